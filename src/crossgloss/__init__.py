@@ -1,0 +1,8 @@
+"""Explain NLI verdicts, train word vectors and draft bilingual dictionaries.
+
+Names are imported on first use, so `import crossgloss` loads neither torch nor Numba.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

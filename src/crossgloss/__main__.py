@@ -1,0 +1,5 @@
+"""`python -m crossgloss` is the `crossgloss` command."""
+
+from crossgloss.cli.app import main
+
+main()

@@ -1,0 +1,56 @@
+"""The `crossgloss` command: its groups, and how it ends.
+
+Commands import the library inside their bodies, which keeps `--help` quick.
+"""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from crossgloss.cli import dictionary, explain, nli, vectors
+from crossgloss.cli.console import show, show_logs, tell
+from crossgloss.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app.add_typer(explain.app)
+app.add_typer(nli.app, name="nli", help="Train NLI models, and score them and their explainers.")
+app.add_typer(vectors.app, name="vectors", help="Train, inspect, convert and score word vectors.")
+app.add_typer(dictionary.app, name="dictionary", help="Draft and score bilingual dictionaries.")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        show(f"crossgloss {version('crossgloss')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Explain NLI verdicts, train word vectors and draft bilingual dictionaries."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command. What the user can mend ends in one message and exit status 2."""
+    show_logs()
+    try:
+        app(arguments, prog_name="crossgloss")
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}")
+    except MemoryError:
+        _fail("out of memory; use fewer words or dimensions, or a larger machine.")
+
+
+def _fail(message: str) -> NoReturn:
+    tell(f"error: {message}", "red")
+    sys.exit(2)

@@ -1,0 +1,51 @@
+"""Where the command line writes: results to stdout, all else to stderr."""
+
+import json
+import logging
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from rich.console import Console, RenderableType
+
+from crossgloss.report.terminal import literal
+
+# Where there is no window to fit, a row of a table stays on one line.
+_PIPE_WIDTH = 200
+
+stderr = Console(stderr=True, markup=False, emoji=False, highlight=False)
+
+
+def show(*results: RenderableType) -> None:
+    """Print results on stdout, one below the other."""
+    width = None if sys.stdout.isatty() else _PIPE_WIDTH
+    stdout = Console(markup=False, emoji=False, highlight=False, width=width)
+    for result in results:
+        stdout.print(literal(result) if isinstance(result, str) else result)
+
+
+def show_json(result: Mapping[str, Any]) -> None:
+    """Print one JSON object on stdout, in UTF-8 whatever the locale."""
+    text = json.dumps(result, ensure_ascii=False, allow_nan=False) + "\n"
+    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def tell(message: str, style: str = "") -> None:
+    """Print a message on stderr."""
+    stderr.print(literal(message, style), soft_wrap=True)
+
+
+class _LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            tell(f"warning: {record.getMessage()}", "yellow")
+        else:
+            tell(record.getMessage(), "dim")
+
+
+def show_logs() -> None:
+    """Send the library's notes and warnings to stderr."""
+    logger = logging.getLogger("crossgloss")
+    logger.handlers = [_LogHandler()]
+    logger.setLevel(logging.INFO)

@@ -1,0 +1,5 @@
+"""The `crossgloss explain` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,12 @@
+"""Flags that mean the same in every command."""
+
+from typing import Annotated
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Encoding = Annotated[
+    str | None, typer.Option(help="The encoding of text that is not UTF-8, such as cp1250.")
+]
+Seed = Annotated[int, typer.Option(min=0, help="The seed of all random choices.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Continue a run that was stopped.")]

@@ -1,0 +1,22 @@
+"""How long work tells its caller where it stands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Step:
+    """The state of one task: `done` of `total` units, with a note such as the current loss."""
+
+    task: str
+    done: int
+    total: int | None
+    unit: str
+    note: str = ""
+
+
+Progress = Callable[[Step], None]
+
+
+def no_progress(step: Step) -> None:
+    """Ignore a step. This is the default wherever a function takes `progress`."""

@@ -1,0 +1,188 @@
+"""Open a user's file, whatever its compression and encoding."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO, cast
+
+from crossgloss.errors import InputError
+
+FilePath = str | PathLike[str]
+
+STANDARD_INPUT = "-"
+BLOCK_BYTES = 1 << 20
+MAX_LINE_CHARACTERS = 1 << 26
+
+# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_LIKELY_ENCODINGS = ["cp1250", "iso8859_2", "cp1252", "cp1257", "cp1251"]
+
+
+def require_file(path: FilePath) -> None:
+    """Refuse a path that cannot be read as a file, before long work begins."""
+    if path == STANDARD_INPUT:
+        return
+    if Path(path).is_dir():
+        raise InputError("this is a folder; give a file.", path)
+    if not Path(path).exists():
+        raise InputError("no such file; check the path.", path)
+
+
+@contextmanager
+def open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
+    """Open a file, or standard input for `-`, unpacking gzip, bzip2, xz or zip by content."""
+    require_file(path)
+    with ExitStack() as stack:
+        try:
+            if path == STANDARD_INPUT:
+                stream: IO[bytes] = sys.stdin.buffer
+            else:
+                stream = stack.enter_context(Path(path).open("rb"))
+            yield _unpacked(_buffered(stream, path), path, stack)
+        except PermissionError as error:
+            if error.filename != str(Path(path)):
+                raise
+            raise InputError("no permission to read this file.", path) from error
+
+
+class _CheckedReader(io.RawIOBase):
+    """Fills each read, so that `peek` is reliable on pipes, and names a damaged archive."""
+
+    def __init__(self, stream: IO[bytes], path: FilePath) -> None:
+        self._stream = stream
+        self._path = path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        try:
+            data = self._stream.read(len(buffer))
+        except (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+            problem = f"the file is damaged or cut short ({error}); fetch it again."
+            raise InputError(problem, self._path) from error
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _buffered(stream: IO[bytes], path: FilePath) -> io.BufferedReader:
+    return io.BufferedReader(_CheckedReader(stream, path), BLOCK_BYTES)
+
+
+def _unpacked(stream: io.BufferedReader, path: FilePath, stack: ExitStack) -> io.BufferedReader:
+    head = stream.peek(10)
+    inner: io.BufferedIOBase | IO[bytes]
+    if head.startswith(b"\x1f\x8b"):
+        inner = gzip.GzipFile(fileobj=stream)
+    elif head.startswith(b"\xfd7zXZ\x00"):
+        inner = lzma.LZMAFile(stream)  # noqa: SIM115
+    elif head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
+        inner = bz2.BZ2File(stream)
+    elif head.startswith(b"PK\x03\x04"):
+        inner = _only_member(path, stack)
+    else:
+        return stream
+    return _buffered(stack.enter_context(cast(IO[bytes], inner)), path)
+
+
+def _only_member(path: FilePath, stack: ExitStack) -> IO[bytes]:
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(path))
+        names = [name for name in archive.namelist() if not name.endswith("/")]
+        names = [name for name in names if not name.startswith("__MACOSX/")]
+        if len(names) == 1:
+            return archive.open(names[0])
+    except (OSError, RuntimeError, zipfile.BadZipFile) as error:
+        raise InputError(f"cannot open this zip archive ({error}); unpack it.", path) from error
+    problem = f"this zip archive holds {len(names)} files ({', '.join(names[:5])})"
+    raise InputError(f"{problem}; unpack it and give the one that you mean.", path)
+
+
+def marked_encoding(head: bytes) -> str | None:
+    """Name the encoding that a byte order mark at the start of `head` declares."""
+    return next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
+
+
+def decode_blocks(
+    stream: io.BufferedReader, path: FilePath, encoding: str | None = None
+) -> Iterator[str]:
+    """Decode an open file in blocks, with every kind of line end turned into LF.
+
+    A byte order mark decides the encoding, then `encoding`, then UTF-8. Nothing is guessed.
+    """
+    name = marked_encoding(stream.peek(4)) or encoding or "utf-8"
+    try:
+        "a".encode(name)
+    except LookupError as error:
+        raise InputError(f"unknown encoding {name!r}; try utf-8 or cp1250.") from error
+    decoder = codecs.getincrementaldecoder(name)()
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    while True:
+        data = stream.read(BLOCK_BYTES)
+        try:
+            text = newlines.decode(decoder.decode(data, final=not data), final=not data)
+        except UnicodeDecodeError as error:
+            line += error.object[: error.start].decode(name, "replace").count("\n")
+            raise InputError(_undecodable(error, name), path, line) from error
+        except UnicodeError as error:
+            raise InputError(f"this is not {name} ({error}); name its encoding.", path) from error
+        if "\0" in text:
+            line += text.count("\n", 0, text.index("\0"))
+            problem = "a NUL byte, so this is not text; for UTF-16 give --encoding utf-16-le."
+            raise InputError(problem, path, line)
+        if text:
+            yield text
+        if not data:
+            return
+        line += text.count("\n")
+
+
+def _undecodable(error: UnicodeDecodeError, encoding: str) -> str:
+    from charset_normalizer import from_bytes
+
+    sample = error.object[max(0, error.start - 2000) : error.start + 2000]
+    matches = from_bytes(sample, cp_isolation=_LIKELY_ENCODINGS)
+    names = [name for match in matches for name in match.could_be_from_charset]
+    found = error.object[error.start : error.end].hex(" ")
+    return (
+        f"this is not {encoding.removesuffix('-sig').upper()} (byte {found}). Save the file as "
+        f"UTF-8, or name its encoding with --encoding, perhaps one of "
+        f"{', '.join(names or _LIKELY_ENCODINGS)}."
+    )
+
+
+def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """Read a text file in blocks that may end anywhere, so that no line is too long."""
+    with open_bytes(path) as stream:
+        yield from decode_blocks(stream, path, encoding)
+
+
+def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """Read a text file's lines without their ends. Only LF, CRLF and CR end a line."""
+    unfinished = ""
+    count = 0
+    for block in read_blocks(path, encoding):
+        *lines, unfinished = (unfinished + block).split("\n")
+        yield from lines
+        count += len(lines)
+        if len(unfinished) > MAX_LINE_CHARACTERS:
+            problem = f"the line passes {MAX_LINE_CHARACTERS:,} characters; is this the right file?"
+            raise InputError(problem, path, count + 1)
+    if unfinished:
+        yield unfinished

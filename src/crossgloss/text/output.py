@@ -1,0 +1,104 @@
+"""Write results so that a crash or a full disk never damages what was there."""
+
+import glob
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from crossgloss.errors import InputError
+from crossgloss.text.files import FilePath
+from crossgloss.text.manifest import MANIFEST
+
+
+def require_output(
+    path: FilePath, *, inputs: Iterable[FilePath] = (), folder: bool = False
+) -> None:
+    """Refuse an output path that cannot or must not be written, before long work begins."""
+    target = Path(path).resolve()
+    if any(Path(source).resolve().is_relative_to(target) for source in inputs):
+        raise InputError("writing here would replace an input; choose another output.", path)
+    if not folder and _is_device(Path(path)):
+        return
+    if not target.parent.is_dir():
+        raise InputError(f"the folder {Path(path).parent} does not exist; create it first.", path)
+    if not os.access(target.parent, os.W_OK):
+        raise InputError("no permission to write here; choose another output.", path)
+    if not folder and target.is_dir():
+        raise InputError("this is a folder; give the name of a file.", path)
+    if folder and target.exists() and not _is_replaceable_folder(target):
+        raise InputError("this exists and is not a crossgloss folder; choose another name.", path)
+
+
+@contextmanager
+def replacing_file(path: FilePath) -> Iterator[Path]:
+    """Give a temporary path to write to, which becomes `path` if the block succeeds."""
+    require_output(path)
+    if _is_device(Path(path)):
+        yield Path(path)
+        return
+    target = Path(path).resolve()
+    with scratch_folder(target) as scratch:
+        draft = scratch / target.name
+        yield draft
+        _flush_to_disk(draft)
+        draft.replace(target)
+
+
+@contextmanager
+def replacing_folder(path: FilePath) -> Iterator[Path]:
+    """Give an empty folder to fill, which becomes `path` if the block succeeds."""
+    require_output(path, folder=True)
+    target = Path(path).resolve()
+    with scratch_folder(target) as scratch:
+        draft = scratch / "new"
+        draft.mkdir()
+        yield draft
+        for file in draft.rglob("*"):
+            if file.is_file():
+                _flush_to_disk(file)
+        try:
+            if target.exists():
+                target.rename(scratch / "old")
+            draft.rename(target)
+        finally:
+            _restore(scratch, target)
+
+
+@contextmanager
+def scratch_folder(beside: Path, purpose: str = "partial") -> Iterator[Path]:
+    """Give a hidden folder next to `beside`, and clear those that killed runs left there."""
+    prefix = f".{beside.name}.{purpose}-"
+    for left in beside.parent.glob(f"{glob.escape(prefix)}*"):
+        owner = left.name.removeprefix(prefix)
+        if owner.isdecimal() and (int(owner) == os.getpid() or not psutil.pid_exists(int(owner))):
+            _restore(left, beside)
+            shutil.rmtree(left, ignore_errors=True)
+    scratch = beside.with_name(f"{prefix}{os.getpid()}")
+    try:
+        scratch.mkdir()
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _restore(scratch: Path, target: Path) -> None:
+    """Put back a folder that was moved aside for a replacement that never came."""
+    if (scratch / "old").is_dir() and not target.exists():
+        (scratch / "old").rename(target)
+
+
+def _is_device(path: Path) -> bool:
+    return path.is_char_device() or path.is_fifo()
+
+
+def _is_replaceable_folder(path: Path) -> bool:
+    return path.is_dir() and ((path / MANIFEST).is_file() or not any(path.iterdir()))
+
+
+def _flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

@@ -1,0 +1,53 @@
+"""Split text into tokens that can be traced back to it."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import regex
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
+# Hyphens, apostrophes, and the invisible soft hyphen and joiners hold a word together.
+_JOINER = r"[\-\u2010\u2011'\u2019\u00ad\u200c\u200d]"
+_WORD = rf"{_RUN}(?:{_JOINER}{_RUN})*|[{_UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}*"
+
+_WORDS = regex.compile(_WORD, regex.V1)
+_TOKENS = regex.compile(rf"({_WORD})|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.V1)
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word or another visible character. It equals `original[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    is_word: bool
+
+
+def tokenize(text: str) -> list[Token]:
+    """Split text into words and other visible characters.
+
+    A word is a run of letters, marks and digits, with inner hyphens and apostrophes. In scripts
+    written without spaces, each character with its marks is a word.
+    """
+    return [
+        Token(match[0], match.start(), match.end(), match[1] is not None)
+        for match in _TOKENS.finditer(text)
+    ]
+
+
+def split_words(text: str) -> list[str]:
+    """Give the words of `tokenize` alone, with no offsets and no punctuation."""
+    return _WORDS.findall(text)
+
+
+def compose(text: str) -> str:
+    """Put text into NFC, the form in which it is compared."""
+    return unicodedata.normalize("NFC", text)
+
+
+def fold(text: str) -> str:
+    """Put text into lower case and NFC, for comparing it without regard to case."""
+    return compose(text.lower())

@@ -1,0 +1,126 @@
+"""Fixtures for all tests, and the rules for those that need something beyond pip."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from crossgloss.cli.app import main
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+HUB_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def has_hub_model():
+    from huggingface_hub import hf_hub_download
+
+    try:
+        hf_hub_download(HUB_MODEL, "config.json")
+    except Exception:
+        return False
+    return True
+
+
+def has_hunspell():
+    command = ["hunspell", "-d", "hu_HU,sl_SI,lt_LT,en_US", "-l"]
+    return shutil.which("hunspell") and not subprocess.run(command, input=b"").returncode
+
+
+NEEDS = {
+    "shared": (SHARED_DATA.is_dir, "the data sets are not in ../shared/data"),
+    "hub": (has_hub_model, f"{HUB_MODEL} is neither cached nor reachable"),
+    "hunspell": (has_hunspell, "hunspell with its hu, sl, lt and en-us dictionaries is missing"),
+    "chromium": (lambda: shutil.which("chromium"), "chromium is not on PATH"),
+}
+
+
+@cache
+def is_available(need):
+    return bool(NEEDS[need][0]())
+
+
+def pytest_runtest_setup(item):
+    for need, (_, reason) in NEEDS.items():
+        if item.get_closest_marker(need) and not is_available(need):
+            pytest.skip(reason)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CROSSGLOSS_FORBID_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"skips are forbidden here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    return SHARED_DATA
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a new file, exactly as given."""
+
+    def write_file(content, name="input.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.stderr
+        return json.loads(self.stdout)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            main([str(argument) for argument in arguments])
+        return Outcome(ending.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A browser tab that fails the test on a script error or a request to the network."""
+    faults = []
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.on("pageerror", faults.append)
+        tab.route("http*://**", lambda route: (faults.append(route.request.url), route.abort()))
+        yield tab
+    assert not faults
