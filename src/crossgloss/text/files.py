@@ -43,6 +43,14 @@ def require_file(path: FilePath) -> None:
         raise InputError("no such file; check the path.", path)
 
 
+def require_encoding(name: str | None) -> None:
+    """Refuse the name of an encoding that Python does not know."""
+    try:
+        "a".encode(name or "utf-8")
+    except LookupError as error:
+        raise InputError(f"unknown encoding {name!r}; try utf-8 or cp1250.") from error
+
+
 @contextmanager
 def open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
     """Open a file, or standard input for `-`, unpacking gzip, bzip2, xz or zip by content."""
@@ -126,10 +134,7 @@ def decode_blocks(
     A byte order mark decides the encoding, then `encoding`, then UTF-8. Nothing is guessed.
     """
     name = marked_encoding(stream.peek(4)) or encoding or "utf-8"
-    try:
-        "a".encode(name)
-    except LookupError as error:
-        raise InputError(f"unknown encoding {name!r}; try utf-8 or cp1250.") from error
+    require_encoding(name)
     decoder = codecs.getincrementaldecoder(name)()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1

@@ -1,0 +1,1 @@
+"""Word vectors: holding, storing, searching and scoring them."""
