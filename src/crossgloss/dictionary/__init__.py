@@ -1,0 +1,1 @@
+"""Bilingual dictionaries: seed pairs, the mapping between two spaces, and what it finds."""

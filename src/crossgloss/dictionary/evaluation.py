@@ -1,0 +1,256 @@
+"""Score a mapping's translations against a test dictionary."""
+
+import logging
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from crossgloss.dictionary.building import confidence_cutoff, passes, require_cutoff
+from crossgloss.dictionary.entries import Entry
+from crossgloss.dictionary.learning import PAPER_SEEDS, Recipe
+from crossgloss.dictionary.mapping import Mapping, learn_mapping
+from crossgloss.dictionary.pairs import Pair, Pairs, as_pairs
+from crossgloss.dictionary.seeds import match_seeds
+from crossgloss.dictionary.vocabulary import Vocabulary, select_vocabularies
+from crossgloss.errors import InputError
+from crossgloss.progress import Progress, no_progress
+from crossgloss.text.files import FilePath
+from crossgloss.text.words import fold
+from crossgloss.vectors.vectors import Vectors
+
+logger = logging.getLogger(__name__)
+
+RANKS = (1, 5, 10)
+
+_PAPER_TEST_WORDS = 1000
+_COSINES = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2)
+_PRECISIONS = (0.9, 0.8, 0.7, 0.6, 0.5)
+_Z_95 = 1.96
+
+Gold = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Score:
+    """Of `words` test words, `tested` could be answered, and `correct[k]` were right by rank k."""
+
+    words: int
+    tested: int
+    correct: dict[int, int]
+
+    @property
+    def coverage(self) -> float | None:
+        """The share of the test words that could be answered."""
+        return _share(self.tested, self.words)
+
+    @property
+    def precision(self) -> dict[int, float | None]:
+        """The share of the tested words with a right translation among the first k."""
+        return {k: _share(right, self.tested) for k, right in self.correct.items()}
+
+    @property
+    def precision_of_all(self) -> dict[int, float | None]:
+        """The same, with a word that could not be answered counted as wrong."""
+        return {k: _share(right, self.words) for k, right in self.correct.items()}
+
+    def interval(self, k: int) -> tuple[float, float] | None:
+        """Give Wilson's 95% interval for the precision at `k`."""
+        if not self.tested:
+            return None
+        right, total = self.correct[k], self.tested + _Z_95**2
+        centre = (right + _Z_95**2 / 2) / total
+        radius = _Z_95 * math.sqrt(right * (1 - right / self.tested) + _Z_95**2 / 4) / total
+        return max(0, centre - radius), min(1, centre + radius)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the score as JSON values, under the keys "1", "5" and "10"."""
+        return {
+            "precision": {str(k): share for k, share in self.precision.items()},
+            "interval": {str(k): self.interval(k) for k in self.correct},
+            "precision_of_all": {str(k): share for k, share in self.precision_of_all.items()},
+            "tested": self.tested,
+            "words": self.words,
+            "coverage": self.coverage,
+        }
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """What a cut-off keeps: `vocabulary` source words, and among them the test words of `score`.
+
+    It is either a `cosine`, or a `promised` precision with the `confidence` that it comes to.
+    """
+
+    vocabulary: int
+    score: Score
+    cosine: float | None = None
+    promised: float | None = None
+    confidence: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give a row of the cut-off table as JSON values."""
+        if self.cosine is not None:
+            kind: dict[str, Any] = {"cosine": self.cosine}
+        else:
+            kind = {"promised": self.promised, "confidence": self.confidence}
+        score = self.score.to_dict()
+        kept = {"vocabulary": self.vocabulary, "gold": self.score.tested}
+        return kind | kept | {"precision": score["precision"], "interval": score["interval"]}
+
+
+@dataclass(frozen=True)
+class DictionaryEvaluation:
+    """How a mapping did on test words, none of which it was fitted to.
+
+    In `score` any listed translation counts. `variants` count only the first, or leave out
+    identically spelt pairs, or both. `cutoffs` is the paper's Table 10; `promises` shows what
+    `min_precision` delivers. `overlap` counts the test words that were taken out of the seeds.
+    """
+
+    mapping: Mapping
+    score: Score
+    variants: dict[str, Score]
+    cutoffs: tuple[Cutoff, ...]
+    promises: tuple[Cutoff, ...]
+    overlap: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give what `crossgloss dictionary evaluate --json` prints."""
+        return {
+            "mapping": self.mapping.method,
+            "retrieval": self.mapping.retrieval,
+            **self.score.to_dict(),
+            **{name: score.to_dict() for name, score in self.variants.items()},
+            "cutoffs": [cutoff.to_dict() for cutoff in self.cutoffs],
+            "promises": [promise.to_dict() for promise in self.promises],
+            "seeds": asdict(self.mapping.seed_report),
+            "overlap": self.overlap,
+        }
+
+
+def evaluate_dictionary(
+    source: Vectors | FilePath,
+    target: Vectors | FilePath,
+    seeds: Pairs = (),
+    *,
+    test: Pairs | None = None,
+    min_cosine: float | None = None,
+    min_precision: float | None = None,
+    max_words: int | None = None,
+    spell_source: str | None = None,
+    spell_target: str | None = None,
+    progress: Progress = no_progress,
+    **fitting: Any,
+) -> DictionaryEvaluation:
+    """Fit a mapping to `seeds` and score it on `test`. `fitting` takes `Mapping.fit`'s options.
+
+    Without `test` the seeds are split as in the paper: the 5,000 most frequent source words, then
+    the next 1,000, or five to one if there are fewer. A cut-off adds its row to the tables.
+    """
+    recipe = Recipe(**fitting)
+    require_cutoff(min_cosine, min_precision)
+    pairs, test_pairs = as_pairs(seeds), None if test is None else as_pairs(test)
+    sides = select_vocabularies(
+        source,
+        target,
+        max_words=max_words,
+        spell_source=spell_source,
+        spell_target=spell_target,
+        progress=progress,
+    )
+    if test_pairs is None:
+        test_pairs, size = _paper_split(pairs, *sides, recipe.max_seeds or PAPER_SEEDS)
+        recipe = replace(recipe, max_seeds=size)
+    gold: Gold = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for word, translation in test_pairs:
+        gold[spellings.setdefault(fold(word), word)].append(translation)
+    places = {word: place for word in gold if (place := sides[0].place(word)) is not None}
+    if not any(sides[1].place(right) is not None for word in places for right in gold[word]):
+        problem = f"none of the {len(gold):,} test words has a vector and a translation with one"
+        raise InputError(f"{problem}; check the direction (--reverse swaps it) and --max-words.")
+
+    overlap = 0 if test is None else len({fold(word) for word, _ in pairs} & spellings.keys())
+    if overlap:
+        logger.warning("%d test words are among the seeds; they are left out of the fit.", overlap)
+    training = [pair for pair in pairs if fold(pair[0]) not in spellings]
+    unseen = np.array(list(places.values()), np.int64)
+    mapping = learn_mapping(*sides, training, recipe, unseen=unseen, progress=progress)
+
+    everything = mapping.translate(mapping.source.words, top=1, progress=progress)
+    answers = dict(zip(places, mapping.translate(places, top=max(RANKS)), strict=True))
+    tester = _Tester(gold, answers, everything, mapping.target)
+    cosines = sorted({*_COSINES, *([] if min_cosine is None else [min_cosine])}, reverse=True)
+    promised = sorted({*_PRECISIONS, *([min_precision] if min_precision else [])}, reverse=True)
+    return DictionaryEvaluation(
+        mapping,
+        tester.score(gold),
+        {name: tester.score(variant) for name, variant in _variants(gold).items()},
+        tuple(map(tester.at_cosine, cosines)),
+        tuple(map(tester.at_precision, promised)),
+        overlap,
+    )
+
+
+@dataclass(frozen=True)
+class _Tester:
+    gold: Gold
+    answers: dict[str, Entry]
+    everything: Sequence[Entry]
+    target: Vocabulary
+
+    def score(self, gold: Gold) -> Score:
+        ranks = []
+        for word, translations in gold.items():
+            if word in self.answers and any(self.target.place(t) is not None for t in translations):
+                right = set(map(fold, translations))
+                found = enumerate(self.answers[word].candidates, 1)
+                ranks.append(next((k for k, c in found if fold(c.target) in right), math.inf))
+        return Score(len(gold), len(ranks), {k: sum(rank <= k for rank in ranks) for k in RANKS})
+
+    def at_cosine(self, cosine: float) -> Cutoff:
+        return Cutoff(*self._kept(cosine, None), cosine=cosine)
+
+    def at_precision(self, promised: float) -> Cutoff:
+        confidence = confidence_cutoff(self.everything, promised)
+        return Cutoff(*self._kept(None, confidence), promised=promised, confidence=confidence)
+
+    def _kept(self, *cutoff: float | None) -> tuple[int, Score]:
+        gold = {w: self.gold[w] for w, entry in self.answers.items() if passes(entry, *cutoff)}
+        return sum(passes(entry, *cutoff) for entry in self.everything), self.score(gold)
+
+
+def _variants(gold: Gold) -> dict[str, Gold]:
+    differing = {
+        word: others
+        for word, translations in gold.items()
+        if (others := [other for other in translations if fold(other) != fold(word)])
+    }
+    return {
+        "first_only": {word: translations[:1] for word, translations in gold.items()},
+        "without_identical": differing,
+        "first_only_without_identical": {word: others[:1] for word, others in differing.items()},
+    }
+
+
+def _paper_split(
+    pairs: Sequence[Pair], source: Vocabulary, target: Vocabulary, wanted: int
+) -> tuple[list[Pair], int]:
+    """Give the test pairs, and the number of seed words that come before them."""
+    seeds, report = match_seeds(pairs, source, target)
+    usable = seeds.words
+    size = min(wanted, len(usable) - min(_PAPER_TEST_WORDS, math.ceil(len(usable) / 6)))
+    if size < 2:
+        raise InputError(f"{report}: too few to split. Give more --seeds, or give --test.")
+    placed = [(place, pair) for pair in pairs if (place := source.place(pair[0])) is not None]
+    later = sorted({place for place, _ in placed if place > usable[size - 1]})[:_PAPER_TEST_WORDS]
+    logger.info("Testing on the %d words after the %d most frequent seed words.", len(later), size)
+    return [pair for place, pair in placed if later[0] <= place <= later[-1]], size
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

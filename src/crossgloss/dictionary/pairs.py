@@ -1,0 +1,122 @@
+"""Read word pairs as people have them."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from os import PathLike
+
+from crossgloss.errors import InputError
+from crossgloss.text.files import FilePath
+from crossgloss.text.tables import Row, column_key, read_table
+from crossgloss.text.words import compose
+
+logger = logging.getLogger(__name__)
+
+Pair = tuple[str, str]
+Pairs = FilePath | Iterable[Pair]
+
+_SOURCE_HEADINGS = {"source", "src", "sourceword", "headword", "word", "term", "lemma"}
+_TARGET_HEADINGS = {"target", "tgt", "trg", "targetword", "translation", "translations", "gloss"}
+# Two different languages cannot be each other's translation, so they are a header.
+_LANGUAGE_HEADINGS = [
+    {"cs", "czech"},
+    {"de", "german", "deutsch", "német"},
+    {"en", "english", "angol", "angleško", "anglų"},
+    {"es", "spanish"},
+    {"fi", "finnish"},
+    {"fr", "french"},
+    {"hu", "hungarian", "magyar"},
+    {"lt", "lithuanian", "lietuvių", "litván"},
+    {"pl", "polish"},
+    {"ru", "russian"},
+    {"sl", "slovene", "slovenian", "slovensko", "szlovén"},
+]
+_ROWS_BEFORE_HEADER = 5
+_BETWEEN_TRANSLATIONS = re.compile(r"(?<=\S)\s*(?:[;|]|,(?!\d)|\s/\s)\s*(?=\S)")
+_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?%?", re.IGNORECASE)
+
+
+def read_pairs(path: FilePath, *, reverse: bool = False, encoding: str | None = None) -> list[Pair]:
+    """Read (source, target) pairs from a table or a workbook, in order and without repeats.
+
+    The first two columns count, unless a header names others. A target cell may list several
+    translations. `reverse` swaps the sides. Lines that hold no pair are reported by number.
+    """
+    table = read_table(path, encoding=encoding)
+    (source, target), rows = _find_columns(table.rows, path)
+    pairs: dict[Pair, None] = {}
+    incomplete, ambiguous = [], []
+    for row in rows:
+        cells = row.cells
+        if table.separator == "\t" and pairs and len(cells) == 1 and len(cells[0].split()) == 2:
+            cells = tuple(cells[0].split())
+        if len(cells) <= max(source, target) or not cells[source] or not cells[target]:
+            incomplete.append(row.line)
+        elif table.separator == " " and not all(map(_NUMBER.fullmatch, cells[2:])):
+            ambiguous.append(row.line)
+        else:
+            for translation in _BETWEEN_TRANSLATIONS.split(cells[target]):
+                pair = compose(cells[source]), compose(translation)
+                pairs[pair[::-1] if reverse else pair] = None
+    if not pairs:
+        problem = "found no word pairs; write a word, a tab and its translation on each line."
+        raise InputError(problem, path)
+    warn_of_lines(path, incomplete, "a word or its translation is missing")
+    warn_of_lines(path, ambiguous, "three or more words; put a tab between the two sides")
+    return list(pairs)
+
+
+def read_words(path: FilePath, *, encoding: str | None = None) -> list[str]:
+    """Read a list of words: one a line, or the first column of a table or a workbook."""
+    table = read_table(path, encoding=encoding)
+    words = []
+    for row in table.rows:
+        cells = [cell for cell in row.cells if cell]
+        if table.separator == " " and not all(map(_NUMBER.fullmatch, cells[1:])):
+            cells = [" ".join(cells)]
+        words.append(compose(cells[0]))
+    if not words:
+        raise InputError("found no words; write one on each line.", path)
+    return list(dict.fromkeys(words))
+
+
+def as_pairs(pairs: Pairs) -> list[Pair]:
+    """Take pairs from a file, or as they are given."""
+    if isinstance(pairs, str | PathLike):
+        return read_pairs(pairs)
+    return list(dict.fromkeys((compose(source), compose(target)) for source, target in pairs))
+
+
+def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str) -> None:
+    """Say once which lines of a file were skipped, and why."""
+    if lines:
+        more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
+        listed = ", ".join(map(str, lines[:5]))
+        noun = "line" if len(lines) == 1 else "lines"
+        logger.warning("%s: skipped %s %s%s: %s.", path, noun, listed, more, reason)
+
+
+def _find_columns(rows: Iterator[Row], path: FilePath) -> tuple[tuple[int, int], Iterator[Row]]:
+    """Give the source and target columns, and the rows below the header if there is one."""
+    head = list(islice(rows, _ROWS_BEFORE_HEADER + 1))
+    for index, row in enumerate(head):
+        if columns := _header_columns([column_key(cell) for cell in row.cells]):
+            headings = " and ".join(repr(row.cells[column]) for column in columns)
+            logger.info("%s: line %d is a header; reading %s.", path, row.line, headings)
+            return columns, chain(head[index + 1 :], rows)
+        if len(row.cells) == 2 and all(row.cells):
+            break
+    filled = [column for row in head for column, cell in enumerate(row.cells) if cell]
+    first = min(filled, default=0)
+    return (first, first + 1), chain(head, rows)
+
+
+def _header_columns(keys: Sequence[str]) -> tuple[int, int] | None:
+    def first_of(names: set[str]) -> list[int]:
+        return [column for column, key in enumerate(keys) if key in names][:1]
+
+    columns = first_of(_SOURCE_HEADINGS) + first_of(_TARGET_HEADINGS)
+    if len(columns) < 2:
+        columns = sorted(column for names in _LANGUAGE_HEADINGS for column in first_of(names))
+    return (columns[0], columns[1]) if len(columns) >= 2 else None

@@ -1,0 +1,60 @@
+"""Find the target words that lie nearest to projected source words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crossgloss.arrays import Floats, Longs
+from crossgloss.dictionary.projection import lengths
+from crossgloss.progress import Progress, no_progress
+from crossgloss.vectors.search import top_matches
+from crossgloss.vectors.vectors import unit_length
+
+RETRIEVALS = ("csls", "cosine", "euclidean")
+CSLS_NEIGHBOURS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """The best targets of each query, (queries, k).
+
+    `places` index the targets. `closeness` is the cosine less half the target's hubness.
+    """
+
+    places: Longs
+    cosines: Floats
+    closeness: Floats
+
+
+def measure_hubness(targets: Floats, sources: Floats, progress: Progress = no_progress) -> Floats:
+    """Give each target's mean cosine to its ten nearest sources: r(y) of Conneau et al. 2018."""
+    _, products = top_matches(targets, unit_length(sources), CSLS_NEIGHBOURS, progress=progress)
+    hubness: Floats = products.mean(axis=1) / lengths(targets)
+    return hubness
+
+
+class Retriever:
+    """Exact search among projected target words.
+
+    CSLS is `2 cos(x, y) - r(x) - r(y)`. As r(x) is the same for all of a word's candidates,
+    ranking by `cos(x, y) - r(y) / 2` gives the same order.
+    """
+
+    def __init__(self, targets: Floats, retrieval: str, hubness: Floats | None = None) -> None:
+        self._euclidean = retrieval == "euclidean"
+        self._lengths = lengths(targets)
+        self._targets = targets if self._euclidean else unit_length(targets)
+        self._penalty = np.zeros_like(self._lengths) if hubness is None else hubness / np.float32(2)
+
+    def search(self, queries: Floats, k: int, progress: Progress = no_progress) -> Matches:
+        """Give the `k` best targets of each query."""
+        if self._euclidean:
+            # The smallest |x - y|^2 is the largest x.y - |y|^2 / 2.
+            bias = (-np.square(self._lengths) / 2).astype(np.float32)
+            places, scores = top_matches(queries, self._targets, k, bias=bias, progress=progress)
+            cosines = (scores - bias[places]) / self._lengths[places] / lengths(queries)[:, None]
+            return Matches(places, cosines, cosines)
+        places, scores = top_matches(
+            unit_length(queries), self._targets, k, bias=-self._penalty, progress=progress
+        )
+        return Matches(places, scores + self._penalty[places], scores)

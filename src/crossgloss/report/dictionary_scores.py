@@ -1,0 +1,113 @@
+"""Translations and their scores, for the terminal and as a plot."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from crossgloss.dictionary.entries import Entry
+from crossgloss.dictionary.evaluation import RANKS, Cutoff, DictionaryEvaluation, Score
+from crossgloss.errors import InputError
+from crossgloss.report.terminal import literal, percent, table
+from crossgloss.text.files import FilePath
+from crossgloss.text.output import replacing_file
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_VARIANT_NAMES = {
+    "first_only": "first translation only",
+    "without_identical": "any, no identical pairs",
+    "first_only_without_identical": "first, no identical pairs",
+}
+
+
+def entries_table(entries: Sequence[Entry]) -> Table:
+    """Lay out a few words' candidates."""
+    rows = [
+        [
+            entry.source if rank == 1 else "",
+            candidate.target,
+            candidate.status,
+            "-" if candidate.cosine is None else f"{candidate.cosine:.3f}",
+            f"{candidate.confidence:.0%}",
+        ]
+        for entry in entries
+        for rank, candidate in enumerate(entry.candidates, 1)
+    ]
+    return table(["word", "translation", "", "cosine", "confidence"], rows, text_columns=3)
+
+
+def evaluation_tables(evaluation: DictionaryEvaluation) -> list[RenderableType]:
+    """Lay out the precisions, the paper's cut-off table, and how the promises held."""
+    score, mapping = evaluation.score, evaluation.mapping
+    scores = {"any translation": score}
+    scores |= {_VARIANT_NAMES[name]: variant for name, variant in evaluation.variants.items()}
+    rows = [
+        [name, f"{each.tested:,}", _interval(each), *(percent(each.precision[k]) for k in RANKS)]
+        for name, each in scores.items()
+    ]
+    of_all = [percent(score.precision_of_all[k]) for k in RANKS]
+    rows.append(["any, of all test words", f"{score.words:,}", "", *of_all])
+    headings = ["vocabulary", "gold", "P@1 95% interval", "P@1", "P@5"]
+    return [
+        literal(
+            f"{mapping.method} mapping, {mapping.retrieval} retrieval; coverage "
+            f"{percent(score.coverage)} ({score.tested:,} of {score.words:,} test words)\n",
+            "bold",
+        ),
+        table(["counting", "words", "P@1 95% interval", *(f"P@{k}" for k in RANKS)], rows),
+        "",
+        table(["cosine ≥", *headings], [_row(f"{c.cosine:g}", c) for c in evaluation.cutoffs]),
+        "",
+        table(["promised", *headings], [_row(percent(c.promised), c) for c in evaluation.promises]),
+    ]
+
+
+def require_plot_suffix(path: FilePath) -> None:
+    """Refuse a name that gives no picture format."""
+    if Path(path).suffix.lower() not in _PLOT_SUFFIXES:
+        raise InputError(f"end the plot's name in {', '.join(_PLOT_SUFFIXES)}.", path)
+
+
+def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
+    """Draw precision and vocabulary against the cut-off on the cosine."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+    require_plot_suffix(path)
+    cutoffs = [cutoff for cutoff in evaluation.cutoffs if cutoff.score.tested]
+    cosines = [cutoff.cosine or 0 for cutoff in cutoffs]
+    figure = Figure(figsize=(6.4, 5.4), dpi=150, layout="constrained")
+    upper, lower = figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    for k in (5, 1):
+        precisions = [cutoff.score.precision[k] for cutoff in cutoffs]
+        intervals = [cutoff.score.interval(k) or (0, 1) for cutoff in cutoffs]
+        upper.plot(cosines, precisions, marker="o", label=f"P@{k}")
+        upper.fill_between(
+            cosines, [i[0] for i in intervals], [i[1] for i in intervals], alpha=0.15
+        )
+    upper.set(ylabel="precision, with 95% interval", ylim=(0, 1.02))
+    upper.set_title(
+        f"{evaluation.mapping.method} mapping, {evaluation.mapping.retrieval} retrieval"
+    )
+    upper.yaxis.set_major_formatter(PercentFormatter(1))
+    upper.legend(frameon=False, loc="lower right")
+    lower.plot(cosines, [cutoff.vocabulary for cutoff in cutoffs], marker="o", color="0.35")
+    lower.set(xlabel="least cosine of the first candidate", ylabel="words kept", ylim=(0, None))
+    lower.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    for axes in (upper, lower):
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", alpha=0.3)
+    with replacing_file(path) as draft:
+        figure.savefig(draft)
+
+
+def _row(name: str, cutoff: Cutoff) -> list[str]:
+    score = cutoff.score
+    counts = [f"{cutoff.vocabulary:,}", f"{score.tested:,}"]
+    return [name, *counts, _interval(score), *(percent(score.precision[k]) for k in (1, 5))]
+
+
+def _interval(score: Score) -> str:
+    interval = score.interval(1)
+    return "-" if interval is None else f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}"

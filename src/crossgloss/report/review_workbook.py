@@ -1,0 +1,71 @@
+"""A dictionary as a workbook, with columns for a reviewer's decisions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from crossgloss.dictionary.decisions import Decisions
+from crossgloss.errors import InputError
+from crossgloss.text.files import FilePath
+from crossgloss.text.output import replacing_file
+from crossgloss.text.words import fold
+
+_MAX_ROWS = 1_048_575
+_TEXT_FORMAT = "@"
+_WORD_COLUMNS = ("source", "target", "correction", "forms")
+
+
+def write_review_workbook(
+    path: FilePath, columns: Sequence[str], rows: Sequence[Sequence[Any]], decisions: Decisions
+) -> None:
+    """Write rows that begin with source and target, adding `decision` and `correction` to them.
+
+    Decisions on pairs that are no longer listed follow the last row, so that none is lost.
+    """
+    pending = {(fold(s), fold(t)): (s, t, right) for (s, t), right in decisions.items()}
+    if len(rows) + len(pending) > _MAX_ROWS:
+        problem = f"{len(rows):,} rows do not fit in a sheet"
+        raise InputError(f"{problem}; lower --top, set a cut-off, or write .html.", path)
+    header = [*columns[:2], "decision", "correction", *columns[2:]]
+    book = Workbook(write_only=True)
+    sheet: Any = book.create_sheet("dictionary")
+    for number, name in enumerate(header, 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        column.width = 24 if name in _WORD_COLUMNS else 13
+        if name in _WORD_COLUMNS:
+            column.number_format = _TEXT_FORMAT
+    sheet.freeze_panes = "A2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(rows) + len(pending) + 1}"
+    choices = DataValidation(type="list", formula1='"accept,reject"', sqref=f"C2:C{_MAX_ROWS}")
+    sheet.data_validations.append(choices)
+
+    def append(source: str, target: str, right: bool | None, rest: Sequence[Any] = ()) -> None:
+        decision = None if right is None else "accept" if right else "reject"
+        words = _text_cell(sheet, source), _text_cell(sheet, target)
+        rest = [_text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in rest]
+        sheet.append([*words, decision, None, *rest])
+
+    with replacing_file(path) as draft:
+        sheet.append(header)
+        for source, target, *rest in rows:
+            decided = pending.pop((fold(source), fold(target)), None)
+            append(source, target, decided[2] if decided else None, rest)
+        for decided in pending.values():
+            append(*decided)
+        book.save(draft)
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    """Make a cell that stays text even when edited, so `=x`, `-ban` and `007` remain words."""
+    if not text:
+        return None
+    # A workbook spells control characters as _xHHHH_.
+    escaped = ILLEGAL_CHARACTERS_RE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    cell = WriteOnlyCell(sheet, escaped)
+    cell.data_type, cell.number_format = "s", _TEXT_FORMAT
+    return cell

@@ -1,0 +1,70 @@
+import openpyxl
+import pytest
+
+from crossgloss.dictionary.pairs import read_pairs, read_words
+from crossgloss.dictionary.seeds import match_seeds
+from crossgloss.dictionary.vocabulary import select_vocabularies
+from crossgloss.errors import InputError
+
+PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kutya\tdog\nház\thouse\nház\thome\n",
+        "kutya dog\n\nház  house\nház home 0.9\n",
+        "kutya,dog\r\nház,house\r\nház,home",
+        "\ufeffSource;Target;Note\nkutya;dog;\nház;house, home;noun\n",
+        "My word list\nHungarian\tEnglish\nkutya\tdog\nház\thouse; home\nház\thouse\n",
+        "id,translation,word\n1,dog,kutya\n2,house | home,ház\n",
+        "\tkutya\tdog\n\tha\u0301z\thouse / home\n",
+        "kutya\tdog\nház house\nház\thome\n",
+    ],
+)
+def test_pairs_are_read_as_people_write_them(write, text):
+    assert read_pairs(write(text)) == PAIRS
+
+
+def test_a_workbook_is_read_and_can_be_reversed(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("magyar", "angol"), *PAIRS]:
+        book.active.append(row)
+    book.save(tmp_path / "pairs.xlsx")
+    assert read_pairs(tmp_path / "pairs.xlsx", reverse=True) == [pair[::-1] for pair in PAIRS]
+
+
+def test_phrases_and_numbers_stay_whole_and_a_language_name_is_a_word(write):
+    text = "magyar\thungarian\n\nfagylalt\tice cream\nezer\t1,000\t0.9\nvessző\t,\n"
+    assert read_pairs(write(text)) == [
+        ("magyar", "hungarian"),
+        ("fagylalt", "ice cream"),
+        ("ezer", "1,000"),
+        ("vessző", ","),
+    ]
+
+
+def test_lines_without_a_clear_pair_are_reported_by_number(write, caplog):
+    assert read_pairs(write("kutya dog\nfagylalt ice cream\nház\n")) == [("kutya", "dog")]
+    assert "line 2: three or more words" in caplog.text
+    assert "line 3: a word or its translation is missing" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["", "source\ttarget\n", "one\ntwo\n"])
+def test_a_file_with_no_pairs_is_refused(write, text):
+    with pytest.raises(InputError, match="found no word pairs"):
+        read_pairs(write(text))
+
+
+def test_a_word_list_keeps_phrases_and_drops_counts(write):
+    assert read_words(write("ház 12\nfagylalt kehely\nház\n")) == ["ház", "fagylalt kehely"]
+
+
+def test_every_unusable_pair_is_accounted_for(clean):
+    pairs = [("s1", "t1"), ("S1", "T1"), ("S2", "t2"), ("s3", "ice cream"), ("zzz", "t4")]
+    pairs += [("s5", "zzz"), ("s9", "t9"), ("s0", "t0")]
+    seeds, report = match_seeds(pairs, *select_vocabularies(clean.source, clean.target), 3)
+    assert seeds.pairs() == [(1, 1), (2, 2), (0, 0)]
+    assert (report.pairs, report.usable) == (8, 3)
+    reasons = ["repeated", "phrase", "source_unknown", "target_unknown", "beyond_max_seeds"]
+    assert report.unusable == dict.fromkeys(reasons, 1)

@@ -1,0 +1,80 @@
+from collections import defaultdict
+
+import pytest
+
+from crossgloss.dictionary import extraction
+from crossgloss.dictionary.extraction import extract_pairs
+from crossgloss.dictionary.pairs import read_pairs
+from crossgloss.dictionary.triangulation import triangulate_pairs
+from crossgloss.errors import InputError
+
+SENTENCES = [
+    ("A kutya alszik.", "The dog sleeps."),
+    ("A macska alszik.", "The cat sleeps."),
+    ("A kutya eszik.", "The dog eats."),
+    ("A macska eszik, a kutya nem.", "The cat eats, the dog does not."),
+]
+
+
+def test_pairs_are_ranked_by_the_pivots_that_agree():
+    hu_en = [("tavasz", "spring"), ("rugó", "spring"), ("tavasz", "springtime"), ("eb", "dog")]
+    en_sl = [("spring", "pomlad"), ("spring", "vzmet"), ("Springtime", "pomlad"), ("dog", "pes")]
+    hu_de = [("tavasz", "Frühling"), ("rugó", "Feder")]
+    de_sl = [("frühling", "pomlad"), ("Feder", "vzmet")]
+    found = triangulate_pairs([hu_en, en_sl, hu_de, de_sl])
+    assert [(p.source, p.target, p.pivots, p.languages) for p in found] == [
+        ("tavasz", "pomlad", 3, 2),
+        ("rugó", "vzmet", 2, 2),
+        ("eb", "pes", 1, 1),
+        ("rugó", "pomlad", 1, 1),
+        ("tavasz", "vzmet", 1, 1),
+    ]
+    assert len(triangulate_pairs([hu_en, en_sl, hu_de, de_sl], min_pivots=2)) == 2
+
+
+def test_a_dictionary_that_runs_the_other_way_can_be_turned(cli, write, tmp_path):
+    command = ["dictionary", "triangulate", write("eb dog\n", "a"), write("pes dog\n", "b")]
+    output = tmp_path / "out.tsv"
+    assert "--reverse" in cli(*command, "-o", output).stderr
+    assert "two for each pivot" in cli(*command[:-1], "-o", output).stderr
+    assert cli(*command, "-o", output, "--reverse", 2).status == 0
+    assert read_pairs(output) == [("eb", "pes")]
+
+
+def plain_model_one():
+    def words(text):
+        return text.lower().replace(".", "").replace(",", "").split()
+
+    probability = defaultdict(lambda: 1.0)
+    for _ in range(5):
+        counts, totals = defaultdict(float), defaultdict(float)
+        for left, right in SENTENCES:
+            sources = [None, *words(left)]
+            for target in words(right):
+                whole = sum(probability[source, target] for source in sources)
+                for source in sources:
+                    counts[source, target] += probability[source, target] / whole
+                    totals[source] += probability[source, target] / whole
+        probability = {pair: count / totals[pair[0]] for pair, count in counts.items()}
+    return probability
+
+
+@pytest.mark.parametrize("batch", [1, 30, 1000])
+def test_probabilities_equal_those_of_a_plain_model_one(write, monkeypatch, batch):
+    monkeypatch.setattr(extraction, "_LINKS_PER_BATCH", batch)
+    table = write("".join(f"{right}\tnote\t{left}\n" for left, right in SENTENCES))
+    found = extract_pairs([table], columns=(3, 1), min_count=1, min_probability=0.5)
+    expected = plain_model_one()
+    assert {("kutya", "dog"), ("macska", "cat")} <= {(p.source, p.target) for p in found}
+    assert [p.probability for p in found] == pytest.approx(
+        sorted((expected[p.source, p.target] for p in found), reverse=True)
+    )
+
+
+def test_two_files_give_seeds_but_must_align(cli, write, tmp_path):
+    left, right = ("\n".join(side) for side in zip(*SENTENCES * 3, strict=True))
+    files = [write(left + "\n\n", "hu"), write(right, "en")]
+    assert cli("dictionary", "extract", *files, "-o", tmp_path / "out.tsv").status == 0
+    assert ("alszik", "sleeps") in read_pairs(tmp_path / "out.tsv")
+    with pytest.raises(InputError, match=r"line 13: .* has no such line"):
+        extract_pairs([write(left + "\nTöbb.", "longer"), files[1]])
