@@ -225,3 +225,10 @@ def _workbook_rows(path: FilePath) -> Iterator[Row]:
                     yield Row(number, cells)
         except (KeyError, SyntaxError, ValueError, zipfile.BadZipFile) as error:
             raise InputError(f"the workbook is damaged ({error}); save it again.", path) from error
+
+
+def warn_of_lines(path: FilePath, lines: Sequence[int], fault: str) -> None:
+    """Report the lines that a reader left out, if there are any."""
+    if lines:
+        count = f"{len(lines):,} lines" if len(lines) > 1 else "1 line"
+        logger.warning("%s: left out %s with %s, first line %d.", path, count, fault, lines[0])

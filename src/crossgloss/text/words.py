@@ -1,11 +1,13 @@
 """Split text into tokens that can be traced back to it."""
 
+import string
 import unicodedata
 from dataclasses import dataclass
 
 import regex
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_FIRST_UNSPACED = "\u0e00"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 # Hyphens, apostrophes, and the invisible soft hyphen and joiners hold a word together.
@@ -40,6 +42,10 @@ def tokenize(text: str) -> list[Token]:
 
 def split_words(text: str) -> list[str]:
     """Give the words of `tokenize` alone, with no offsets and no punctuation."""
+    # A corpus is mostly single words with a comma or a quote, which need no pattern.
+    bare = text.strip(string.punctuation)
+    if bare.isalnum() and (bare.isascii() or max(bare) < _FIRST_UNSPACED):
+        return [bare]
     return _WORDS.findall(text)
 
 

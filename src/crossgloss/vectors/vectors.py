@@ -1,10 +1,11 @@
 """The `Vectors` type."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -163,6 +164,26 @@ class Vectors:
             Neighbour(self.words[row], cosine)
             for row, cosine in zip(rows[0].tolist(), cosines[0].tolist(), strict=True)
         ]
+
+    def summary(self) -> dict[str, Any]:
+        """Describe the vectors in plain values, with None for what is not known."""
+        subwords = self.subwords and {
+            "ngrams": len(self.subwords.ngrams),
+            "shortest": self.subwords.shortest,
+            "longest": self.subwords.longest,
+        }
+        return {
+            "words": len(self),
+            "dim": self.dim,
+            "tokens": None if self.counts is None else int(self.counts.sum()),
+            "subwords": subwords,
+            "splitting": self.splitting and asdict(self.splitting),
+            "space": self.space,
+            "first_words": list(self.words[:10]),
+        }
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
 
     def __getitem__(self, word: str) -> Floats:
         vector = self.vector(word)

@@ -5,7 +5,7 @@ import gzip
 import logging
 import lzma
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from crossgloss.arrays import Floats
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.output import replacing_file
+from crossgloss.text.output import replacing_file, require_output
 
 if TYPE_CHECKING:
     from crossgloss.vectors.vectors import Vectors
@@ -35,6 +35,11 @@ def _format_suffix(path: FilePath) -> str:
 def names_a_file(path: FilePath) -> bool:
     """Tell whether vectors saved under this name become a word2vec file and not a folder."""
     return _format_suffix(path) in (".bin", ".txt", ".vec")
+
+
+def require_vectors_output(path: FilePath, inputs: Iterable[FilePath]) -> None:
+    """Refuse a path that vectors cannot be saved to, before they are made."""
+    require_output(path, inputs=inputs, folder=not names_a_file(path))
 
 
 def require_writable_words(words: Sequence[str], path: FilePath) -> None:

@@ -1,0 +1,107 @@
+"""Cut UTF-8 text at white space and number the distinct pieces, with a hash table.
+
+Most pieces have been seen before, so the tokeniser, which is Python, runs on few of them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crossgloss.arrays import Bytes, Ints, Longs
+from crossgloss.kernels.compiling import inner, kernel
+from crossgloss.kernels.sampling import LINE_END
+from crossgloss.kernels.simd import address_of, prefetch
+
+SEPARATORS = b" \t\n\v\f\r"
+_SPACE, _TAB, _LF, _CR = b" \t\n\r"
+_AHEAD = 16
+
+
+class PieceTable(NamedTuple):
+    """Piece p is `spellings[starts[p]:starts[p + 1]]`, which ends in an LF."""
+
+    slots: Ints
+    """Open addressing over a power of two of slots: a piece's number plus 1, or 0 if free."""
+    starts: Longs
+    spellings: Bytes
+
+
+@inner
+def _cut(text: Bytes, spans: Ints, hashes: NDArray[np.uint64]) -> int:
+    """Find each piece and its FNV-1a hash. A line end is a span of no bytes."""
+    count = start = 0
+    state = np.uint64(0xCBF29CE484222325)
+    for at in range(len(text)):
+        byte = text[at]
+        if byte > _SPACE or not (byte == _SPACE or (byte >= _TAB and byte <= _CR)):
+            state = (state ^ byte) * np.uint64(0x100000001B3)
+            continue
+        spans[count, 0], spans[count, 1] = start, at
+        hashes[count] = state ^ (state >> np.uint64(32))
+        count += at > start
+        if byte == _LF:
+            spans[count, 0], spans[count, 1], hashes[count] = at, at, 0
+            count += 1
+        start, state = at + 1, np.uint64(0xCBF29CE484222325)
+    return count
+
+
+@inner
+def _is_spelt(table: PieceTable, piece: int, text: Bytes, start: int, stop: int) -> bool:
+    stored = table.starts[piece]
+    for at in range(start, stop):
+        if table.spellings[stored] != text[at]:
+            return False
+        stored += 1
+    return bool(table.spellings[stored] == _LF)
+
+
+@kernel
+def number_pieces(text: Bytes, table: PieceTable, known: int) -> tuple[Ints, int]:
+    """Give the number of each piece, or LINE_END, and how many pieces the table now knows.
+
+    `text` ends in white space. The table must have room for all of it to be new.
+    """
+    spans = np.empty((len(text) + 1, 2), np.int32)
+    hashes = np.empty(len(text) + 1, np.uint64)
+    numbers = np.empty(_cut(text, spans, hashes), np.int32)
+    mask = len(table.slots) - 1
+    for index in range(len(numbers)):
+        coming = np.int64(hashes[min(index + _AHEAD, len(numbers) - 1)]) & mask
+        prefetch(address_of(table.slots) + 4 * coming)
+        start, stop = spans[index, 0], spans[index, 1]
+        if start == stop:
+            numbers[index] = LINE_END
+            continue
+        slot = np.int64(hashes[index]) & mask
+        while table.slots[slot] and not _is_spelt(table, table.slots[slot] - 1, text, start, stop):
+            slot = (slot + 1) & mask
+        if not table.slots[slot]:
+            end = table.starts[known]
+            for at in range(start, stop):
+                table.spellings[end + at - start] = text[at]
+            table.spellings[end + stop - start] = _LF
+            known += 1
+            table.starts[known] = end + stop - start + 1
+            table.slots[slot] = known
+        numbers[index] = table.slots[slot] - 1
+    return numbers, known
+
+
+@kernel
+def expand_pieces(numbers: Ints, word_starts: Longs, words: Ints) -> Ints:
+    """Replace piece p by `words[word_starts[p]:word_starts[p + 1]]`, and keep the line ends."""
+    size = 0
+    for piece in numbers:
+        size += 1 if piece == LINE_END else word_starts[piece + 1] - word_starts[piece]
+    tokens = np.full(size, LINE_END, np.int32)
+    size = 0
+    for piece in numbers:
+        if piece == LINE_END:
+            size += 1
+            continue
+        for place in range(word_starts[piece], word_starts[piece + 1]):
+            tokens[size] = words[place]
+            size += 1
+    return tokens

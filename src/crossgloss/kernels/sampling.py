@@ -1,0 +1,87 @@
+"""All the chance in training: which words are kept, how far windows reach, and the noise.
+
+It is drawn ahead, so that the training kernels are plain functions of their arrays and can fetch
+rows before they need them.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crossgloss.arrays import Ints, Longs
+from crossgloss.kernels.compiling import inner, kernel
+
+LINE_END = -1
+"""Stands between the lines of an encoded corpus. No window crosses it."""
+
+CERTAIN = 1 << 32
+"""A probability of 1, in the whole numbers that random bits are compared with."""
+
+
+@inner
+def random_bits(seed: int, index: int) -> tuple[int, int]:
+    """Give two 32-bit numbers: draw `index` of the SplitMix64 stream that starts at `seed`."""
+    bits = np.uint64(seed) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    return np.int64(bits >> np.uint64(32)), np.int64(bits & np.uint64(CERTAIN - 1))  # type: ignore[return-value]
+
+
+@kernel
+def draw_windows(
+    tokens: Ints, keep: Longs, window: int, shrink: bool, seed: int
+) -> tuple[Ints, Ints, Ints]:
+    """Drop words by their chance to `keep`, then give those left with each one's window.
+
+    A window is a start and a stop among the words left. With `shrink`, its radius is uniform in
+    1 to `window`.
+    """
+    words = np.empty(len(tokens), np.int32)
+    starts = np.empty(len(tokens), np.int32)
+    stops = np.empty(len(tokens), np.int32)
+    kept = line_start = 0
+    for index in range(len(tokens) + 1):
+        word = tokens[index] if index < len(tokens) else LINE_END
+        if word == LINE_END:
+            for position in range(line_start, kept):
+                stops[position] = min(stops[position], kept)
+            line_start = kept
+            continue
+        chance, reach = random_bits(seed, index)
+        radius = 1 + (reach * window >> 32) if shrink else window
+        # Writing first and counting after avoids a branch that no CPU can predict.
+        words[kept] = word
+        starts[kept] = max(kept - radius, line_start)
+        stops[kept] = kept + radius + 1
+        kept += chance < keep[word]
+    return words[:kept], starts[:kept], stops[:kept]
+
+
+@kernel
+def alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]:
+    """Prepare weights for `draw_noise` by Vose's method: each word's share, itself, its alias."""
+    shares = weights * (len(weights) / weights.sum())
+    table = np.empty((len(weights), 3), np.uint32)
+    table[:, 0] = CERTAIN - 1
+    table[:, 1] = table[:, 2] = np.arange(len(weights))
+    small = [word for word in range(len(weights)) if shares[word] < 1]
+    large = [word for word in range(len(weights)) if shares[word] >= 1]
+    while small and large:
+        word, alias = small.pop(), large[-1]
+        table[word, 0] = shares[word] * (CERTAIN - 1)
+        table[word, 2] = alias
+        shares[alias] = max(shares[alias] + shares[word] - 1, 0.0)
+        if shares[alias] < 1:
+            small.append(large.pop())
+    return table
+
+
+@kernel
+def draw_noise(table: NDArray[np.uint32], positions: int, negative: int, seed: int) -> Ints:
+    """Draw `negative` noise words for each position."""
+    noise = np.empty(positions * negative, np.int32)
+    for index in range(len(noise)):
+        place, chance = random_bits(seed, index)
+        word = place * len(table) >> 32
+        noise[index] = table[word, 1 + (chance > table[word, 0])]
+    return noise.reshape(positions, negative)

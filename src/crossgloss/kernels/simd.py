@@ -1,0 +1,234 @@
+"""Explicit vector arithmetic for kernels, which Numba's own vectoriser does not reach.
+
+A `Pack` is an LLVM `<n x float>` with +, -, * and /, which also take plain numbers. Memory is
+reached by byte address, with no checks. This is the only file that knows about LLVM.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.extending import models, overload, register_model
+
+from crossgloss.kernels.compiling import LANES
+
+STRIDE = 4 * LANES
+"""The bytes from one pack of a row to the next."""
+
+SUMS = 8
+"""The width of what `sums` gives, whatever the width of the CPU."""
+
+CACHE_LINE = 64
+
+Pack = Any
+_FLOAT = ir.FloatType()
+_INT = ir.IntType(32)
+_Typing = tuple[Any, Callable[..., Any]] | None
+
+# Kernels call an intrinsic without its first argument, and get a value and not a typing.
+intrinsic: Callable[[Callable[..., _Typing]], Callable[..., Any]] = extending.intrinsic
+
+
+class _PackType(types.Type):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Pack{width}")
+
+
+@register_model(_PackType)
+class _PackModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, pack: _PackType) -> None:
+        super().__init__(manager, pack, ir.VectorType(_FLOAT, pack.width))
+
+
+_NATIVE = _PackType(LANES)
+
+
+def _shuffle(builder: Any, left: Any, right: Any, lanes: Sequence[int]) -> Any:
+    return builder.shuffle_vector(left, right, ir.VectorType(_INT, len(lanes))(list(lanes)))
+
+
+def _as_pack(context: Any, builder: Any, value: Any, kind: Any, width: int) -> Any:
+    if isinstance(kind, _PackType):
+        return value
+    number = context.cast(builder, value, kind, types.float32)
+    first = builder.insert_element(ir.VectorType(_FLOAT, width)(ir.Undefined), number, _INT(0))
+    return _shuffle(builder, first, first, [0] * width)
+
+
+def _lanewise(kinds: Sequence[Any], emit: Callable[..., Any]) -> _Typing:
+    """Type an operation on packs and numbers, whose code `emit` builds from packs alone."""
+    pack = next((kind for kind in kinds if isinstance(kind, _PackType)), _NATIVE)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        operands = zip(values, signature.args, strict=True)
+        return emit(builder, *(_as_pack(context, builder, *pair, pack.width) for pair in operands))
+
+    return pack(*kinds), generate
+
+
+def _define_operator(symbols: Sequence[Any], instruction: str) -> None:
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        # `contract` fuses a product with a sum. NaN and infinity keep their meaning.
+        return getattr(builder, instruction)(left, right, flags=["contract"])
+
+    @intrinsic
+    def apply(_: Any, left: Any, right: Any) -> _Typing:
+        return _lanewise((left, right), emit)
+
+    def choose(left, right):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        if isinstance(left, _PackType) or isinstance(right, _PackType):
+            return lambda left, right: apply(left, right)
+        return None
+
+    for symbol in symbols:
+        overload(symbol, jit_options={"forceinline": True})(choose)
+
+
+_define_operator((operator.add, operator.iadd), "fadd")
+_define_operator((operator.sub, operator.isub), "fsub")
+_define_operator((operator.mul, operator.imul), "fmul")
+_define_operator((operator.truediv,), "fdiv")
+
+
+def _pick(comparison: str) -> Callable[..., Any]:
+    return lambda builder, left, right: builder.select(
+        builder.fcmp_ordered(comparison, left, right), left, right
+    )
+
+
+@intrinsic
+def broadcast(_: Any, number: Any) -> _Typing:
+    """Repeat a number in every lane."""
+    return _lanewise((number,), lambda builder, pack: pack)
+
+
+@intrinsic
+def maximum(_: Any, left: Any, right: Any) -> _Typing:
+    """Take the larger in each lane, or `right` where one is NaN."""
+    return _lanewise((left, right), _pick(">"))
+
+
+@intrinsic
+def minimum(_: Any, left: Any, right: Any) -> _Typing:
+    """Take the smaller in each lane, or `right` where one is NaN."""
+    return _lanewise((left, right), _pick("<"))
+
+
+@intrinsic
+def rough_inverse_root(_: Any, pack: Any) -> _Typing:
+    """Estimate 1 / sqrt(x) within 3.5% by halving the exponent, alike on every CPU."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        width = value.type.count
+        integers = ir.VectorType(_INT, width)
+        halved = builder.lshr(builder.bitcast(value, integers), integers([1] * width))
+        return builder.bitcast(builder.sub(integers([0x5F37642F] * width), halved), value.type)
+
+    return _lanewise((pack,), emit)
+
+
+def _loader(pack: _PackType) -> Callable[..., Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        pointer = builder.inttoptr(values[0], ir.VectorType(_FLOAT, pack.width).as_pointer())
+        return builder.load(pointer, align=4)
+
+    @intrinsic
+    def load_pack(_: Any, address: Any) -> _Typing:
+        return pack(types.int64), generate
+
+    return load_pack
+
+
+load = _loader(_NATIVE)
+load_sums = _loader(_PackType(SUMS))
+
+
+@intrinsic
+def load_broadcast(_: Any, address: Any) -> _Typing:
+    """Repeat the float32 at an address in every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        number = builder.load(builder.inttoptr(values[0], _FLOAT.as_pointer()))
+        return _as_pack(context, builder, number, types.float32, LANES)
+
+    return _NATIVE(types.int64), generate
+
+
+@intrinsic
+def store(_: Any, address: Any, pack: Any) -> _Typing:
+    """Write a pack of any width to an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> None:
+        builder.store(values[1], builder.inttoptr(values[0], values[1].type.as_pointer()), align=4)
+
+    return types.void(types.int64, pack), generate
+
+
+@intrinsic
+def prefetch(_: Any, address: Any) -> _Typing:
+    """Start to bring the cache line at an address closer, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        pointer = builder.inttoptr(values[0], cgutils.voidptr_t)
+        builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])
+
+    return types.void(types.int64), generate
+
+
+@intrinsic
+def address_of(_: Any, array: Any) -> _Typing:
+    """Give the address of an array's first element. The caller must keep the array alive."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.ptrtoint(data, ir.IntType(64))
+
+    return types.int64(array), generate
+
+
+@intrinsic
+def sums(_: Any, packs: Any) -> _Typing:
+    """Add up each of at most eight packs at once: lane i of the result is the sum of pack i."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        level = cgutils.unpack_tuple(builder, values[0])
+        level += level[-1:] * (SUMS - len(level))
+        # Each round adds lanes `step` apart, and keeps a's sums and b's in alternate groups.
+        for step in (1, 2, 4) if LANES > 4 else (1, 2):
+            own = [lane + LANES * bool(lane & step) for lane in range(LANES)]
+            partner = [lane ^ step for lane in own]
+            level = [
+                builder.fadd(_shuffle(builder, a, b, own), _shuffle(builder, a, b, partner))
+                for a, b in zip(level[::2], level[1::2], strict=True)
+            ]
+        low = _shuffle(builder, level[0], level[-1], range(SUMS))
+        if LANES <= SUMS:
+            return low
+        return builder.fadd(low, _shuffle(builder, level[0], level[0], range(SUMS, LANES)))
+
+    return _PackType(SUMS)(packs), generate
+
+
+def _reduction(emit: Callable[..., Any]) -> Callable[..., Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        pack = values[0]
+        while half := pack.type.count // 2:
+            low = _shuffle(builder, pack, pack, range(half))
+            pack = emit(builder, low, _shuffle(builder, pack, pack, range(half, 2 * half)))
+        return builder.extract_element(pack, _INT(0))
+
+    @intrinsic
+    def reduce(_: Any, pack: Any) -> _Typing:
+        return types.float32(pack), generate
+
+    return reduce
+
+
+total = _reduction(lambda builder, left, right: builder.fadd(left, right))
+largest = _reduction(_pick(">"))

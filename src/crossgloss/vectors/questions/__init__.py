@@ -1,0 +1,1 @@
+"""Analogy questions: their files, and building them for a language."""

@@ -1,0 +1,84 @@
+"""Read what questions are built from: analysed word forms, and lists of pairs."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from crossgloss.errors import InputError
+from crossgloss.text.files import FilePath
+from crossgloss.text.tables import read_table, warn_of_lines
+from crossgloss.text.words import compose, fold
+
+Pair = tuple[str, str]
+
+_BETWEEN_TAGS = re.compile(r"[|;\s]+")
+_LAYOUTS = {
+    2: "two words",
+    3: "UniMorph's lemma, form and features",
+    4: "form, lemma, features and count",
+    5: "form, lemma, part of speech, features and count",
+    10: "the ten columns of CoNLL-U",
+}
+
+
+def split_tags(text: str) -> frozenset[str]:
+    """Read tags as Universal Dependencies or UniMorph write them, or between spaces."""
+    return frozenset(_BETWEEN_TAGS.split(text)) - {"", "_"}
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A word form with its lemma, and its part of speech and features as tags."""
+
+    form: str
+    lemma: str
+    tags: frozenset[str]
+
+
+@dataclass
+class Material:
+    """All that the sources hold. UniMorph has no frequencies, so its analyses count 0."""
+
+    analyses: Counter[Analysis] = field(default_factory=Counter)
+    lists: dict[str, list[Pair]] = field(default_factory=dict)
+
+
+def read_source(
+    path: FilePath, material: Material, unstress: Callable[[str], str], encoding: str | None
+) -> None:
+    """Add a file to `material`, telling its layout by the number of its columns."""
+    rows = (row for row in read_table(path, encoding=encoding).rows if row.cells[0][:1] != "#")
+    head = list(islice(rows, 100))
+    widths = Counter(len(row.cells) for row in head if row.cells[0][:1] != ":")
+    width = widths.most_common(1)[0][0] if widths else 0
+    if width not in _LAYOUTS:
+        raise InputError(f"rows of {width} cells; give {', or '.join(_LAYOUTS.values())}.", path)
+    section = Path(path).name.partition(".")[0]
+    unusable = []
+    for row in chain(head, rows):
+        if width == 2 and row.cells[0].startswith(":"):
+            section = " ".join(row.cells)[1:].strip()
+        elif len(row.cells) != width or (width in (4, 5) and not row.cells[-1].isdecimal()):
+            unusable.append(row.line)
+        elif width == 2:
+            pair = compose(row.cells[0]), compose(row.cells[1])
+            material.lists.setdefault(section, []).append(pair)
+        else:
+            _add_analysis(row.cells, material, unstress)
+    warn_of_lines(path, unusable, f"other than {_LAYOUTS[width]}")
+
+
+def _add_analysis(cells: Sequence[str], material: Material, unstress: Callable[[str], str]) -> None:
+    if len(cells) == 3:
+        form, lemma, tags, count = unstress(cells[1]), unstress(cells[0]), cells[2], 0
+    elif len(cells) == 10:
+        # Ranges of tokens, such as 3-4, and empty nodes, such as 5.1, are not words of the text.
+        if not cells[0].isdecimal():
+            return
+        form, lemma, tags, count = cells[1], cells[2], f"{cells[3]} {cells[5]}", 1
+    else:
+        form, lemma, tags, count = cells[0], cells[1], " ".join(cells[2:-1]), int(cells[-1])
+    material.analyses[Analysis(fold(form), fold(lemma), split_tags(tags))] += count
