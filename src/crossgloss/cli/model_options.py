@@ -1,0 +1,44 @@
+"""Flags shared by the commands that run an NLI model."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crossgloss.errors import InputError
+
+# The library's default, repeated here so that `--help` need not import NumPy.
+DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+
+Model = Annotated[str, typer.Option(help="A model's name on the Hugging Face hub, or its folder.")]
+Labels = Annotated[
+    str | None,
+    typer.Option(metavar="A,B,C", help="Names for the model's outputs, in their order."),
+]
+Device = Annotated[str, typer.Option(help="cpu, cuda, cuda:N, mps, or auto for any GPU.")]
+MaxCalls = Annotated[
+    int | None, typer.Option(help="The most pairs that a method may send to the model for one.")
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=HEADING",
+        help="The file's heading for premise, hypothesis, label or id. Repeatable.",
+    ),
+]
+Html = Annotated[Path | None, typer.Option(help="Also write a self-contained HTML page.")]
+
+
+def parse_columns(columns: list[str] | None) -> dict[str, str]:
+    """Turn `--column ROLE=HEADING` flags into a mapping."""
+    parts = [column.partition("=") for column in columns or []]
+    for role, _, heading in parts:
+        if not heading:
+            raise InputError(f"--column is {role!r}; write ROLE=HEADING, such as premise=text_a.")
+    return {role: heading for role, _, heading in parts}
+
+
+def split_names(names: str | None) -> list[str] | None:
+    """Split a flag's value at its commas."""
+    return None if names is None else names.split(",")

@@ -1,0 +1,1 @@
+"""Methods that find the words behind a verdict, and the scoring of those methods."""

@@ -1,0 +1,212 @@
+"""Explain every pair of a file: in order, streamed, and resumable."""
+
+import json
+import logging
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO, TypeAlias, Unpack
+
+from crossgloss.errors import InputError
+from crossgloss.explainers.explainer import Explainer, Options
+from crossgloss.highlights.explanation import Explanation, FailedRow
+from crossgloss.nli.rows import PairRow, read_pairs
+from crossgloss.nli.windows import Focus, focus
+from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.text.files import FilePath, read_lines
+from crossgloss.text.output import replacing_file, require_output
+
+logger = logging.getLogger(__name__)
+
+Row: TypeAlias = PairRow | FailedRow
+Result: TypeAlias = Explanation | FailedRow
+
+_JOURNAL_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class FileSummary:
+    """The rows of a finished output. `resumed` of all its `rows` came from an earlier run."""
+
+    rows: int
+    failed: int
+    resumed: int
+
+    def to_dict(self) -> dict[str, int]:
+        """Give what `explain --input PAIRS -o OUT --json` prints."""
+        return asdict(self)
+
+
+def explain_shard(explainer: Explainer, rows: Sequence[Row]) -> list[Result]:
+    """Explain a few rows. The results depend on these rows alone, and keep their order."""
+    results: dict[int, Result] = {}
+    usable: list[tuple[int, PairRow, Focus]] = []
+    for index, row in enumerate(rows):
+        if isinstance(row, FailedRow):
+            results[index] = row
+            continue
+        try:
+            usable.append((index, row, focus(explainer.classifier, row.pair)))
+        except InputError as error:
+            results[index] = FailedRow(row.id, f"line {row.record.line}: {error}")
+    attributions = explainer.attribute([read.pair for _, _, read in usable])
+    for (index, row, read), found in zip(usable, attributions, strict=True):
+        results[index] = replace(explainer.describe(row.pair, read, found), id=row.id)
+    return [results[index] for index in range(len(rows))]
+
+
+def explain_rows(
+    path: FilePath,
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    progress: Progress = no_progress,
+    **options: Unpack[Options],
+) -> Iterator[Result]:
+    """Yield an `Explanation`, or a `FailedRow`, for each row of a file of pairs."""
+    rows, total = _open_rows(path, columns, encoding)
+    explainer = Explainer(**options)
+    shards = _shards(rows, explainer.shard_size)
+    return chain.from_iterable(_explain_shards(explainer, shards, path, 0, total, progress))
+
+
+def explain_file(
+    path: FilePath,
+    output: FilePath,
+    *,
+    resume: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    progress: Progress = no_progress,
+    **options: Unpack[Options],
+) -> FileSummary:
+    """Write one line of JSON to `output` for each row of a file of pairs.
+
+    Lines collect in `OUTPUT.partial` until the last is done. With `resume`, the rows that it holds
+    are kept, provided that they match the input and were made with the same options.
+    """
+    require_output(output, inputs=[path])
+    rows, total = _open_rows(path, columns, encoding)
+    explainer = Explainer(**options)
+    shards = _shards(rows, explainer.shard_size)
+    journal = Path(f"{output}.partial")
+    require_output(journal, inputs=[path])
+    header = _line({"format": _JOURNAL_FORMAT, "options": explainer.signature})
+    if not (resume and journal.exists()):
+        _start_journal(journal, header, Path(output) if resume else None)
+    with journal.open("rb+") as file:
+        if file.readline() != header:
+            raise InputError("this run had another model or options; leave out --resume.", journal)
+        resumed, failed, shards = _skip_finished(file, shards, explainer)
+        done = resumed
+        for results in _explain_shards(explainer, shards, path, resumed, total, progress):
+            file.writelines(_line(result.to_dict()) for result in results)
+            file.flush()
+            done += len(results)
+            failed += sum(isinstance(result, FailedRow) for result in results)
+        file.seek(len(header))
+        with replacing_file(output) as draft, draft.open("wb") as finished:
+            shutil.copyfileobj(file, finished)
+    journal.unlink()
+    return FileSummary(done, failed, resumed)
+
+
+def read_explanations(path: FilePath) -> Iterator[Result]:
+    """Read back what `explain_file` wrote."""
+    for number, line in enumerate(read_lines(path), 1):
+        yield _parse(line, path, number)
+
+
+def _open_rows(
+    path: FilePath, columns: Mapping[str, str] | None, encoding: str | None
+) -> tuple[Iterator[Row], int | None]:
+    """Open the input and, unless it is a pipe, read it through to count and check it."""
+    rows = read_pairs(path, columns=columns, encoding=encoding)
+    first = next(rows, None)
+    if first is None:
+        raise InputError("there are no pairs in this file.", path)
+    if not Path(path).is_file():
+        return chain([first], rows), None
+    return read_pairs(path, columns=columns, encoding=encoding), 1 + sum(1 for _ in rows)
+
+
+def _shards(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
+    while shard := list(islice(rows, size)):
+        yield shard
+
+
+def _explain_shards(
+    explainer: Explainer,
+    shards: Iterable[list[Row]],
+    path: FilePath,
+    done: int,
+    total: int | None,
+    progress: Progress,
+) -> Iterator[list[Result]]:
+    progress(Step("Explaining", done, total, "pairs"))
+    for shard in shards:
+        results = explain_shard(explainer, shard)
+        for result in results:
+            if isinstance(result, FailedRow):
+                logger.warning("%s, %s", path, result.error)
+        yield results
+        done += len(results)
+        progress(Step("Explaining", done, total, "pairs"))
+
+
+def _start_journal(journal: Path, header: bytes, earlier_output: Path | None) -> None:
+    with replacing_file(journal) as draft, draft.open("wb") as file:
+        file.write(header)
+        if earlier_output and earlier_output.is_file():
+            logger.warning("%s: its rows are taken to be this model's.", earlier_output)
+            with earlier_output.open("rb") as earlier:
+                shutil.copyfileobj(earlier, file)
+
+
+def _skip_finished(
+    journal: BinaryIO, shards: Iterator[list[Row]], explainer: Explainer
+) -> tuple[int, int, Iterator[list[Row]]]:
+    """Pass over the shards that the journal holds whole, and cut off whatever follows them.
+
+    Gives the number of rows kept, how many of them failed, and the shards that remain.
+    """
+    kept = failed = 0
+    end = journal.tell()
+    for shard in shards:
+        lines = [journal.readline() for _ in shard]
+        if not lines[-1].endswith(b"\n"):
+            shards = chain([shard], shards)
+            break
+        for row, line in zip(shard, lines, strict=True):
+            kept += 1
+            result = _parse(line, journal.name, kept + 1)
+            if not _answers(result, row, explainer):
+                problem = "this result is of another input or method; leave out --resume."
+                raise InputError(problem, journal.name, kept + 1)
+            failed += isinstance(result, FailedRow)
+        end = journal.tell()
+    journal.seek(end)
+    journal.truncate()
+    return kept, failed, shards
+
+
+def _answers(result: Result, row: Row, explainer: Explainer) -> bool:
+    if isinstance(result, FailedRow) or isinstance(row, FailedRow):
+        return explain_shard(explainer, [row]) == [result]
+    found = result.id, result.premise.text, result.hypothesis.text, result.method
+    return found == (row.id, *row.pair.texts, explainer.method)
+
+
+def _line(fields: Mapping[str, Any]) -> bytes:
+    text = json.dumps(fields, ensure_ascii=False, allow_nan=False) + "\n"
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _parse(line: str | bytes, path: FilePath, number: int) -> Result:
+    try:
+        fields = json.loads(line)
+        return FailedRow(**fields) if "error" in fields else Explanation.from_dict(fields)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError("this is not a line that `explain` wrote.", path, number) from error

@@ -1,0 +1,38 @@
+"""Gradient saliency: how fast the verdict moves when a word's representation does."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from crossgloss.explainers.method import Method, Settings
+from crossgloss.highlights.attribution import SIDES, Attribution
+from crossgloss.highlights.emphasis import emphasize, word_weights
+from crossgloss.highlights.selection import Selection
+from crossgloss.nli.classifier import Classifier, HasGradients
+from crossgloss.nli.pairs import Pair
+
+
+def _attribute(classifier: Classifier, pairs: Sequence[Pair], _: Settings) -> list[Attribution]:
+    return list(map(_shaped, pairs, cast(HasGradients, classifier).gradients(pairs)))
+
+
+def _shaped(pair: Pair, raw: Attribution) -> Attribution:
+    premise, hypothesis = (emphasize(pair.tokens[side], raw.scores[side]) for side in SIDES)
+    affinity = raw.affinity
+    if affinity is not None:
+        # A link matters as much as its two words do, by their geometric mean.
+        strengths = [word_weights(pair.tokens[side]) * raw.scores[side] for side in SIDES]
+        affinity = affinity * np.sqrt(np.outer(*strengths))
+    return replace(raw, scores=(premise, hypothesis), affinity=affinity)
+
+
+GRADIENT = Method(
+    "gradient",
+    _attribute,
+    Selection(premise=0.2, hypothesis=0.3),
+    batched=True,
+    works_with=lambda classifier: isinstance(classifier, HasGradients),
+    needs="a model that can be differentiated",
+)

@@ -1,0 +1,1 @@
+"""Sentence pairs, the models that judge them, and the training of those models."""

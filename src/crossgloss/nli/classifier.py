@@ -1,0 +1,102 @@
+"""What an explainer may ask of a model.
+
+Every model is a `Classifier`. The other protocols are capabilities that some models add; an
+explainer tests for the capability that it needs, and never for a class.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
+
+from crossgloss.highlights.attribution import Attribution, Doubles
+from crossgloss.highlights.selection import Selection
+from crossgloss.nli.pairs import Pair
+
+DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+MAX_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Traits:
+    """Facts about a model that set an explainer's defaults.
+
+    A call of a `costly` model takes tens of milliseconds. `unknown_word` stands for a hidden word.
+    `selections` holds the rule tuned for this model under the name of each method that has one.
+    """
+
+    name: str
+    costly: bool = False
+    unknown_word: str = "UNK"
+    selections: Mapping[str, Selection] = field(default_factory=dict)
+
+
+@runtime_checkable
+class Classifier(Protocol):
+    """A model that judges sentence pairs."""
+
+    labels: tuple[str, ...]
+    traits: Traits
+
+    def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Doubles:
+        """Give a row for each pair and a column for each label. A sentence may be empty."""
+
+
+@runtime_checkable
+class HasLimit(Protocol):
+    """A model that takes only so much text, counted in its own pieces.
+
+    `max_pieces` is the room for both sentences together. `good_premise_pieces` is the longest
+    premise that the model still reads well, which may be far less.
+    """
+
+    max_pieces: int
+    good_premise_pieces: int
+
+    def count_pieces(self, text: str) -> int:
+        """Give the length of a text as the model counts it."""
+
+
+@runtime_checkable
+class HasGradients(Protocol):
+    """A model that can be differentiated."""
+
+    def gradients(self, pairs: Sequence[Pair]) -> list[Attribution]:
+        """Score tokens by the norm of the gradient of the verdict's logit minus the mean logit."""
+
+
+@runtime_checkable
+class HasAttention(Protocol):
+    """A model that weighs words on its way to the verdict."""
+
+    def attention(self, pairs: Sequence[Pair]) -> list[Attribution]:
+        """Score tokens by the model's own weights."""
+
+
+@runtime_checkable
+class HasTagger(Protocol):
+    """A model that may have been trained to mark words as people do; `has_tagger` says."""
+
+    has_tagger: bool
+
+    def tags(self, pairs: Sequence[Pair]) -> list[Attribution]:
+        """Score tokens by the probability that a person marks them."""
+
+
+@runtime_checkable
+class ScoresVariants(Protocol):
+    """A model with a fast way to judge many versions of one sentence against the other."""
+
+    def variant_scorer(self, pair: Pair, side: int) -> Callable[[Sequence[Sequence[str]]], Doubles]:
+        """Give a function from token lists, each in place of sentence `side`, to probabilities."""
+
+
+def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Group indices so that each batch, padded to its longest member, stays within `budget`."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) == MAX_BATCH or (len(batch) + 1) * lengths[index] > budget):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -1,0 +1,47 @@
+"""Match labels by name, however a model or a data set spells them."""
+
+import re
+from collections.abc import Sequence
+
+from crossgloss.errors import InputError
+from crossgloss.text.tables import column_key
+
+ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
+NOT_ENTAILMENT = "not_entailment"
+NLI_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION, NOT_ENTAILMENT)
+
+_SPELLINGS = {
+    **dict.fromkeys(["entailment", "entails", "entail", "entailed"], ENTAILMENT),
+    "neutral": NEUTRAL,
+    **dict.fromkeys(["contradiction", "contradictory", "contradicts", "contradict"], CONTRADICTION),
+    **dict.fromkeys(
+        ["notentailment", "nonentailment", "noentailment", "notentailed"], NOT_ENTAILMENT
+    ),
+}
+_PLACEHOLDER = re.compile(r"(label)?\d*")
+
+
+def standard_label(name: str) -> str:
+    """Give our spelling of an NLI label. Any other name is only put into lower case."""
+    return _SPELLINGS.get(column_key(name), name.strip().lower())
+
+
+def model_labels(names: Sequence[str] | str) -> tuple[str, ...]:
+    """Standardise the names of a model's outputs, refusing those that say nothing."""
+    names = names.split(",") if isinstance(names, str) else [str(name) for name in names]
+    labels = tuple(map(standard_label, names))
+    if any(_PLACEHOLDER.fullmatch(column_key(label)) for label in labels):
+        raise InputError(
+            f"the labels are called {', '.join(names)}, which does not say what they mean. Name "
+            "them in the model's order with --labels, such as entailment,neutral,contradiction."
+        )
+    if len(set(labels)) < max(len(labels), 2):
+        raise InputError(f"the labels are {', '.join(names)}; give two or more different names.")
+    return labels
+
+
+def same_verdict(first: str, second: str) -> bool:
+    """Compare two labels. Neutral and contradiction are both ways of not being entailed."""
+    if NOT_ENTAILMENT in (first, second):
+        return ENTAILMENT not in (first, second)
+    return first == second

@@ -1,0 +1,104 @@
+"""Show explanations in a terminal, on a page and in a notebook."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from crossgloss.highlights.explanation import Explanation, FailedRow, Passage, Sentence
+from crossgloss.report.pages import render, write_page
+from crossgloss.report.terminal import literal, percent
+from crossgloss.text.files import FilePath
+
+_COLOURS = {"entailment": "green", "contradiction": "red", "neutral": "yellow"}
+# Characters of a long premise that are shown on each side of its passage.
+_CONTEXT = 120
+
+
+@dataclass(frozen=True)
+class Run:
+    """A stretch of a sentence: the token `index`, or the text between tokens.
+
+    `strength` is the token's score as a share of the sentence's largest magnitude.
+    """
+
+    text: str
+    index: int | None = None
+    score: float | None = None
+    standard_error: float | None = None
+    strength: float = 0.0
+    selected: bool = False
+
+
+def runs(sentence: Sentence, passage: Passage | None = None) -> Iterator[Run]:
+    """Cut a sentence, or only its `passage`, into runs that together spell it exactly."""
+    span = passage or Passage(0, len(sentence.text))
+    largest = max(abs(token.score or 0) for token in sentence.tokens) or 1
+    position = span.start
+    for index, token in enumerate(sentence.tokens):
+        if span.start <= token.start < span.end:
+            if position < token.start:
+                yield Run(sentence.text[position : token.start])
+            strength = (token.score or 0) / largest
+            yield Run(
+                token.text, index, token.score, token.standard_error, strength, token.selected
+            )
+            position = token.end
+    if position < span.end:
+        yield Run(sentence.text[position : span.end])
+
+
+def write_explanations(path: FilePath, results: Iterable[Explanation | FailedRow]) -> None:
+    """Write a self-contained HTML page with one card for each result."""
+    write_page(path, "explanations.html", results=results, runs=runs)
+
+
+def notebook_card(explanation: Explanation) -> str:
+    """Give one card as an HTML fragment whose styles touch nothing around it."""
+    return render("explanation_notebook.html", explanation=explanation, runs=runs)
+
+
+def terminal_card(result: Explanation | FailedRow) -> RenderableType:
+    """Lay out one result. Nothing is told by colour alone, so it reads as well in a pipe."""
+    heading = Text() if result.id is None else literal(f"{result.id}  ", "dim")
+    if isinstance(result, FailedRow):
+        return Group(heading + literal(f"not explained: {result.error}", "red"), Text())
+    colour = _COLOURS.get(result.label, "blue")
+    ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
+    heading += literal(f"{result.label} {percent(ranked[0][1])}", f"bold {colour}")
+    heading += literal("".join(f"  {name} {percent(share)}" for name, share in ranked[1:]), "dim")
+    body = Table.grid(padding=(0, 2))
+    body.add_column(style="dim", no_wrap=True)
+    body.add_column(overflow="fold")
+    body.add_row("Premise", _painted(result.premise, colour, result.passage))
+    body.add_row("Hypothesis", _painted(result.hypothesis, colour))
+    key_words = f"{_key_words(result.premise)}  |  {_key_words(result.hypothesis)}"
+    body.add_row("Key words", literal(key_words))
+    if result.links:
+        body.add_row("Links", literal(", ".join(map(" ↔ ".join, result.linked_words))))
+    for note in result.notes:
+        body.add_row("Note", literal(note))
+    return Group(heading, Padding(body, (0, 0, 0, 2), expand=False), Text())
+
+
+def _painted(sentence: Sentence, colour: str, passage: Passage | None = None) -> Text:
+    painted = Text()
+    for run in runs(sentence, passage):
+        style = f"bold reverse {colour}" if run.strength >= 0.6 else f"underline {colour}"
+        painted.append_text(literal(run.text, style if run.selected else ""))
+    if passage is None:
+        return painted
+    before, after = sentence.text[: passage.start], sentence.text[passage.end :]
+    before = "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:]
+    after = after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
+    return Text.assemble(literal(before, "dim"), "⟦", painted, "⟧", literal(after, "dim"))
+
+
+def _key_words(sentence: Sentence) -> str:
+    """List the selected words, the strongest first."""
+    selected = [token for token in sentence.tokens if token.selected]
+    selected.sort(key=lambda token: -(token.score or 0))
+    return ", ".join(token.text for token in selected) or "-"
