@@ -98,6 +98,14 @@ def test_the_default_chooses_on_held_out_seeds_and_says_so(clean, caplog):
     assert f"Chose the {mapping.method} mapping" in caplog.text
 
 
+def test_the_default_favours_frequent_targets_only_where_that_helps(languages):
+    pair = languages(words=6000, noise=0.6)
+    common = pair.source, pair.target, pair.pairs(0, 1000)
+    assert Mapping.fit(*common).frequency_prior > 0
+    assert Mapping.fit(*common, mapping="ridge").frequency_prior == 0
+    assert Mapping.fit(pair.source, pair.target, pair.pairs(5000, 6000)).frequency_prior == 0
+
+
 @pytest.mark.parametrize("method", MAPPINGS)
 def test_too_few_seeds_get_a_warning_with_both_numbers(languages, caplog, method):
     pair = languages(words=40, dims=(50, 50))

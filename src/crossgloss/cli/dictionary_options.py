@@ -43,6 +43,10 @@ Method = Annotated[
     ),
 ]
 Retrieval = Annotated[str, _fitting("csls, cosine or euclidean.", metavar="NAME")]
+FrequencyPrior = Annotated[
+    float | None,
+    _fitting("How much common targets are favoured, such as 0.01. auto chooses it; otherwise 0."),
+]
 SelfLearning = Annotated[
     bool, _fitting("Add the mapping's surest pairs to the seeds, and refit.", "--self-learning")
 ]
@@ -62,6 +66,7 @@ SpellTarget = Annotated[
 _FITTING_FLAGS = (
     "mapping",
     "retrieval",
+    "frequency_prior",
     "self_learning",
     "identical",
     "rounds",

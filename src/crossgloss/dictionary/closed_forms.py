@@ -14,8 +14,9 @@ from crossgloss.arrays import Floats
 Matrices = tuple[Floats | None, Floats | None]
 Doubles = NDArray[np.float64]
 
-_RIDGE_PENALTY = 0.1
-_WHITENING_PENALTY = 0.1
+# For unit-length vectors; chosen on held-out Hungarian-English seeds.
+_RIDGE_PENALTY = 2.0
+_WHITENING_PENALTY = 1.0
 
 
 def least_squares(sources: Floats, targets: Floats) -> Matrices:

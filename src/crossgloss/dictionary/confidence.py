@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossgloss.arrays import Floats, Longs
-from crossgloss.dictionary.retrieval import Matches
+from crossgloss.dictionary.retrieval import Matches, rarity
 
 Doubles = NDArray[np.float64]
 
@@ -29,8 +29,8 @@ def evidence(matches: Matches, source_rows: Longs, target_rows: Longs) -> Floats
     closeness = matches.closeness
     lead = (closeness - closeness[:, :1]) / _TEMPERATURE
     log_share = lead - np.log(np.exp(lead[:, :CONTEXT]).sum(axis=1, keepdims=True))
-    source_rarity = np.log(source_rows + 100.0)[:, None]
-    target_rarity = np.log(target_rows[matches.places] + 100.0)
+    source_rarity = rarity(source_rows)[:, None]
+    target_rarity = rarity(target_rows[matches.places])
     columns = np.broadcast_arrays(
         np.float32(1),
         closeness,

@@ -83,10 +83,12 @@ class Cutoff:
     """What a cut-off keeps: `vocabulary` source words, and among them the test words of `score`.
 
     It is either a `cosine`, or a `promised` precision with the `confidence` that it comes to.
+    `expected` is the mean confidence of those test words, to set beside their precision at 1.
     """
 
     vocabulary: int
     score: Score
+    expected: float | None
     cosine: float | None = None
     promised: float | None = None
     confidence: float | None = None
@@ -98,7 +100,7 @@ class Cutoff:
         else:
             kind = {"promised": self.promised, "confidence": self.confidence}
         score = self.score.to_dict()
-        kept = {"vocabulary": self.vocabulary, "gold": self.score.tested}
+        kept = {"vocabulary": self.vocabulary, "gold": self.score.tested, "expected": self.expected}
         return kind | kept | {"precision": score["precision"], "interval": score["interval"]}
 
 
@@ -123,6 +125,7 @@ class DictionaryEvaluation:
         return {
             "mapping": self.mapping.method,
             "retrieval": self.mapping.retrieval,
+            "frequency_prior": self.mapping.frequency_prior,
             **self.score.to_dict(),
             **{name: score.to_dict() for name, score in self.variants.items()},
             "cutoffs": [cutoff.to_dict() for cutoff in self.cutoffs],
@@ -206,7 +209,7 @@ class _Tester:
     def score(self, gold: Gold) -> Score:
         ranks = []
         for word, translations in gold.items():
-            if word in self.answers and any(self.target.place(t) is not None for t in translations):
+            if self._can_answer(word, translations):
                 right = set(map(fold, translations))
                 found = enumerate(self.answers[word].candidates, 1)
                 ranks.append(next((k for k, c in found if fold(c.target) in right), math.inf))
@@ -219,9 +222,15 @@ class _Tester:
         confidence = confidence_cutoff(self.everything, promised)
         return Cutoff(*self._kept(None, confidence), promised=promised, confidence=confidence)
 
-    def _kept(self, *cutoff: float | None) -> tuple[int, Score]:
-        gold = {w: self.gold[w] for w, entry in self.answers.items() if passes(entry, *cutoff)}
-        return sum(passes(entry, *cutoff) for entry in self.everything), self.score(gold)
+    def _kept(self, *cutoff: float | None) -> tuple[int, Score, float | None]:
+        kept = {word: entry for word, entry in self.answers.items() if passes(entry, *cutoff)}
+        gold = {word: self.gold[word] for word in kept}
+        sure = [kept[w].candidates[0].confidence for w in kept if self._can_answer(w, gold[w])]
+        vocabulary = sum(passes(entry, *cutoff) for entry in self.everything)
+        return vocabulary, self.score(gold), _share(sum(sure), len(sure))
+
+    def _can_answer(self, word: str, translations: Sequence[str]) -> bool:
+        return word in self.answers and any(self.target.place(t) is not None for t in translations)
 
 
 def _variants(gold: Gold) -> dict[str, Gold]:
@@ -252,5 +261,5 @@ def _paper_split(
     return [pair for place, pair in placed if later[0] <= place <= later[-1]], size
 
 
-def _share(part: int, whole: int) -> float | None:
+def _share(part: float, whole: int) -> float | None:
     return part / whole if whole else None

@@ -10,6 +10,7 @@ from crossgloss.arrays import Floats
 from crossgloss.dictionary.entries import Entry
 from crossgloss.dictionary.mapping import Mapping
 from crossgloss.dictionary.projection import blocks
+from crossgloss.dictionary.retrieval import rarity
 from crossgloss.dictionary.spelling import Speller
 from crossgloss.progress import Progress, Step
 from crossgloss.text.words import fold
@@ -73,10 +74,11 @@ def find_headwords(
 
 
 def _pool(mapping: Mapping, headword: str, places: list[int]) -> Floats:
-    """Average the forms' projections. The headword's own form weighs as much as all the others."""
+    """Average the forms' projections. The headword's own form weighs twice all the others."""
     images = mapping.projections[0](mapping.source.at(np.array(places)))
-    weights = (mapping.source.rows[places] + 100.0) ** -0.5
+    # By Zipf's law this goes with the square root of a form's frequency.
+    weights = np.exp(-rarity(mapping.source.rows[places]) / 2)
     own = np.array([fold(mapping.source.words[place]) == fold(headword) for place in places])
     if own.any() and not own.all():
-        weights[own] *= weights[~own].sum() / weights[own].sum()
+        weights[own] *= 2 * weights[~own].sum() / weights[own].sum()
     return np.asarray(weights @ images / weights.sum(), np.float32)

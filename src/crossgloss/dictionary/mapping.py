@@ -14,7 +14,7 @@ from crossgloss.dictionary.entries import MAX_TOP, Candidate, Entry
 from crossgloss.dictionary.learning import PAPER_SEEDS, Learner, Projections, Recipe
 from crossgloss.dictionary.pairs import Pair, Pairs, as_pairs
 from crossgloss.dictionary.projection import blocks
-from crossgloss.dictionary.retrieval import Retriever, measure_hubness
+from crossgloss.dictionary.retrieval import Retriever, handicaps, measure_hubness
 from crossgloss.dictionary.seeds import SeedReport, Seeds, identical_seeds, match_seeds
 from crossgloss.dictionary.vocabulary import Vocabulary, select_vocabularies
 from crossgloss.errors import InputError, require_range
@@ -32,17 +32,19 @@ _WORDS_FOR_SOUND_CONFIDENCE = 200
 class Mapping:
     """Two languages' vectors, brought into one space. Make one with `fit` or `load`.
 
-    `method` names the mapping that was fitted, and `retrieval` how translations are ranked.
+    `method` names the mapping that was fitted, and `retrieval` with `frequency_prior` how
+    translations are ranked.
     """
 
     method: str
     retrieval: str
+    frequency_prior: float
     seed_report: SeedReport
     source: Vocabulary
     target: Vocabulary
     seeds: Seeds
     projections: Projections
-    hubness: Floats | None
+    handicaps: Floats
     calibration: Calibration
 
     @classmethod
@@ -54,6 +56,7 @@ class Mapping:
         *,
         mapping: str = "auto",
         retrieval: str = "csls",
+        frequency_prior: float | None = None,
         self_learning: bool = False,
         identical: bool = False,
         rounds: int = 10,
@@ -67,14 +70,16 @@ class Mapping:
         """Learn a mapping, and how far to trust it, from (source, target) seed pairs.
 
         `mapping` is `least-squares` (Makrai's), `procrustes`, `whitened`, `ridge`, `rcsls`, or
-        `auto` for the best of the first four on held-out seeds. `rounds` caps RCSLS and
-        `self_learning`. `identical` adds the words spelt alike in both languages as seeds.
+        `auto` for the best of the first four on held-out seeds. `frequency_prior` times the log of
+        a target's rank comes off its cosine; `auto` chooses it too, and otherwise it is 0.
+        `rounds` caps RCSLS and `self_learning`. `identical` adds words spelt alike as seeds.
         `max_seeds` keeps the most frequent seed words: all by default, 5,000 for least squares.
         Pairs that `decisions` accept join the seeds, and those that they reject leave.
         """
         recipe = Recipe(
             mapping=mapping,
             retrieval=retrieval,
+            frequency_prior=frequency_prior,
             self_learning=self_learning,
             identical=identical,
             rounds=rounds,
@@ -131,7 +136,7 @@ class Mapping:
     def retriever(self) -> Retriever:
         """The search among the projected target words."""
         targets = self.projections[1].of_rows(self.target.vectors.matrix, self.target.rows)
-        return Retriever(targets, self.retrieval, self.hubness)
+        return Retriever(targets, self.retrieval, self.handicaps)
 
     def candidates(self, queries: Floats, rows: Longs, top: int) -> list[tuple[Candidate, ...]]:
         """Rank the targets for projected source words, whose ranks by frequency are `rows`."""
@@ -221,7 +226,9 @@ def learn_mapping(
         )
 
     learner = Learner(source, target, seeds, gold, recipe, progress)
-    method = _choose(learner) if recipe.mapping == "auto" else recipe.mapping
+    method, prior = recipe.mapping, recipe.frequency_prior or 0.0
+    if method == "auto":
+        method, prior = _choose(learner)
     projections = learner.fit(method, seeds)
     hubness = None
     if recipe.retrieval == "csls":
@@ -230,9 +237,18 @@ def learn_mapping(
             projections[0].of_rows(source.vectors.matrix, source.rows),
             progress,
         )
-    calibration = learner.calibrate(method, hubness)
+    handicap = handicaps(target.rows, hubness, prior)
     return Mapping(
-        method, recipe.retrieval, report, source, target, listed, projections, hubness, calibration
+        method=method,
+        retrieval=recipe.retrieval,
+        frequency_prior=prior,
+        seed_report=report,
+        source=source,
+        target=target,
+        seeds=listed,
+        projections=projections,
+        handicaps=handicap,
+        calibration=learner.calibrate(method, handicap),
     )
 
 
@@ -255,10 +271,14 @@ def _require_enough(seeds: Seeds, report: SeedReport, dimensions: int) -> None:
         )
 
 
-def _choose(learner: Learner) -> str:
+def _choose(learner: Learner) -> tuple[str, float]:
     precisions = learner.compare()
-    # In a tie the later one wins, as it is the more regularised.
-    method = max(reversed(precisions), key=precisions.__getitem__)
-    scores = ", ".join(f"{name} {share:.1%}" for name, share in precisions.items())
-    logger.info("Chose the %s mapping by P@1 on held-out seeds: %s.", method, scores)
-    return method
+    # A tie goes to the weaker prior, then to the later mapping, which is the more regularised.
+    method, prior = max(reversed(precisions), key=lambda key: (precisions[key], -key[1]))
+    logger.info(
+        "Chose the %s mapping, with --frequency-prior %g, by P@1 on held-out seeds: %s.",
+        method,
+        prior,
+        ", ".join(f"{key[0]} {share:.1%}" for key, share in precisions.items() if key[1] == prior),
+    )
+    return method, prior

@@ -18,7 +18,7 @@ CSLS_NEIGHBOURS = 10
 class Matches:
     """The best targets of each query, (queries, k).
 
-    `places` index the targets. `closeness` is the cosine less half the target's hubness.
+    `places` index the targets. `closeness` is the cosine less the target's handicap.
     """
 
     places: Longs
@@ -33,18 +33,29 @@ def measure_hubness(targets: Floats, sources: Floats, progress: Progress = no_pr
     return hubness
 
 
-class Retriever:
-    """Exact search among projected target words.
+def rarity(rows: Longs) -> Floats:
+    """Give the logarithm of ranks by frequency, softened so that the first hundred are alike."""
+    return np.log(rows + 100, dtype=np.float32)
+
+
+def handicaps(rows: Longs, hubness: Floats | None, frequency_prior: float) -> Floats:
+    """Give what is taken off the cosine of each target, whose ranks by frequency are `rows`.
 
     CSLS is `2 cos(x, y) - r(x) - r(y)`. As r(x) is the same for all of a word's candidates,
     ranking by `cos(x, y) - r(y) / 2` gives the same order.
     """
+    prior = np.float32(frequency_prior) * rarity(rows)
+    return prior if hubness is None else prior + hubness / np.float32(2)
 
-    def __init__(self, targets: Floats, retrieval: str, hubness: Floats | None = None) -> None:
+
+class Retriever:
+    """Exact search among projected target words."""
+
+    def __init__(self, targets: Floats, retrieval: str, handicaps: Floats) -> None:
         self._euclidean = retrieval == "euclidean"
         self._lengths = lengths(targets)
         self._targets = targets if self._euclidean else unit_length(targets)
-        self._penalty = np.zeros_like(self._lengths) if hubness is None else hubness / np.float32(2)
+        self._handicaps = handicaps
 
     def search(self, queries: Floats, k: int, progress: Progress = no_progress) -> Matches:
         """Give the `k` best targets of each query."""
@@ -52,9 +63,10 @@ class Retriever:
             # The smallest |x - y|^2 is the largest x.y - |y|^2 / 2.
             bias = (-np.square(self._lengths) / 2).astype(np.float32)
             places, scores = top_matches(queries, self._targets, k, bias=bias, progress=progress)
-            cosines = (scores - bias[places]) / self._lengths[places] / lengths(queries)[:, None]
+            scale = self._lengths[places] * lengths(queries)[:, None]
+            cosines = ((scores - bias[places]) / scale).astype(np.float32)
             return Matches(places, cosines, cosines)
         places, scores = top_matches(
-            unit_length(queries), self._targets, k, bias=-self._penalty, progress=progress
+            unit_length(queries), self._targets, k, bias=-self._handicaps, progress=progress
         )
-        return Matches(places, scores + self._penalty[places], scores)
+        return Matches(places, scores + self._handicaps[places], scores)

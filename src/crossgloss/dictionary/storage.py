@@ -32,13 +32,14 @@ def write_mapping(mapping: Mapping, path: FilePath) -> None:
     arrays: dict[str, NDArray[Any] | None] = {
         "source.seeds": mapping.seeds.sources,
         "target.seeds": mapping.seeds.targets,
-        "hubness": mapping.hubness,
+        "handicaps": mapping.handicaps,
         "confidence": mapping.calibration.weights,
     }
     description = {
         "format": FORMAT,
         "method": mapping.method,
         "retrieval": mapping.retrieval,
+        "frequency_prior": mapping.frequency_prior,
         "seeds": asdict(mapping.seed_report),
         "held_out": mapping.calibration.words,
     }
@@ -70,12 +71,13 @@ def read_mapping(path: FilePath, source: Vectors | FilePath, target: Vectors | F
     return Mapping(
         method=description["method"],
         retrieval=description["retrieval"],
+        frequency_prior=description["frequency_prior"],
         seed_report=SeedReport(**description["seeds"]),
         source=vocabularies[0],
         target=vocabularies[1],
         seeds=Seeds(arrays["source.seeds"], arrays["target.seeds"]),
         projections=(source_side, target_side),
-        hubness=arrays.get("hubness"),
+        handicaps=arrays["handicaps"],
         calibration=Calibration(arrays["confidence"], description["held_out"]),
     )
 
@@ -108,9 +110,10 @@ def _read_file(path: FilePath) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]
 def _is_intact(description: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bool:
     SeedReport(**description["seeds"])
     return (
-        {"method", "held_out"} <= description.keys()
+        {"method", "frequency_prior", "held_out"} <= description.keys()
         and description["retrieval"] in RETRIEVALS
         and arrays["confidence"].shape == (2, EVIDENCE)
+        and arrays["handicaps"].shape == arrays["target.rows"].shape
         and all(np.isfinite(array).all() for array in arrays.values())
         and all(
             arrays[f"{side}.rows"].max() < description[side]["words"]

@@ -48,7 +48,7 @@ def evaluation_tables(evaluation: DictionaryEvaluation) -> list[RenderableType]:
     ]
     of_all = [percent(score.precision_of_all[k]) for k in RANKS]
     rows.append(["any, of all test words", f"{score.words:,}", "", *of_all])
-    headings = ["vocabulary", "gold", "P@1 95% interval", "P@1", "P@5"]
+    headings = ["vocabulary", "gold", "expected", "P@1 95% interval", "P@1", "P@5"]
     return [
         literal(
             f"{mapping.method} mapping, {mapping.retrieval} retrieval; coverage "
@@ -104,7 +104,7 @@ def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
 
 def _row(name: str, cutoff: Cutoff) -> list[str]:
     score = cutoff.score
-    counts = [f"{cutoff.vocabulary:,}", f"{score.tested:,}"]
+    counts = [f"{cutoff.vocabulary:,}", f"{score.tested:,}", percent(cutoff.expected)]
     return [name, *counts, _interval(score), *(percent(score.precision[k]) for k in (1, 5))]
 
 
