@@ -88,5 +88,5 @@ def test_the_calibration_equals_scikit_learns_logistic_regression():
 
 
 def test_the_cutoff_keeps_as_many_as_the_mean_allows():
-    assert cutoff_for_precision(np.array([0.2, 0.9, 0.7, 0.95]), 0.8) == 0.7
+    assert cutoff_for_precision(np.array([0.2, 0.9, 0.7, 0.95]), 0.8) == pytest.approx(0.45)
     assert cutoff_for_precision(np.array([0.2, 0.7]), 0.8) is None

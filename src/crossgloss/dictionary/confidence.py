@@ -67,10 +67,15 @@ class Calibration:
 
 
 def cutoff_for_precision(confidences: Doubles, precision: float) -> float | None:
-    """Find the lowest confidence at and above which the mean confidence is `precision` or more."""
+    """Find the cut-off that keeps the most while their mean confidence is `precision` or more.
+
+    It lies halfway between two confidences, where rounding cannot move a word across it.
+    """
     falling = np.sort(confidences)[::-1]
-    enough = np.cumsum(falling) >= precision * np.arange(1, len(falling) + 1)
-    return float(falling[enough][-1]) if enough.any() else None
+    kept = int((np.cumsum(falling) >= precision * np.arange(1, len(falling) + 1)).sum())
+    if kept in (0, len(falling)):
+        return 0.0 if kept else None
+    return float(falling[kept - 1 : kept + 1].mean())
 
 
 def _sigmoid(logits: Floats | Doubles) -> Doubles:
