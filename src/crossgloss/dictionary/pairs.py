@@ -109,6 +109,8 @@ def _find_columns(rows: Iterator[Row], path: FilePath) -> tuple[tuple[int, int],
             break
     filled = [column for row in head for column, cell in enumerate(row.cells) if cell]
     first = min(filled, default=0)
+    if max(filled, default=0) > first + 1:
+        logger.info("%s: reading two columns; the later ones are taken as notes.", path)
     return (first, first + 1), chain(head, rows)
 
 

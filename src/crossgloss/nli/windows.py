@@ -1,10 +1,12 @@
 """Read a premise that is longer than a model reads well, one window at a time."""
 
 import math
-import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,11 +16,14 @@ from crossgloss.highlights.explanation import Passage
 from crossgloss.nli.classifier import Classifier, HasLimit
 from crossgloss.nli.labels import ENTAILMENT
 from crossgloss.nli.pairs import Pair
+from crossgloss.text.sentences import split_sentences
 from crossgloss.text.words import fold, split_words, tokenize
 
 # A hypothesis must leave at least this much room for the premise.
 _SMALLEST_WINDOW = 16
-_SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*\s+|[。！？।]\s*|\n\s*\n\s*""")
+
+CONTEXT = (-1, 1, -2)
+"""The neighbours that join a sentence in its window, the most needed first."""
 
 
 @dataclass(frozen=True)
@@ -59,37 +64,59 @@ def window_size(model: HasLimit, hypothesis: str) -> int:
     return min(model.good_premise_pieces, model.max_pieces - length)
 
 
-def split_windows(
-    text: str,
-    count_pieces: Callable[[str], int],
-    size: int,
-    sentences: Sequence[Passage] | None = None,
-) -> list[Passage]:
-    """Cover a text with windows of at most `size` pieces, each overlapping the next by half.
-
-    Windows hold whole sentences, which are found by their punctuation unless they are given. Only
-    a sentence longer than a window is cut, between words.
-    """
-
-    def fits(start: int, end: int) -> bool:
-        return count_pieces(text[start:end]) <= size
-
-    units = [
-        unit
-        for sentence in (_sentences(text) if sentences is None else sentences)
-        for unit in _fitting_parts(text, sentence, fits)
-    ]
+def split_windows(text: str, count_pieces: Callable[[str], int], size: int) -> list[Passage]:
+    """Cover a text with the windows around its sentences, less those that lie inside another."""
+    cutter = WindowCutter(text, count_pieces, size)
+    parts = [part for sentence in _sentences(text) for part in cutter.parts(sentence)]
+    around = {cutter.window(parts, index) for index in range(len(parts))}
     windows: list[Passage] = []
-    first = covered = 0
-    while covered < len(units):
-        last = max(first, covered - 1)
-        while last + 1 < len(units) and fits(units[first].start, units[last + 1].end):
-            last += 1
-        if last >= covered:
-            windows.append(Passage(units[first].start, units[last].end))
-            covered = last + 1
-        first += max(1, (last + 1 - first) // 2)
+    for window in sorted(around, key=lambda window: (window.start, -window.end)):
+        if not windows or window.end > windows[-1].end:
+            windows.append(window)
     return windows
+
+
+@dataclass(frozen=True)
+class WindowCutter:
+    """Cuts passages of at most `size` pieces from a text."""
+
+    text: str
+    count_pieces: Callable[[str], int]
+    size: int
+
+    def window(self, parts: Sequence[Passage], index: int) -> Passage:
+        """Give a sentence with as much of its `CONTEXT` as fits."""
+        first = last = index
+        for step in CONTEXT:
+            start, end = min(first, index + step), max(last, index + step)
+            inside = start >= 0 and end < len(parts)
+            if inside and self._pieces(parts[start].start, parts[end].end) <= self.size:
+                first, last = start, end
+        return Passage(parts[first].start, parts[last].end)
+
+    def parts(self, sentence: Passage) -> list[Passage]:
+        """Keep a sentence that fits. Cut a longer one between words, into halves of a window."""
+        if self._pieces(sentence.start, sentence.end) <= self.size:
+            return [sentence]
+        tokens = tokenize(self.text[sentence.start : sentence.end])
+        ends = [sentence.start + token.end for token in tokens]
+        parts = []
+        first = 0
+        while first < len(tokens):
+            start = sentence.start + tokens[first].start
+            if self._pieces(start, ends[first]) > self.size:
+                raise InputError(
+                    f"there is a word of {ends[first] - start:,} characters, at offset {start:,}, "
+                    "which is more than this model reads at once; remove or split it."
+                )
+            limit = min(len(ends), first + self.size)
+            measure = partial(self._pieces, start)
+            first = bisect_right(ends, self.size // 2, first + 1, limit, key=measure)
+            parts.append(Passage(start, ends[first - 1]))
+        return parts
+
+    def _pieces(self, start: int, end: int) -> int:
+        return self.count_pieces(self.text[start:end])
 
 
 def deciding_window(labels: Sequence[str], probabilities: Doubles, relevances: Doubles) -> int:
@@ -116,22 +143,7 @@ def relevance(texts: Sequence[str], hypothesis: str) -> Doubles:
 
 
 def _sentences(text: str) -> Iterator[Passage]:
-    start = 0
-    for end in [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]:
+    """Cut at the end of each sentence, so that every token falls into one."""
+    for start, end in pairwise([0, *(span.end for span in split_sentences(text)), len(text)]):
         if tokens := tokenize(text[start:end]):
             yield Passage(start + tokens[0].start, start + tokens[-1].end)
-        start = end
-
-
-def _fitting_parts(text: str, span: Passage, fits: Callable[[int, int], bool]) -> list[Passage]:
-    if fits(span.start, span.end):
-        return [span]
-    tokens = tokenize(text[span.start : span.end])
-    parts = [Passage(span.start + token.start, span.start + token.end) for token in tokens]
-    for part in parts:
-        if not fits(part.start, part.end):
-            raise InputError(
-                f"the premise holds a word of {part.end - part.start:,} characters, at offset "
-                f"{part.start:,}, which is more than this model reads at once; remove or split it."
-            )
-    return parts

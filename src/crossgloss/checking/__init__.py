@@ -1,0 +1,1 @@
+"""Check a text's claims against documents: find the passages, then ask an NLI model."""

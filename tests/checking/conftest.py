@@ -1,0 +1,51 @@
+import pytest
+
+from crossgloss.checking.checker import Checker
+from crossgloss.text.words import fold, split_words
+
+LABELS = ["entailment", "neutral", "contradiction"]
+COLOURS = {"red", "green", "blue"}
+
+
+class RashModel:
+    """Entails a claim whose words are all there. Like real models, it is rash about the rest.
+
+    Another colour is a contradiction, and so is any claim of which most words are missing.
+    """
+
+    def __init__(self):
+        self.premises = []
+
+    def __call__(self, premises, hypotheses):
+        self.premises += premises
+        return [self.judge(*pair) for pair in zip(premises, hypotheses, strict=True)]
+
+    @staticmethod
+    def judge(*pair):
+        known, claimed = (set(split_words(fold(text))) for text in pair)
+        missing = claimed - known
+        if not missing:
+            return [0.96, 0.02, 0.02]
+        if (missing & COLOURS and known & COLOURS) or 2 * len(missing) > len(claimed):
+            return [0.02, 0.02, 0.96]
+        return [0.02, 0.96, 0.02]
+
+
+@pytest.fixture
+def model():
+    return RashModel()
+
+
+@pytest.fixture
+def checker(model):
+    return Checker(model, labels=LABELS)
+
+
+@pytest.fixture
+def check_command(cli, model, monkeypatch):
+    """Run `crossgloss check` with the stub in place of a hub model."""
+    from crossgloss.explainers import explainer
+
+    classifier = explainer.load_classifier(model, labels=LABELS)
+    monkeypatch.setattr(explainer, "load_classifier", lambda *_, **__: classifier)
+    return lambda *arguments: cli("check", *arguments)
