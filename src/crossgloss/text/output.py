@@ -81,6 +81,13 @@ def scratch_folder(beside: Path, purpose: str = "partial") -> Iterator[Path]:
     try:
         scratch.mkdir()
         yield scratch
+    except OSError as error:
+        elsewhere = not str(error.filename or scratch).startswith(str(scratch))
+        if elsewhere or isinstance(error, ConnectionError):
+            raise
+        # A failed write names no file, or a hidden one that the user never asked for.
+        advice = f"{error.strerror or error}; check that the disk has room. Nothing was replaced."
+        raise OSError(error.errno, advice, str(beside)) from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

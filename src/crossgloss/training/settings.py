@@ -1,7 +1,7 @@
 """The options of a training run, with each model's defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from crossgloss.errors import InputError, require_choice, require_range
@@ -22,11 +22,19 @@ class Settings:
     hs: bool = False
     subsample: float = 1e-4
     subwords: bool = False
-    min_ngram: int = 4
+    min_ngram: int = 3
     max_ngram: int = 6
     x_max: float = 10.0
     alpha: float = 0.75
     glove_vectors: str = "mean"
+
+    def as_options(self) -> dict[str, Any]:
+        """Give those settings that apply to the model, as arguments of `train_vectors`."""
+        return {
+            option: value
+            for option, value in asdict(self).items()
+            if not _unmet_need(option, self.architecture, self.subwords)
+        }
 
 
 _DEFAULTS: dict[str, dict[str, Any]] = {
@@ -36,7 +44,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "lbl-skipgram": {"rate": 0.025},
     "lbl-cbow": {"rate": 0.025},
 }
-_SUBWORD_DEFAULTS: dict[str, Any] = {}
+_SUBWORD_DEFAULTS: dict[str, Any] = {"epochs": 10}
 
 _RANGES = {
     "dim": (1, 4096),

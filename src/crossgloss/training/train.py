@@ -81,7 +81,7 @@ def train_vectors(
     require_encoding(encoding)
     sources = Sources.of(corpus)
     splitting = Splitting(pretokenized or not sources.paths, keep_case)
-    checkpoint = _check_paths(sources, output, asdict(settings) | asdict(splitting), resume)
+    checkpoint = _check_paths(sources, output, settings.as_options() | asdict(splitting), resume)
 
     # Beside the output there is room for the encoded corpus; a temporary folder may be memory.
     scratch = scratch_folder(checkpoint.path, "corpus") if checkpoint else None

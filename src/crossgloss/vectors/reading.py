@@ -2,11 +2,11 @@
 
 import logging
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from statistics import multimode
 
 import numpy as np
 
@@ -85,8 +85,8 @@ def _open_rows(blocks: Iterator[bytes], path: FilePath) -> tuple[_Layout, Iterat
     if header:
         layout = _Layout(path, int(header[2]), int(header[1]), header[0].count(b"\n") + 1)
     else:
-        widths = Counter(sorted(len(line.split()) - 1 for line in lines))
-        layout = _Layout(path, widths.most_common(1)[0][0], None, 1)
+        widths = [len(line.split()) - 1 for line in lines]
+        layout = _Layout(path, min(filter(None, multimode(widths)), default=0), None, 1)
     if not 0 < layout.dim <= MAX_DIM:
         problem = (
             f"rows of {layout.dim:,} numbers; a vector file has 1 to {MAX_DIM:,} after a word."

@@ -137,7 +137,7 @@ class _Judge:
         ]
         matches.sort(key=lambda pair: (-counts[pair[1]], row(pair[1]), pair[1].form))
         matches.sort(key=lambda pair: (row(pair[0]), -counts[pair[0]], pair[0].form))
-        # A form keeps its likeliest base even if that pair is unusable: the others are mostly slips.
+        # A form keeps its likeliest base even if that pair is unusable: the others are slips.
         bases: dict[str, str] = {}
         for form, base in matches:
             bases.setdefault(form.form, base.form)

@@ -1,6 +1,5 @@
 """The relations that morphological questions ask about, as a linguist writes them in TOML."""
 
-import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,7 +10,8 @@ from typing import Any
 import regex
 
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath, read_blocks
+from crossgloss.text.files import FilePath
+from crossgloss.text.toml import read_toml
 from crossgloss.text.words import compose, fold
 from crossgloss.vectors.questions.sources import Analysis, Pair, split_tags
 
@@ -90,12 +90,7 @@ def read_relations(name: FilePath) -> Relations:
     path = shipped.get(str(name), Path(name))
     if not path.exists():
         raise InputError(f"no such file; give one, or one of {', '.join(shipped)}.", name)
-    try:
-        document = tomllib.loads("".join(read_blocks(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"this is not TOML: {error}.", path) from error
-    if document.pop("format", FORMAT) != FORMAT:
-        raise InputError(f"this release reads format {FORMAT} only; upgrade crossgloss.", path)
+    document = read_toml(path, FORMAT)
     letters, tables = document.pop("letters", None), document.pop("rule", None)
     if document or not isinstance(tables, list) or not isinstance(letters, str | None):
         raise InputError("expected only format, letters (a string) and [[rule]] tables.", path)

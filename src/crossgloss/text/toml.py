@@ -1,0 +1,19 @@
+"""Read the TOML files that users write."""
+
+import tomllib
+from typing import Any
+
+from crossgloss.errors import InputError
+from crossgloss.text.files import FilePath, read_blocks
+
+
+def read_toml(path: FilePath, newest_version: int) -> dict[str, Any]:
+    """Read a document, less its `format` key, which may not name a newer version."""
+    try:
+        document = tomllib.loads("".join(read_blocks(path)))
+    except (RecursionError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"this is not TOML: {error}.", path) from error
+    if (version := document.pop("format", 1)) not in range(1, newest_version + 1):
+        problem = f"this is format {version!r}, and this release reads up to {newest_version}"
+        raise InputError(f"{problem}; upgrade crossgloss.", path)
+    return document
