@@ -36,6 +36,11 @@ def test_a_pronoun_is_read_with_its_noun_but_not_across_documents(checker):
     assert verdicts(apart) == ["not_found"]
 
 
+def test_a_window_is_narrowed_to_the_sentence_that_contradicts(checker):
+    (claim,) = checker.check("The ferry is painted blue.", EVIDENCE).claims
+    assert (claim.verdict, claim.passage.text) == ("contradicted", "The ferry is red.")
+
+
 @pytest.mark.parametrize("claim", ["Cats eat fish.", "Old cats chase seven loud gulls uphill."])
 def test_a_contradiction_needs_a_passage_about_the_claim(checker, model, claim):
     assert model.judge(EVIDENCE, claim)[2] > 0.9
@@ -43,8 +48,8 @@ def test_a_contradiction_needs_a_passage_about_the_claim(checker, model, claim):
 
 
 def test_passages_that_disagree_are_both_shown_however_often_one_is_repeated(checker):
-    sources = {"a": "The night ferry is red. " * 5, "b": "The night ferry is green."}
-    checked = checker.check("The night ferry is red.", sources)
+    sources = {"a": "The old night ferry is red. " * 5, "b": "The old ferry is green."}
+    checked = checker.check("The old night ferry is red.", sources)
     (claim,) = checked.to_dict()["claims"]
     assert (claim["verdict"], claim["source"], claim["dispute"]["source"]) == (
         "supported",
@@ -53,6 +58,13 @@ def test_passages_that_disagree_are_both_shown_however_often_one_is_repeated(che
     )
     assert claim["dispute"]["explanation"]["label"] == "contradiction"
     assert checked.counts["disputed"] == 1
+
+
+def test_the_neighbours_of_the_best_sentence_do_not_hide_a_dispute(checker):
+    near = "A ferry came. Ferry fans met. The old night ferry is red. The ferry left."
+    sources = [near, "The ferry is green all night.", *["Night fell."] * 9]
+    (claim,) = checker.check("The old night ferry is red.", sources).claims
+    assert claim.dispute.passage.document.source == "evidence 2"
 
 
 def test_more_evidence_costs_no_more_model_calls(checker, model):

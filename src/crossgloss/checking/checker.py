@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -32,6 +33,8 @@ CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 # The window, in words, of a model that states no limit.
 _WINDOW_WORDS = 200
+# The threshold that suits a caption would select half the words of a passage.
+_PASSAGE_THRESHOLD = 0.45
 
 
 class Checker:
@@ -42,6 +45,8 @@ class Checker:
     ) -> None:
         self._terms = Terms(language)
         self.explainer = Explainer(model, **options)
+        if self.explainer.selection.scale == "relative":
+            self.explainer.selection = replace(self.explainer.selection, premise=_PASSAGE_THRESHOLD)
         classifier = self.explainer.classifier
         if ENTAILMENT not in classifier.labels:
             problem = f"the model's labels are {', '.join(classifier.labels)}"

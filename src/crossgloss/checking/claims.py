@@ -29,6 +29,10 @@ class Quote:
         """The line on which the passage begins, counted from 1."""
         return self.document.text.count("\n", 0, self.start) + 1
 
+    def holds(self, other: "Quote") -> bool:
+        """Say whether another passage lies inside this one."""
+        return self.overlaps(other) and self.start <= other.start and other.end <= self.end
+
     def overlaps(self, other: "Quote") -> bool:
         """Say whether two passages share any text."""
         return self.document is other.document and self.start < other.end and other.start < self.end

@@ -20,7 +20,8 @@ from crossgloss.text.sentences import split_sentences
 
 logger = logging.getLogger(__name__)
 
-_SENTENCES = 3
+_BEST_IN_CONTEXT = 3
+_BEST_ALONE = 2
 # Evidence this short is read whole when no word of the claim is in it.
 _FEW_SENTENCES = 12
 # What a claim's word is worth in a neighbouring sentence, where a pronoun's noun would be.
@@ -53,18 +54,19 @@ class PassageIndex:
     ) -> None:
         self._terms = terms
         self._sentences: list[tuple[Quote, Callable[[], Passage]]] = []
-        owners = []
+        neighbours = []
         for number, document in enumerate(documents):
             progress(Step("indexing", number, len(documents), "documents"))
             cutter = WindowCutter(document.text, count_pieces, size)
             parts = _parts(document, cutter, terms.language)
+            around = np.add.outer(CONTEXT, np.arange(len(parts))).clip(0, len(parts) - 1)
+            neighbours.append(len(self._sentences) + around)
             for index, part in enumerate(parts):
                 quote = Quote(document, part.start, part.end)
                 self._sentences.append((quote, partial(cutter.window, parts, index)))
-            owners += [number] * len(parts)
         if not self._sentences:
             raise InputError("the evidence holds no sentences; give some text.")
-        self._owners = np.array(owners)
+        self._neighbours = np.hstack(neighbours)
         self._bm25 = bm25s.BM25(b=_LENGTH_PENALTY)
         # The filler keeps a sentence of stop words from being an empty document.
         corpus = [terms(quote.text) or ["."] for quote, _ in self._sentences]
@@ -73,33 +75,32 @@ class PassageIndex:
     def leads(self, claim: str) -> list[Lead]:
         """Give the best few sentences that hold a term of the claim, the best first."""
         wanted = set(self._terms(claim))
-        scores = self._scores(sorted(wanted))
-        matching = np.flatnonzero(scores)
-        if not len(matching) and len(scores) <= _FEW_SENTENCES:
-            return [self._lead(row, wanted) for row in range(len(scores))]
-        rows: dict[str, int] = {}
-        for row in matching[np.argsort(-scores[matching], kind="stable")].tolist():
-            # A repeated sentence must not crowd out one that disagrees with it.
-            lead = self._sentences[row][0].text
-            rows.setdefault(str(row) if self._terms.has_pronoun(lead) else lead, row)
-            if len(rows) == _SENTENCES:
-                break
-        return [self._lead(row, wanted) for row in rows.values()]
+        alone, in_context = self._scores(sorted(wanted))
+        if not alone.any() and len(alone) <= _FEW_SENTENCES:
+            return [self._lead(row, wanted) for row in range(len(alone))]
+        # The best sentence lifts its neighbours, which must not crowd out a second witness.
+        rows = [*self._best(in_context, _BEST_IN_CONTEXT), *self._best(alone, _BEST_ALONE)]
+        return [self._lead(row, wanted) for row in dict.fromkeys(rows)]
 
-    def _scores(self, wanted: Sequence[str]) -> Floats:
-        total = np.zeros(len(self._sentences), np.float32)
-        holds_a_term = np.zeros(len(total), bool)
-        together = [np.roll(self._owners, -step) == self._owners for step in CONTEXT]
-        for step, same_document in zip(CONTEXT, together, strict=True):
-            same_document[slice(-step) if step < 0 else slice(-step, None)] = False
+    def _best(self, scores: Floats, count: int) -> list[int]:
+        """Give the best rows, passing over repeats that mean the same wherever they stand."""
+        matching = np.flatnonzero(scores)
+        rows: dict[int | str, int] = {}
+        for row in matching[np.argsort(-scores[matching], kind="stable")].tolist():
+            text = self._sentences[row][0].text
+            rows.setdefault(row if self._terms.has_pronoun(text) else text, row)
+            if len(rows) == count:
+                break
+        return list(rows.values())
+
+    def _scores(self, wanted: Sequence[str]) -> tuple[Floats, Floats]:
+        """Score each sentence by its own terms, and with those of its neighbours added."""
+        alone, in_context = np.zeros((2, len(self._sentences)), np.float32)
         for term in wanted:
             own = self._bm25.get_scores([term])
-            nearby = [
-                np.roll(own, -step) * same for step, same in zip(CONTEXT, together, strict=True)
-            ]
-            total += np.maximum(own, _NEIGHBOUR_WEIGHT * np.max(nearby, axis=0))
-            holds_a_term |= own > 0
-        return total * holds_a_term
+            alone += own
+            in_context += np.maximum(own, _NEIGHBOUR_WEIGHT * own[self._neighbours].max(axis=0))
+        return alone, in_context * (alone > 0)
 
     def _lead(self, row: int, wanted: set[str]) -> Lead:
         sentence, find_window = self._sentences[row]

@@ -16,9 +16,10 @@ from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 # with these shares; a model is less rash on a window than on a lone sentence.
 _SENTENCE_SHARE = 0.5
 _WINDOW_SHARE = 0.2
-# Any other passage, and any that disputes a supported claim, must contradict squarely.
-_SQUARE_SHARE = 2 / 3
-_SQUARE_PROBABILITY = 0.9
+# Any other passage must be sure, and hold more of the claim to overturn it than to dispute it.
+_OTHER_SHARE = 2 / 3
+_DISPUTE_SHARE = 0.5
+_SURE = 0.9
 _LIKELY = 0.5
 _WINDOWS = 2
 
@@ -55,19 +56,20 @@ def decide(classifier: Classifier, claim: str, leads: Sequence[Lead]) -> Ruling:
     def chance(reading: _Reading, label: str) -> float:
         return float(opinions[reading.passage.text].get(label, 0))
 
-    supporting = [r for r in readings if r.may_support and chance(r, ENTAILMENT) > _LIKELY]
-    square = [
-        reading
-        for reading in readings
-        if reading.share >= _SQUARE_SHARE and chance(reading, CONTRADICTION) >= _SQUARE_PROBABILITY
-    ]
-    if supporting:
+    def narrowed(deciding: _Reading, label: str) -> Quote:
+        """Cite a lone sentence of a window if it says as much."""
+        inside = (r for r in readings if deciding.passage.holds(r.passage) and r.share)
+        return next((r for r in inside if chance(r, label) > _LIKELY), deciding).passage
+
+    sure = [reading for reading in readings if chance(reading, CONTRADICTION) >= _SURE]
+    if supporting := [r for r in readings if r.may_support and chance(r, ENTAILMENT) > _LIKELY]:
         support = supporting[0].passage
-        disputes = (r.passage for r in square if not r.passage.overlaps(support))
-        return Ruling(SUPPORTED, support, next(disputes, None))
+        others = (r for r in sure if r.share >= _DISPUTE_SHARE and not r.passage.overlaps(support))
+        return Ruling(SUPPORTED, support, next((reading.passage for reading in others), None))
     against = [r for r in readings if r.may_contradict and chance(r, CONTRADICTION) > _LIKELY]
-    for reading in against + square:
-        return Ruling(CONTRADICTED, reading.passage)
+    against += [reading for reading in sure if reading.share >= _OTHER_SHARE]
+    if against:
+        return Ruling(CONTRADICTED, narrowed(against[0], CONTRADICTION))
     return Ruling(NOT_FOUND)
 
 

@@ -141,21 +141,22 @@ const KINDS = {
 };
 
 // Searching ignores case and accents. Headwords come first, then whole words, then parts of words.
-function search(found, query) {
-  const tiers = [[], [], []];
+function search(found, typed) {
+  const [exact, query] = [fold(typed), plain(typed)];
+  const tiers = [[], [], [], []];
   for (const entry of found) {
     const words = () => [entry.source, ...entry.forms, ...entry.candidates.map((c) => c.target)];
     entry.text ??= plain(`\n${words().join("\n")}\n`);
     if (!entry.text.includes(query)) continue;
     const whole = entry.text.indexOf(`\n${query}\n`);
-    tiers[whole === 0 ? 0 : whole > 0 ? 1 : 2].push(entry);
+    tiers[entry.key === exact ? 0 : whole === 0 ? 1 : whole > 0 ? 2 : 3].push(entry);
   }
   return tiers.flat();
 }
 
 function filter() {
   const least = byId("confidence").valueAsNumber / 100;
-  const query = plain(byId("search").value.trim());
+  const query = byId("search").value.trim();
   const wanted = KINDS[byId("kind").value];
   shown = entries.filter((entry) => entry.candidates[0].confidence >= least && wanted(entry));
   if (query) shown = search(shown, query);
