@@ -8,7 +8,7 @@ import typer
 
 from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
-from crossgloss.cli.options import AsJson, Encoding, Resume, Seed
+from crossgloss.cli.options import AsJson, Cluster, Encoding, Resume, Seed
 from crossgloss.cli.progress import progress_display
 from crossgloss.errors import InputError
 
@@ -33,13 +33,16 @@ def explain(
     ] = None,
     model: flags.Model = flags.DEFAULT_MODEL,
     labels: flags.Labels = None,
-    method: Annotated[str | None, typer.Option(help="gradient (the default) or occlusion.")] = None,
+    vectors: flags.Vectors = None,
+    method: Annotated[str | None, typer.Option(help=flags.METHOD_NAMES)] = None,
+    perturbation: flags.Perturbation = None,
     max_calls: flags.MaxCalls = None,
     seed: Seed = 0,
     device: flags.Device = "cpu",
     columns: flags.Columns = None,
     encoding: Encoding = None,
     resume: Resume = False,
+    cluster: Cluster = None,
     as_json: AsJson = False,
     html: flags.Html = None,
 ) -> None:
@@ -51,12 +54,16 @@ def explain(
     from crossgloss.text.output import require_output
 
     _check_usage(premise, hypothesis, pairs, output, resume)
+    if cluster and pairs is None:
+        raise InputError("--cluster goes with --input.")
     if html:
-        require_output(html, inputs=[path for path in (pairs, output) if path])
+        require_output(html, inputs=[path for path in (pairs, output, vectors) if path])
     options: Options = {
         "model": model,
         "labels": flags.split_names(labels),
+        "vectors": vectors,
         "method": method,
+        "perturbation": perturbation,
         "max_calls": max_calls,
         "seed": seed,
         "device": device,
@@ -70,11 +77,15 @@ def explain(
         _show_results(results, as_json, single=True)
     elif output is None:
         with progress_display() as progress:
-            results = list(
-                explain_rows(
-                    pairs, columns=headings, encoding=encoding, progress=progress, **options
-                )
+            rows = explain_rows(
+                pairs,
+                columns=headings,
+                encoding=encoding,
+                cluster=cluster,
+                progress=progress,
+                **options,
             )
+            results = list(rows)
         _show_results(results, as_json, single=False)
     else:
         with progress_display() as progress:
@@ -84,6 +95,7 @@ def explain(
                 resume=resume,
                 columns=headings,
                 encoding=encoding,
+                cluster=cluster,
                 progress=progress,
                 **options,
             )

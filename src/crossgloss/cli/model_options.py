@@ -9,11 +9,19 @@ from crossgloss.errors import InputError
 
 # The library's default, repeated here so that `--help` need not import NumPy.
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+METHOD_NAMES = "gradient (the default), occlusion, lime, anchors, attention or tagger."
 
 Model = Annotated[str, typer.Option(help="A model's name on the Hugging Face hub, or its folder.")]
 Labels = Annotated[
     str | None,
     typer.Option(metavar="A,B,C", help="Names for the model's outputs, in their order."),
+]
+Vectors = Annotated[
+    Path | None,
+    typer.Option(help="Word vectors: another language's for a trained model, or for anchors."),
+]
+Perturbation = Annotated[
+    str | None, typer.Option(help="How anchors changes a word: unknown or neighbours.")
 ]
 Device = Annotated[str, typer.Option(help="cpu, cuda, cuda:N, mps, or auto for any GPU.")]
 MaxCalls = Annotated[

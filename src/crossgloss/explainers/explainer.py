@@ -8,19 +8,28 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 
 from crossgloss.errors import InputError, require_choice, require_range
+from crossgloss.explainers.anchors import ANCHORS
+from crossgloss.explainers.attention import ATTENTION
 from crossgloss.explainers.gradient import GRADIENT
+from crossgloss.explainers.lime import LIME
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.occlusion import OCCLUSION
+from crossgloss.explainers.perturbation import PERTURBATIONS
+from crossgloss.explainers.tagger import TAGGER
 from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Doubles
 from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.highlights.links import strongest_links
-from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier
+from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus, focus
 from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.text.files import FilePath
+from crossgloss.vectors.vectors import Vectors, as_vectors
 
-METHODS = {method.name: method for method in (GRADIENT, OCCLUSION)}
+METHODS = {
+    method.name: method for method in (GRADIENT, OCCLUSION, LIME, ANCHORS, ATTENTION, TAGGER)
+}
 
 # The pair itself, and one change to each sentence.
 _FEWEST_CALLS = 3
@@ -33,7 +42,9 @@ class Options(TypedDict, total=False):
 
     model: Model
     labels: Sequence[str] | None
+    vectors: Vectors | FilePath | None
     method: str | None
+    perturbation: str | None
     max_calls: int | None
     seed: int
     device: str
@@ -42,9 +53,12 @@ class Options(TypedDict, total=False):
 class Explainer:
     """A model together with a method that explains its verdicts.
 
-    `model`, `labels` and `device` are as for `load_classifier`. The default `method` is `gradient`,
-    or `occlusion` for a model without gradients. `max_calls` bounds the changed copies of a pair
-    that a method may try. A pair and a `seed` give one result, whatever was explained before.
+    `model`, `labels`, `vectors` and `device` are as for `load_classifier`. The default `method` is
+    `gradient`, or `occlusion` for a model without gradients. `max_calls` bounds the copies of a
+    pair that a method may try. A pair and a `seed` give one result, whatever was explained before.
+
+    `perturbation` is how `anchors` changes a word: to the `unknown` word, or to one of its
+    `neighbours`. Giving `vectors` with a model that does not read them asks for neighbours.
     """
 
     def __init__(
@@ -52,7 +66,9 @@ class Explainer:
         model: Model = DEFAULT_MODEL,
         *,
         labels: Sequence[str] | None = None,
+        vectors: Vectors | FilePath | None = None,
         method: str | None = None,
+        perturbation: str | None = None,
         max_calls: int | None = None,
         seed: int = 0,
         device: str = "cpu",
@@ -62,9 +78,18 @@ class Explainer:
         if max_calls is not None:
             require_range("--max-calls", max_calls, _FEWEST_CALLS, _MOST_CALLS)
         require_range("--seed", seed, 0, 2**63 - 1)
+        if perturbation is not None:
+            require_choice("--perturbation", perturbation, PERTURBATIONS)
+            if method != ANCHORS.name:
+                raise InputError("--perturbation goes with --method anchors.")
         self.classifier = load_classifier(model, labels=labels, device=device)
+        self._vectors = None if vectors is None else as_vectors(vectors)
+        if isinstance(self.classifier, ReadsVectors) or method != ANCHORS.name:
+            self.classifier = load_classifier(self.classifier, vectors=self._vectors)
         self._method = _usable_method(self.classifier, method)
-        self._settings = Settings(max_calls, seed)
+        self._settings = Settings(
+            max_calls, seed, _neighbours(self.classifier, self._vectors, perturbation)
+        )
         self.method = self._method.name
         self.selection = self.classifier.traits.selections.get(self.method, self._method.selection)
         self.shard_size = _SHARD_PAIRS if self._method.batched else 1
@@ -77,6 +102,8 @@ class Explainer:
             "labels": self.classifier.labels,
             "method": self.method,
             "selection": asdict(self.selection),
+            "vectors": self._vectors and f"{len(self._vectors)} in {self._vectors.space}",
+            "neighbours": self._settings.neighbours is not None,
             "max_calls": self._settings.max_calls,
             "seed": self._settings.seed,
         }
@@ -167,6 +194,17 @@ def explain(premise: str, hypothesis: str, **options: Unpack[Options]) -> Explan
     """Give a model's verdict on one pair with the words that decided it; see `Explainer`."""
     Pair(premise, hypothesis)  # Refuses an empty sentence before a model is loaded.
     return Explainer(**options).explain(premise, hypothesis)
+
+
+def _neighbours(
+    classifier: Classifier, vectors: Vectors | None, perturbation: str | None
+) -> Vectors | None:
+    """Choose the vectors in which Anchors finds substitutes, or None for the unknown word."""
+    if isinstance(classifier, ReadsVectors):
+        return classifier.vectors if perturbation == "neighbours" else None
+    if perturbation == "neighbours" and vectors is None:
+        raise InputError("--perturbation neighbours needs word vectors; give --vectors.")
+    return None if perturbation == "unknown" else vectors
 
 
 def _usable_method(classifier: Classifier, name: str | None) -> Method:

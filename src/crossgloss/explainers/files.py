@@ -6,11 +6,13 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
+from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias, Unpack
 
 from crossgloss.errors import InputError
 from crossgloss.explainers.explainer import Explainer, Options
+from crossgloss.explainers.remote import map_on_cluster
 from crossgloss.highlights.explanation import Explanation, FailedRow
 from crossgloss.nli.rows import PairRow, read_pairs
 from crossgloss.nli.windows import Focus, focus
@@ -62,6 +64,7 @@ def explain_rows(
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
     **options: Unpack[Options],
 ) -> Iterator[Result]:
@@ -69,7 +72,8 @@ def explain_rows(
     rows, total = _open_rows(path, columns, encoding)
     explainer = Explainer(**options)
     shards = _shards(rows, explainer.shard_size)
-    return chain.from_iterable(_explain_shards(explainer, shards, path, 0, total, progress))
+    results = _explain_shards(explainer, shards, options, cluster)
+    return chain.from_iterable(_reported(results, path, 0, total, progress))
 
 
 def explain_file(
@@ -79,20 +83,23 @@ def explain_file(
     resume: bool = False,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
     **options: Unpack[Options],
 ) -> FileSummary:
     """Write one line of JSON to `output` for each row of a file of pairs.
 
     Lines collect in `OUTPUT.partial` until the last is done. With `resume`, the rows that it holds
-    are kept, provided that they match the input and were made with the same options.
+    are kept, provided that they match the input and were made with the same options. `cluster` is
+    the address of a Dask scheduler whose workers are to share the rows.
     """
-    require_output(output, inputs=[path])
+    inputs = [item for item in (path, options.get("vectors")) if isinstance(item, str | PathLike)]
+    require_output(output, inputs=inputs)
     rows, total = _open_rows(path, columns, encoding)
     explainer = Explainer(**options)
     shards = _shards(rows, explainer.shard_size)
     journal = Path(f"{output}.partial")
-    require_output(journal, inputs=[path])
+    require_output(journal, inputs=inputs)
     header = _line({"format": _JOURNAL_FORMAT, "options": explainer.signature})
     if not (resume and journal.exists()):
         _start_journal(journal, header, Path(output) if resume else None)
@@ -101,7 +108,8 @@ def explain_file(
             raise InputError("this run had another model or options; leave out --resume.", journal)
         resumed, failed, shards = _skip_finished(file, shards, explainer)
         done = resumed
-        for results in _explain_shards(explainer, shards, path, resumed, total, progress):
+        explained = _explain_shards(explainer, shards, options, cluster)
+        for results in _reported(explained, path, resumed, total, progress):
             file.writelines(_line(result.to_dict()) for result in results)
             file.flush()
             done += len(results)
@@ -138,16 +146,19 @@ def _shards(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
 
 
 def _explain_shards(
-    explainer: Explainer,
-    shards: Iterable[list[Row]],
-    path: FilePath,
-    done: int,
-    total: int | None,
-    progress: Progress,
+    explainer: Explainer, shards: Iterable[list[Row]], options: Options, cluster: str | None
 ) -> Iterator[list[Result]]:
+    if cluster is None:
+        return (explain_shard(explainer, shard) for shard in shards)
+    return map_on_cluster(explain_shard, shards, options, cluster)
+
+
+def _reported(
+    shards: Iterable[list[Result]], path: FilePath, done: int, total: int | None, progress: Progress
+) -> Iterator[list[Result]]:
+    """Pass results on, warning of failed rows and telling of progress."""
     progress(Step("Explaining", done, total, "pairs"))
-    for shard in shards:
-        results = explain_shard(explainer, shard)
+    for results in shards:
         for result in results:
             if isinstance(result, FailedRow):
                 logger.warning("%s, %s", path, result.error)

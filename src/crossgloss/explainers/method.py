@@ -8,28 +8,41 @@ from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.pairs import Pair
 from crossgloss.progress import Progress, no_progress
+from crossgloss.vectors.vectors import Vectors
+
+_COSTLY_MODEL_CALLS = 200
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The choices that a method may heed. `max_calls` is for one pair; None is the default."""
+    """The choices that a method may heed. `max_calls` is for one pair.
+
+    With `neighbours`, Anchors replaces words by their neighbours in those vectors.
+    """
 
     max_calls: int | None = None
     seed: int = 0
+    neighbours: Vectors | None = None
     progress: Progress = no_progress
+
+    def budget(self, classifier: Classifier) -> int | None:
+        """Give the calls that a sampling method may make, or None if it may choose."""
+        return self.max_calls or (_COSTLY_MODEL_CALLS if classifier.traits.costly else None)
 
 
 @dataclass(frozen=True)
 class Method:
     """A way to score words.
 
-    `selection` holds for models with no tuned rule of their own. A `batched` method gains from
-    taking many pairs at once. `needs` says in words what `works_with` asks of a model.
+    `selection` holds for models with no tuned rule of their own; its thresholds mean nothing
+    unless the method is `tunable`. A `batched` method gains from taking many pairs at once.
+    `needs` says in words what `works_with` asks of a model.
     """
 
     name: str
     attribute: Callable[[Classifier, Sequence[Pair], Settings], list[Attribution]]
     selection: Selection
     batched: bool = False
+    tunable: bool = True
     works_with: Callable[[Classifier], bool] = lambda classifier: True
     needs: str = ""

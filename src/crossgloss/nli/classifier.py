@@ -11,6 +11,7 @@ from typing import Protocol, runtime_checkable
 from crossgloss.highlights.attribution import Attribution, Doubles
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
+from crossgloss.vectors.vectors import Vectors
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 MAX_BATCH = 64
@@ -88,6 +89,16 @@ class ScoresVariants(Protocol):
 
     def variant_scorer(self, pair: Pair, side: int) -> Callable[[Sequence[Sequence[str]]], Doubles]:
         """Give a function from token lists, each in place of sentence `side`, to probabilities."""
+
+
+@runtime_checkable
+class ReadsVectors(Protocol):
+    """A model that sees words only through fixed `vectors`."""
+
+    vectors: Vectors
+
+    def with_vectors(self, vectors: Vectors) -> Classifier:
+        """Give the same model, reading through other vectors that lie in the same space."""
 
 
 def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

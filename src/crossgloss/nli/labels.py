@@ -1,7 +1,7 @@
 """Match labels by name, however a model or a data set spells them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from crossgloss.errors import InputError
 from crossgloss.text.tables import column_key
@@ -43,5 +43,15 @@ def model_labels(names: Sequence[str] | str) -> tuple[str, ...]:
 def same_verdict(first: str, second: str) -> bool:
     """Compare two labels. Neutral and contradiction are both ways of not being entailed."""
     if NOT_ENTAILMENT in (first, second):
-        return ENTAILMENT not in (first, second)
+        return {first, second} <= {NOT_ENTAILMENT, NEUTRAL, CONTRADICTION}
     return first == second
+
+
+def require_comparable(gold: Collection[str], labels: Sequence[str]) -> None:
+    """Refuse gold labels that no verdict of a model with these `labels` could match."""
+    for name in sorted(gold):
+        if not any(same_verdict(name, label) for label in labels):
+            raise InputError(
+                f"a pair has the label {name!r}, and the model's labels are {', '.join(labels)}; "
+                "correct the file, or name the model's labels with --labels."
+            )

@@ -1,0 +1,35 @@
+"""Attention: the weights that a model itself gives to words on its way to the verdict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from crossgloss.explainers.method import Method, Settings
+from crossgloss.highlights.attribution import Attribution
+from crossgloss.highlights.emphasis import word_weights
+from crossgloss.highlights.selection import Selection
+from crossgloss.nli.classifier import Classifier, HasAttention
+from crossgloss.nli.pairs import Pair
+
+
+def _attribute(classifier: Classifier, pairs: Sequence[Pair], _: Settings) -> list[Attribution]:
+    return list(map(_linking_words, pairs, cast(HasAttention, classifier).attention(pairs)))
+
+
+def _linking_words(pair: Pair, raw: Attribution) -> Attribution:
+    """Keep links off punctuation, which is where a word with no match tends to look."""
+    if raw.affinity is None:
+        return raw
+    return replace(raw, affinity=raw.affinity * np.outer(*map(word_weights, pair.tokens)))
+
+
+ATTENTION = Method(
+    "attention",
+    _attribute,
+    Selection(premise=0.2, hypothesis=0.2),
+    batched=True,
+    works_with=lambda classifier: isinstance(classifier, HasAttention),
+    needs="a model from `nli train --vectors`",
+)

@@ -1,0 +1,203 @@
+"""Score a model and its explainers on labelled pairs."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from crossgloss.errors import InputError, require_choice, require_range
+from crossgloss.explainers.baselines import BASELINES
+from crossgloss.explainers.explainer import METHODS, Explainer
+from crossgloss.explainers.faithfulness import faithfulness
+from crossgloss.explainers.scores import (
+    Evaluation,
+    Example,
+    HighlightScores,
+    MethodScores,
+    score_highlights,
+)
+from crossgloss.highlights.agreement import mean_interval
+from crossgloss.highlights.attribution import Attribution, Both, Doubles, Mask
+from crossgloss.highlights.explanation import Explanation
+from crossgloss.highlights.selection import Selection
+from crossgloss.nli.cases import Case, make_cases, selected_tokens, tune
+from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
+from crossgloss.nli.labelled import LabelledPair, LabelledReader
+from crossgloss.nli.labels import require_comparable, same_verdict
+from crossgloss.nli.loading import Model, load_classifier
+from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.text.files import FilePath
+from crossgloss.vectors.vectors import Vectors, as_vectors
+
+_PAIRS_JUDGED_TOGETHER = 512
+_MARKS = Selection(0.5, 0.5, "absolute")
+
+
+def evaluate_classifier(
+    test: FilePath,
+    *,
+    model: Model = DEFAULT_MODEL,
+    methods: Sequence[str] | None = None,
+    dev: FilePath | None = None,
+    limit: int | None = None,
+    labels: Sequence[str] | None = None,
+    vectors: Vectors | FilePath | None = None,
+    perturbation: str | None = None,
+    max_calls: int | None = None,
+    seed: int = 0,
+    device: str = "cpu",
+    columns: Mapping[str, str] | None = None,
+    gold_labels: Sequence[str] | None = None,
+    encoding: str | None = None,
+    progress: Progress = no_progress,
+) -> Evaluation:
+    """Measure accuracy, and each method's faithfulness and agreement with people's highlights.
+
+    With no `methods` named, the model's default one is scored if `test` has highlights; an empty
+    list measures accuracy alone. With `dev`, each method's thresholds are tuned there first.
+    `limit` takes the first rows of each file. The other options are those of `Explainer`.
+    """
+    for name in methods or ():
+        require_choice("--method", name, METHODS)
+    if limit is not None:
+        require_range("--limit", limit, 1, 10**9)
+    reader = LabelledReader(columns, encoding, gold_labels, progress)
+    examples, skipped = reader.read(test, limit)
+    tuning = [] if dev is None else _tuning_pairs(reader, dev, limit)
+    classifier = load_classifier(model, labels=labels, device=device)
+    require_comparable({example.label for example in examples}, classifier.labels)
+    loaded = None if vectors is None else as_vectors(vectors)
+    default = [None] if any(example.highlights for example in examples) else []
+    names: Sequence[str | None] = default if methods is None else list(dict.fromkeys(methods))
+    if loaded is not None and (isinstance(classifier, ReadsVectors) or "anchors" not in names):
+        classifier, loaded = load_classifier(classifier, vectors=loaded), None
+    if perturbation is not None and "anchors" not in names:
+        raise InputError("--perturbation goes with --method anchors.")
+    explainers = [
+        Explainer(
+            classifier,
+            method=name,
+            max_calls=max_calls,
+            seed=seed,
+            vectors=loaded if name == "anchors" else None,
+            perturbation=perturbation if name == "anchors" else None,
+        )
+        for name in names
+    ]
+    cases = make_cases(classifier, examples)
+    dev_cases = make_cases(classifier, tuning) if tuning else []
+    runs = {e.method: _run(e, cases, dev_cases, seed, progress) for e in explainers}
+    explained = {name: explanations for name, (_, explanations) in runs.items()}
+    probabilities = _probabilities(
+        classifier, cases, next(iter(explained.values()), None), progress
+    )
+    gold = np.array([case.example.label for case in cases])
+    verdicts = [classifier.labels[index] for index in probabilities.argmax(axis=1)]
+    right = np.array(list(map(same_verdict, verdicts, gold)))
+    return Evaluation(
+        model=classifier.traits.name,
+        pairs=len(cases),
+        skipped=skipped + len(examples) - len(cases),
+        highlighted=sum(case.example.highlights is not None for case in cases),
+        accuracy=float(right.mean()),
+        accuracy_interval=mean_interval(right),
+        majority=float(np.unique(gold, return_counts=True)[1].max() / len(gold)),
+        accuracy_by_label={
+            str(name): float(right[gold == name].mean()) for name in np.unique(gold)
+        },
+        methods={name: scores for name, (scores, _) in runs.items()},
+        baselines=_baselines(cases, probabilities, classifier.labels),
+        examples=[
+            Example(
+                case.example,
+                bool(right[index]),
+                {name: items[index] for name, items in explained.items()},
+            )
+            for index, case in enumerate(cases)
+        ],
+    )
+
+
+def _tuning_pairs(reader: LabelledReader, dev: FilePath, limit: int | None) -> list[LabelledPair]:
+    marked = [example for example in reader.read(dev, limit)[0] if example.highlights]
+    if not marked:
+        raise InputError("--dev tunes thresholds on highlights, and this file has none.", dev)
+    return marked
+
+
+def _run(
+    explainer: Explainer, cases: Sequence[Case], dev: Sequence[Case], seed: int, progress: Progress
+) -> tuple[MethodScores, list[Explanation]]:
+    labels = explainer.classifier.labels
+    if dev and METHODS[explainer.method].tunable:
+        found = _attribute(explainer, dev, f"Tuning {explainer.method}", progress)
+        explainer.selection = tune(explainer.selection, dev, found, labels)
+    started, cpu_started = time.perf_counter(), time.process_time()
+    found = _attribute(explainer, cases, f"Explaining with {explainer.method}", progress)
+    seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
+    items = list(zip(cases, found, strict=True))
+    selected = [selected_tokens(explainer.selection, *item, labels) for item in items]
+    paths = [_as_scores(item.probabilities, item.best_path) for item in found if item.best_path]
+    pairs = [case.read.pair for case in cases]
+    scores = MethodScores(
+        highlights=score_highlights(explainer.selection, cases, found, labels),
+        viterbi=score_highlights(_MARKS, cases, paths, labels) if paths else None,
+        faithfulness=faithfulness(explainer.classifier, pairs, found, selected, seed, progress),
+        selection=explainer.selection,
+        seconds_per_pair=seconds / len(cases),
+        cpu_seconds_per_pair=cpu_seconds / len(cases),
+        calls_per_pair=float(np.mean([item.model_calls for item in found])),
+    )
+    return scores, [
+        replace(explainer.describe(case.example.pair, case.read, item), id=case.example.id)
+        for case, item in items
+    ]
+
+
+def _attribute(
+    explainer: Explainer, cases: Sequence[Case], task: str, progress: Progress
+) -> list[Attribution]:
+    found: list[Attribution] = []
+    for start in range(0, len(cases), explainer.shard_size):
+        progress(Step(task, start, len(cases), "pairs"))
+        found += explainer.attribute(
+            [c.read.pair for c in cases[start : start + explainer.shard_size]]
+        )
+    return found
+
+
+def _probabilities(
+    classifier: Classifier,
+    cases: Sequence[Case],
+    explained: Sequence[Explanation] | None,
+    progress: Progress,
+) -> Doubles:
+    if explained:
+        return np.array([list(explanation.probabilities.values()) for explanation in explained])
+    parts = []
+    for start in range(0, len(cases), _PAIRS_JUDGED_TOGETHER):
+        progress(Step("Judging", start, len(cases), "pairs"))
+        pairs = [case.read.pair for case in cases[start : start + _PAIRS_JUDGED_TOGETHER]]
+        parts.append(
+            classifier.probabilities([p.premise for p in pairs], [p.hypothesis for p in pairs])
+        )
+    return np.concatenate(parts)
+
+
+def _baselines(
+    cases: Sequence[Case], probabilities: Doubles, labels: Sequence[str]
+) -> dict[str, HighlightScores]:
+    results = {}
+    for name, mark in BASELINES.items():
+        found = [
+            _as_scores(row, (mark(case.read.pair, 0), mark(case.read.pair, 1)))
+            for case, row in zip(cases, probabilities, strict=True)
+        ]
+        if scores := score_highlights(_MARKS, cases, found, labels):
+            results[name] = scores
+    return results
+
+
+def _as_scores(probabilities: Doubles, marks: Both[Mask]) -> Attribution:
+    return Attribution(probabilities, (marks[0].astype(float), marks[1].astype(float)))

@@ -1,0 +1,120 @@
+"""The results of `nli evaluate`, and the scoring of one way of marking words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from crossgloss.explainers.faithfulness import Faithfulness
+from crossgloss.highlights.agreement import Agreement, Interval, agreement, f1_score, mean_auprc
+from crossgloss.highlights.attribution import HYPOTHESIS, PREMISE, SIDE_NAMES, SIDES, Attribution
+from crossgloss.highlights.explanation import Explanation
+from crossgloss.highlights.selection import Selection
+from crossgloss.nli.cases import Case, selected_words
+from crossgloss.nli.labelled import LabelledPair
+
+
+@dataclass(frozen=True)
+class HighlightScores:
+    """Agreement with people's marks.
+
+    `premise` follows the method's own rule for neutral verdicts. `premise_cleared` selects nothing
+    in their premises, and `premise_uncleared` treats them like any other. `auprc` is by side, and
+    `f1_by_label` by gold label and side.
+    """
+
+    premise: Agreement
+    hypothesis: Agreement
+    premise_cleared: Agreement
+    premise_uncleared: Agreement
+    auprc: dict[str, float | None]
+    f1_by_label: dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class MethodScores:
+    """All that was measured of one method. `viterbi` scores a CRF's best paths."""
+
+    highlights: HighlightScores | None
+    viterbi: HighlightScores | None
+    faithfulness: Faithfulness
+    selection: Selection
+    seconds_per_pair: float
+    cpu_seconds_per_pair: float
+    calls_per_pair: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give JSON values, with the highlight scores at the top; null where there is no gold."""
+        fields = asdict(self)
+        return {**(fields.pop("highlights") or dict.fromkeys(SIDE_NAMES)), **fields}
+
+
+@dataclass(frozen=True)
+class Example:
+    """One test pair, whether its verdict was right, and each method's explanation of it."""
+
+    gold: LabelledPair
+    right: bool
+    explanations: Mapping[str, Explanation]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A model's accuracy, and its explainers' scores beside those of the baselines.
+
+    `majority` is the accuracy of always giving the commonest label. `examples` are the pairs
+    themselves, for the page; they are no part of `to_dict`.
+    """
+
+    model: str
+    pairs: int
+    skipped: int
+    highlighted: int
+    accuracy: float
+    accuracy_interval: Interval
+    majority: float
+    accuracy_by_label: dict[str, float]
+    methods: dict[str, MethodScores]
+    baselines: dict[str, HighlightScores]
+    examples: Sequence[Example] = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give what `nli evaluate --json` prints."""
+        fields = asdict(replace(self, examples=()))
+        del fields["examples"]
+        return fields | {"methods": {name: m.to_dict() for name, m in self.methods.items()}}
+
+
+def score_highlights(
+    selection: Selection, cases: Sequence[Case], found: Sequence[Attribution], labels: Sequence[str]
+) -> HighlightScores | None:
+    """Score a rule on those cases that have highlights, if any has."""
+    found = [item for case, item in zip(cases, found, strict=True) if case.example.highlights]
+    cases = [case for case in cases if case.example.highlights]
+    if not cases:
+        return None
+    gold = [[case.gold(side) for case in cases] for side in SIDES]
+    chosen = [selected_words(selection, cases, found, side, labels) for side in SIDES]
+    cleared, uncleared = (
+        agreement(selected_words(rule, cases, found, PREMISE, labels), gold[PREMISE])
+        for rule in (replace(selection, clears_neutral=clears) for clears in (True, False))
+    )
+    auprc, by_label = {}, dict[str, dict[str, float]]()
+    for side, name in enumerate(SIDE_NAMES):
+        scores = [
+            c.on_words(side, f.scores[side], -np.inf) for c, f in zip(cases, found, strict=True)
+        ]
+        auprc[name] = mean_auprc(scores, gold[side])
+        for label in sorted({case.example.label for case in cases}):
+            rows = [index for index, case in enumerate(cases) if case.example.label == label]
+            f1 = f1_score([chosen[side][row] for row in rows], [gold[side][row] for row in rows])
+            by_label.setdefault(label, {})[name] = f1
+    return HighlightScores(
+        premise=cleared if selection.clears_neutral else uncleared,
+        hypothesis=agreement(chosen[HYPOTHESIS], gold[HYPOTHESIS]),
+        premise_cleared=cleared,
+        premise_uncleared=uncleared,
+        auprc=auprc,
+        f1_by_label=by_label,
+    )

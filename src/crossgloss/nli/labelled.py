@@ -1,0 +1,100 @@
+"""Read pairs with their gold labels, counting every row that is left out."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from crossgloss.errors import InputError
+from crossgloss.highlights.attribution import Both, Mask
+from crossgloss.highlights.explanation import FailedRow
+from crossgloss.nli.gold import read_highlights
+from crossgloss.nli.labels import model_labels, standard_label
+from crossgloss.nli.pairs import Pair
+from crossgloss.nli.rows import PairRow, read_pairs
+from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.text.files import FilePath
+
+logger = logging.getLogger(__name__)
+
+# SNLI writes a dash where its annotators did not agree, and its numbered copies write -1.
+_NO_LABEL = ("", "-", "-1")
+_ROWS_NAMED = 5
+_ROWS_BETWEEN_STEPS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledPair:
+    """A pair with its label and, where people marked any, a mark for each spaced word."""
+
+    id: str
+    pair: Pair
+    label: str
+    highlights: Both[Mask] | None = None
+
+
+@dataclass(frozen=True)
+class LabelledReader:
+    """How to read labelled files. `gold_labels` names the labels 0, 1, 2 of a numbered file."""
+
+    columns: Mapping[str, str] | None = None
+    encoding: str | None = None
+    gold_labels: Sequence[str] | None = None
+    progress: Progress = no_progress
+
+    def read(self, path: FilePath, limit: int | None = None) -> tuple[list[LabelledPair], int]:
+        """Give a file's usable pairs, from its first `limit` rows, and how many were skipped."""
+        names = () if self.gold_labels is None else model_labels(self.gold_labels)
+        numbered = {str(number): name for number, name in enumerate(names)}
+        examples: list[LabelledPair] = []
+        counts: Counter[str] = Counter()
+        rows = read_pairs(path, columns=self.columns, encoding=self.encoding)
+        for number, row in enumerate(islice(rows, limit)):
+            if not number % _ROWS_BETWEEN_STEPS:
+                self.progress(Step("Reading pairs", number, None, "rows"))
+            result = _labelled(row, path, numbered, counts) if isinstance(row, PairRow) else row
+            if isinstance(result, LabelledPair):
+                examples.append(result)
+            elif result is not None:
+                counts["bad"] += 1
+                if counts["bad"] <= _ROWS_NAMED:
+                    logger.warning("%s, %s", path, result.error)
+        _report(path, counts)
+        if not examples:
+            problem = "no row has a pair and a label; if the labels have another heading, give"
+            raise InputError(f"{problem} --column label=NAME.", path)
+        return examples, counts["bad"] + counts["unlabelled"]
+
+
+def _labelled(
+    row: PairRow, path: FilePath, numbered: Mapping[str, str], counts: Counter[str]
+) -> LabelledPair | FailedRow | None:
+    spelling = (row.label or "").strip()
+    if spelling in _NO_LABEL:
+        counts["unlabelled"] += 1
+        return None
+    if spelling.isdecimal() and spelling not in numbered:
+        raise InputError(
+            f"the label is the number {spelling}, and data sets differ in what that means. Name "
+            "the labels in order, as in --gold-labels entailment,neutral,contradiction.",
+            path,
+            row.record.line,
+        )
+    try:
+        highlights, disagrees = read_highlights(row.record.fields, row.pair)
+    except InputError as error:
+        return FailedRow(row.id, f"line {row.record.line}: {error}")
+    counts["disagreeing"] += disagrees
+    label = numbered.get(spelling) or standard_label(spelling)
+    return LabelledPair(row.id, row.pair, label, highlights)
+
+
+def _report(path: FilePath, counts: Counter[str]) -> None:
+    if counts["bad"]:
+        logger.warning("%s: rows skipped as unreadable: %s.", path, f"{counts['bad']:,}")
+    if counts["unlabelled"]:
+        logger.info("%s: rows skipped for having no label: %s.", path, f"{counts['unlabelled']:,}")
+    if counts["disagreeing"]:
+        message = "%s: rows whose stars and indices disagree: %s. The stars were used."
+        logger.info(message, path, f"{counts['disagreeing']:,}")

@@ -1,0 +1,1 @@
+"""The networks that crossgloss trains, as plain PyTorch modules."""

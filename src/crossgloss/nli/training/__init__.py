@@ -1,0 +1,1 @@
+"""Train a model over word vectors, or a tagger on a frozen hub model."""

@@ -1,0 +1,121 @@
+"""Keep each finished epoch on disk, so that a stopped run can go on."""
+
+import json
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save
+from torch import nn
+
+from crossgloss.errors import InputError
+from crossgloss.highlights.selection import Selection
+from crossgloss.text.files import FilePath
+from crossgloss.text.manifest import read_manifest, write_manifest
+from crossgloss.text.output import replacing_file, replacing_folder
+
+logger = logging.getLogger(__name__)
+
+_KIND = "unfinished model"
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """One epoch's mean training loss, its scores on dev, and the thresholds tuned there."""
+
+    number: int
+    loss: float
+    accuracy: float
+    premise_f1: float | None
+    hypothesis_f1: float | None
+    selections: dict[str, Selection]
+
+    def summary(self) -> str:
+        """Put the figures into one line."""
+        line = f"loss {self.loss:.3f}, dev accuracy {self.accuracy:.1%}"
+        if self.hypothesis_f1 is None:
+            return line
+        return f"{line}, F1 {self.premise_f1:.1%} premise, {self.hypothesis_f1:.1%} hypothesis"
+
+
+def journal_path(output: FilePath) -> Path:
+    """Name the folder that holds a run until it is finished."""
+    target = Path(output).resolve()
+    return target.with_name(f"{target.name}.partial")
+
+
+class Journal:
+    """One file for each finished epoch. `signature` is all that the run depends on."""
+
+    def __init__(self, output: FilePath, signature: Mapping[str, Any], resume: bool) -> None:
+        self._folder = journal_path(output)
+        if resume and self._folder.exists():
+            recorded = read_manifest(self._folder, _KIND, _FORMAT).get("signature", {})
+            changed = [key for key, value in signature.items() if recorded.get(key) != value]
+            if changed:
+                problem = f"the stopped run differs in {', '.join(changed)}"
+                raise InputError(f"{problem}; give the same, or leave out --resume.", self._folder)
+            return
+        if resume:
+            logger.info("found no stopped run, so starting at the first epoch.")
+        with replacing_folder(self._folder) as draft:
+            write_manifest(draft, _KIND, _FORMAT, {"signature": signature})
+
+    def record(
+        self, history: Sequence[Epoch], module: nn.Module, optimizer: torch.optim.Optimizer
+    ) -> None:
+        """Store the last epoch of `history` with all that the next one needs."""
+        tensors = {f"weights/{name}": tensor for name, tensor in module.state_dict().items()}
+        for parameter, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{parameter}/{name}": value for name, value in state.items()}
+        copies = {name: tensor.cpu().clone() for name, tensor in tensors.items()}
+        with replacing_file(self._file(len(history))) as draft:
+            draft.write_bytes(save(copies, {"epoch": json.dumps(asdict(history[-1]))}))
+
+    def restore(self, module: nn.Module, optimizer: torch.optim.Optimizer) -> list[Epoch]:
+        """Put both back as they were after the last finished epoch, and give the epochs so far."""
+        history: list[Epoch] = []
+        while self._file(len(history) + 1).exists():
+            history.append(_read_epoch(self._file(len(history) + 1)))
+        if history:
+            logger.info("going on after epoch %d.", len(history))
+            self.load_epoch(module, len(history))
+            state: dict[int, dict[str, torch.Tensor]] = {}
+            for key, tensor in self._part(len(history), "optimizer/").items():
+                parameter, name = key.split("/")
+                state.setdefault(int(parameter), {})[name] = tensor
+            optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+        return history
+
+    def load_epoch(self, module: nn.Module, number: int) -> None:
+        """Give the module the weights that it had after an epoch."""
+        module.load_state_dict(self._part(number, "weights/"))
+
+    def remove(self) -> None:
+        """Delete the journal, once the model is safely written."""
+        shutil.rmtree(self._folder)
+
+    def _file(self, number: int) -> Path:
+        return self._folder / f"epoch-{number}.safetensors"
+
+    def _part(self, number: int, prefix: str) -> dict[str, torch.Tensor]:
+        tensors = load_file(self._file(number))
+        return {
+            k.removeprefix(prefix): v.clone() for k, v in tensors.items() if k.startswith(prefix)
+        }
+
+
+def _read_epoch(path: Path) -> Epoch:
+    try:
+        with safe_open(path, "pt") as file:
+            fields = json.loads(file.metadata()["epoch"])
+        rules = {method: Selection(**rule) for method, rule in fields.pop("selections").items()}
+        return Epoch(**fields, selections=rules)
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise InputError("this file is damaged; delete it and resume again.", path) from error

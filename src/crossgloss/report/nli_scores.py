@@ -1,0 +1,148 @@
+"""Show the results of `nli train` and `nli evaluate`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+
+from crossgloss.explainers.faithfulness import Drop
+from crossgloss.explainers.scores import Evaluation, HighlightScores
+from crossgloss.highlights.agreement import Agreement
+from crossgloss.highlights.attribution import SIDE_NAMES
+from crossgloss.nli.labelled import LabelledPair
+from crossgloss.report.explanations import runs
+from crossgloss.report.pages import write_page
+from crossgloss.report.terminal import literal, percent, table
+from crossgloss.text.files import FilePath
+
+if TYPE_CHECKING:
+    from crossgloss.nli.training.train import TrainingReport
+
+_PAIRS_ON_PAGE = 300
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def training_table(report: "TrainingReport") -> RenderableType:
+    """List each epoch's loss and dev scores."""
+    rows = [
+        [str(e.number), f"{e.loss:.3f}", *map(percent, (e.accuracy, e.premise_f1, e.hypothesis_f1))]
+        for e in report.epochs
+    ]
+    return table(["Epoch", "Loss", "Dev accuracy", "Premise F1", "Hypothesis F1"], rows)
+
+
+def evaluation_tables(evaluation: Evaluation) -> Iterator[RenderableType]:
+    """Lay out an evaluation for the terminal."""
+    yield from map(literal, _accuracy_lines(evaluation))
+    for section in _sections(evaluation):
+        yield literal(f"\n{section.title}", "bold")
+        yield table(section.headings, section.rows)
+
+
+def write_evaluation(path: FilePath, evaluation: Evaluation) -> None:
+    """Write the tables, and then the methods beside the gold for the first few hundred pairs."""
+    write_page(
+        path,
+        "nli_evaluation.html",
+        evaluation=evaluation,
+        lines=_accuracy_lines(evaluation),
+        sections=_sections(evaluation),
+        examples=evaluation.examples[: _PAIRS_ON_PAGE if evaluation.methods else 0],
+        runs=runs,
+        gold_runs=_gold_runs,
+    )
+
+
+def _gold_runs(gold: LabelledPair, side: int) -> list[tuple[str, bool]]:
+    """Cut a sentence into spaced words and the spaces between, each with its mark."""
+    marks = iter(gold.highlights[side] if gold.highlights else ())
+    parts = re.findall(r"\s+|\S+", gold.pair.texts[side])
+    return [(part, not part.isspace() and bool(next(marks, False))) for part in parts]
+
+
+def _accuracy_lines(evaluation: Evaluation) -> list[str]:
+    low, high = map(percent, evaluation.accuracy_interval)
+    skipped = f" ({evaluation.skipped:,} rows skipped)" if evaluation.skipped else ""
+    labels = (f"{name} {percent(share)}" for name, share in evaluation.accuracy_by_label.items())
+    return [
+        f"Accuracy {percent(evaluation.accuracy)} on {evaluation.pairs:,} pairs{skipped}; 95% "
+        f"interval {low} to {high}; the commonest label has {percent(evaluation.majority)}.",
+        f"By label: {', '.join(labels)}.",
+    ]
+
+
+def _sections(evaluation: Evaluation) -> list[_Section]:
+    marked = {name: scores.highlights for name, scores in evaluation.methods.items()}
+    marked |= {f"{name}, Viterbi": scores.viterbi for name, scores in evaluation.methods.items()}
+    marked |= {f"({name.replace('_', ' ')})": s for name, s in evaluation.baselines.items()}
+    scored = {name: scores for name, scores in marked.items() if scores}
+    sections = _highlight_sections(scored, evaluation.highlighted) if scored else []
+    if evaluation.methods:
+        title = "Faithfulness: the fall in the verdict's probability (and for random content words)"
+        headings = ["Method", "Words removed", "Words alone", "Seconds a pair", "Calls"]
+        rows = [
+            [
+                name,
+                _drop(scores.faithfulness.comprehensiveness),
+                _drop(scores.faithfulness.sufficiency),
+                f"{scores.seconds_per_pair:.2g}",
+                f"{scores.calls_per_pair:,.0f}",
+            ]
+            for name, scores in evaluation.methods.items()
+        ]
+        sections.append(_Section(title, headings, rows))
+    return sections
+
+
+def _highlight_sections(scored: dict[str, HighlightScores], pairs: int) -> list[_Section]:
+    premise = [
+        [name, *_cells(s.premise), _points(s.auprc["premise"])]
+        + [_points(variant.f1) for variant in (s.premise_cleared, s.premise_uncleared)]
+        for name, s in scored.items()
+    ]
+    hypothesis = [
+        [name, *_cells(s.hypothesis), _points(s.auprc["hypothesis"])] for name, s in scored.items()
+    ]
+    by_label = [
+        [
+            name,
+            *(
+                " / ".join(_points(f1[side]) for side in SIDE_NAMES)
+                for f1 in s.f1_by_label.values()
+            ),
+        ]
+        for name, s in scored.items()
+    ]
+    headings = ["Method", "P", "R", "F1", "AUPRC"]
+    labels = next(iter(scored.values())).f1_by_label
+    return [
+        _Section(
+            f"Premise, against people's highlights in {pairs:,} pairs (baselines in brackets)",
+            [*headings, "F1, neutral cleared", "F1, not cleared"],
+            premise,
+        ),
+        _Section("Hypothesis", headings, hypothesis),
+        _Section("F1 by gold label, premise / hypothesis", ["Method", *labels], by_label),
+    ]
+
+
+def _cells(scores: Agreement) -> list[str]:
+    low, high = scores.intervals["f1"]
+    f1 = f"{_points(scores.f1)} ±{_points((high - low) / 2)}"
+    return [_points(scores.precision), _points(scores.recall), f1]
+
+
+def _points(share: float | None) -> str:
+    return percent(share).removesuffix("%")
+
+
+def _drop(drop: Drop) -> str:
+    return f"{drop.selected:.3f} ({drop.random:.3f})"

@@ -1,0 +1,101 @@
+import json
+import math
+
+import pytest
+
+from crossgloss import Explainer, Explanation, InputError
+from crossgloss.explainers.probing import rewrite
+from crossgloss.text.words import tokenize
+
+PAIR = "Children smiling at a camera.", "The kids are frowning."
+BLACK_BOX = ["occlusion", "lime", "anchors"]
+
+
+def test_a_function_is_explained_by_occlusion(moods):
+    found = moods.explainer().explain(*PAIR)
+    assert (found.label, found.method, found.links) == ("contradiction", "occlusion", ())
+    assert [token.score for token in found.premise.tokens] == pytest.approx([0, 0.8, 0, 0, 0, 0])
+    assert (found.premise.selected, found.hypothesis.selected) == (["smiling"], ["frowning"])
+    assert found.model_calls == len(moods.seen) == 12
+
+
+@pytest.mark.parametrize("method", BLACK_BOX)
+class TestBlackBoxMethods:
+    def test_find_the_deciding_words(self, moods, method):
+        found = moods.explainer(method=method).explain(*PAIR)
+        assert (found.premise.selected, found.hypothesis.selected) == (["smiling"], ["frowning"])
+        assert Explanation.from_dict(json.loads(json.dumps(found.to_dict()))) == found
+
+    def test_never_send_an_input_twice(self, moods, method):
+        found = moods.explainer(method=method).explain("very very very smiling", "no no frowning")
+        assert len(set(moods.seen)) == len(moods.seen) == found.model_calls
+
+    @pytest.mark.parametrize("budget", [3, 10, 40])
+    def test_keep_to_their_budget(self, moods, method, budget):
+        long = " ".join(f"w{number}" for number in range(30))
+        explainer = moods.explainer(method=method, max_calls=budget)
+        found = explainer.explain(f"{long} smiling", f"frowning {long}")
+        assert found.model_calls == len(moods.seen) <= budget
+        assert all(math.isfinite(token.score) for token in found.premise.tokens)
+
+    @pytest.mark.parametrize("hypothesis", ["Sleeping", "...", "🐕", "狗在睡觉。"])
+    def test_cope_with_tiny_sentences(self, spy, method, hypothesis):
+        model = spy(lambda premise, hypothesis: 0.9 if hypothesis else 0.5)
+        found = model.explainer(method=method).explain("A dog.", hypothesis)
+        assert all(math.isfinite(token.score) for token in found.hypothesis.tokens)
+
+    def test_do_not_depend_on_what_came_before(self, spy, method):
+        model = spy(lambda premise, hypothesis: 0.3 + len(premise + hypothesis) % 7 / 10)
+        long = ("a b c d e f g h i j k l m n o p", "q r s t u v w x y z")
+        explainer = model.explainer(method=method, seed=5, max_calls=300)
+        first, _, again = explainer.explain_many([long, PAIR, long])
+        assert first == again
+
+
+def test_a_missing_capability_names_the_methods_that_work(moods):
+    with pytest.raises(InputError, match=r"gradient needs .* choose one of occlusion"):
+        moods.explainer(method="gradient")
+
+
+def test_an_empty_sentence_is_refused_by_number(moods):
+    with pytest.raises(InputError, match="pair 2: the hypothesis is empty"):
+        moods.explainer().explain_many([PAIR, ("A dog.", " \u200b")])
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        ([[2.0, -1.0]], "softmax"),
+        ([[math.nan, 1]], "softmax"),
+        ([0.5, 0.5], r"shape \(2,\)"),
+        (["entailment"], "must return"),
+    ],
+)
+def test_a_function_must_return_probabilities(answer, advice):
+    with pytest.raises(InputError, match=advice):
+        Explainer(lambda premises, hypotheses: answer, labels=["yes", "no"]).explain(*PAIR)
+
+
+def test_a_function_needs_labels(moods):
+    with pytest.raises(InputError, match="needs labels"):
+        Explainer(moods)
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "expected"),
+    [
+        (" A  dog runs. ", {}, " A  dog runs. "),
+        ("A dog runs.", {1: None}, "A runs."),
+        ("A dog runs.", {2: None}, "A dog."),
+        ("A dog runs.", {0: None}, "dog runs."),
+        ('A "dog" runs', {1: None}, 'A dog" runs'),
+        ("yes,no", {1: None}, "yes no"),
+        ("It runs.", {2: "UNK"}, "It runs UNK"),
+        ("狗在睡", {1: None}, "狗睡"),
+        ("Dog", {0: None}, ""),
+    ],
+)
+def test_rewriting_keeps_natural_spacing(text, changes, expected):
+    tokens = tokenize(text)
+    variant = [changes.get(index, token.text) for index, token in enumerate(tokens)]
+    assert rewrite(text, tokens, variant) == expected

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from crossgloss.highlights.emphasis import emphasize
+from crossgloss.highlights.explanation import Link
+from crossgloss.highlights.links import strongest_links
+from crossgloss.highlights.selection import Selection
+from crossgloss.text.words import tokenize
+
+TOKENS = tokenize("one two three four")
+SCORES = np.array([0.2, 0.05, -0.4, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("selection", "side", "label", "expected"),
+    [
+        (Selection(0.5, 0.1), 0, "entailment", [0]),
+        (Selection(0.5, 0.1), 1, "neutral", [0, 1]),
+        (Selection(0.5, 0.1), 0, "neutral", []),
+        (Selection(0.5, 0.1, clears_neutral=False), 0, "neutral", [0]),
+        (Selection(0.5, 0.1, "absolute"), 1, "neutral", [0]),
+        (Selection(0, 0), 1, "neutral", [0, 1]),
+    ],
+)
+def test_selection(selection, side, label, expected):
+    assert np.flatnonzero(selection.select(TOKENS, SCORES, side, label)).tolist() == expected
+
+
+def test_emphasis_discounts_function_words_and_bridges_gaps():
+    found = emphasize(tokenize("The cracks in walls."), np.ones(5))
+    expected = np.array([0.4, 1 + 0.06 + 0.16, 0.4 + 0.15 + 0.4, 1 + 0.06, 0])
+    np.testing.assert_allclose(found, expected / expected.max())
+
+
+def test_links_use_each_word_once_and_leave_out_weak_ones():
+    affinity = np.array([[4, 3, 0], [3, 2, np.nan], [0, 0, 0.1]])
+    assert strongest_links(affinity, 10) == (Link(10, 0, 1.0), Link(11, 1, 0.5))
+    assert strongest_links(np.zeros((2, 2))) == ()
