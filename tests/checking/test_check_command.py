@@ -59,6 +59,13 @@ def test_rows_are_checked_in_order_and_a_bad_one_fails_the_gate(check_command, w
     assert check_command(*command, "--fail-on", "disputed").status == 1
 
 
+def test_rows_may_be_a_table_with_other_headings(check_command, write, tmp_path):
+    table = write("Reply;Wiki page\nThe ferry is blue.;The ferry is red.\n")
+    headings = ["--column", "text=reply", "--column", "evidence=Wiki page"]
+    summary = check_command("--input", table, "-o", tmp_path / "out.jsonl", *headings, "--json")
+    assert summary.json["counts"]["contradicted"] == 1
+
+
 @pytest.mark.chromium
 def test_a_click_on_a_claim_shows_its_passage_in_its_document(check_command, files, page, tmp_path):
     check_command(*files, "--html", tmp_path / "page.html")

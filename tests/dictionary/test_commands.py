@@ -3,6 +3,9 @@ import json
 
 import openpyxl
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
 
 from crossgloss.dictionary.decisions import read_decisions
 from crossgloss.dictionary.entries import Candidate, Dictionary, Entry
@@ -91,6 +94,20 @@ def test_words_stay_words_in_every_table(tmp_path):
         cell for row in openpyxl.load_workbook(tmp_path / name).active["A2:B4"] for cell in row
     ]
     assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1))
+@example("a\rb\x01")
+@example("_x0041_")
+@settings(max_examples=25)
+def test_any_word_survives_every_format(tmp_path_factory, word):
+    folder = tmp_path_factory.getbasetemp()
+    dictionary = Dictionary((Entry(word, (Candidate(word, 0.5, 0.5),)),), {})
+    for name in ("any.tsv", "any.jsonl", "any.xlsx"):
+        write_dictionary(dictionary, folder / name)
+    assert rows_of(folder / "any.tsv")[0]["target"] == word
+    assert json.loads((folder / "any.jsonl").read_bytes())["source"] == word
+    assert unescape(openpyxl.load_workbook(folder / "any.xlsx").active["A2"].value) == word
 
 
 def test_a_review_in_the_workbook_shapes_the_next_build_and_is_carried_on(cli, files, tmp_path):

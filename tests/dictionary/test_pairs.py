@@ -1,5 +1,9 @@
+from contextlib import suppress
+
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from crossgloss.dictionary.pairs import read_pairs, read_words
 from crossgloss.dictionary.seeds import match_seeds
@@ -32,6 +36,21 @@ def test_a_workbook_is_read_and_can_be_reversed(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "pairs.xlsx")
     assert read_pairs(tmp_path / "pairs.xlsx", reverse=True) == [pair[::-1] for pair in PAIRS]
+
+
+def test_other_headings_can_be_named(write):
+    table = write("no,Meaning,Form\n1,dog,kutya\n")
+    assert read_pairs(table, columns={"source": "form", "target": "meaning"}) == PAIRS[:1]
+    with pytest.raises(InputError, match="no header row that names stem and target"):
+        read_pairs(table, columns={"source": "stem"})
+
+
+@given(st.text('ab \t\n,;|/"1\u0301\xa0', max_size=40))
+def test_any_text_gives_whole_pairs_or_a_message(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_text(text, "utf-8")
+    with suppress(InputError):
+        assert all(source and target for source, target in read_pairs(path))
 
 
 def test_phrases_and_numbers_stay_whole_and_a_language_name_is_a_word(write):

@@ -34,6 +34,12 @@ def check(
         Path | None,
         typer.Option("--output", "-o", help="Write the results of --input here, as JSON Lines."),
     ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="ROLE=HEADING", help="The rows' heading for text, evidence or id."
+        ),
+    ] = None,
     fail_on: Annotated[
         str | None,
         typer.Option(
@@ -61,7 +67,7 @@ def check(
     failing = [name.strip() for name in flags.split_names(fail_on) or []]
     for verdict in failing:
         require_choice("--fail-on", verdict, [*VERDICTS, DISPUTED])
-    options = {
+    options: dict[str, Any] = {
         "model": model,
         "labels": flags.split_names(labels),
         "method": method,
@@ -70,9 +76,10 @@ def check(
         "device": device,
         "encoding": encoding,
     }
-    if text and evidence and not (rows or output):
+    if text and evidence and not (rows or output or columns):
         counts, failed = _check_text(text, evidence, options, as_json, html), 0
     elif rows and output and not (text or evidence or html):
+        options["columns"] = flags.parse_columns(columns)
         counts, failed = _check_rows(rows, output, options, as_json)
     else:
         raise InputError(

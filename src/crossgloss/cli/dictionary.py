@@ -24,6 +24,7 @@ def build(
     output: Annotated[Path, typer.Option("--output", "-o", help=".tsv, .jsonl, .xlsx or .html.")],
     seeds: flag.Seeds = None,
     reverse: flag.Reverse = False,
+    columns: flag.Columns = None,
     top: flag.Top = 5,
     min_cosine: flag.MinCosine = None,
     min_precision: flag.MinPrecision = None,
@@ -91,6 +92,7 @@ def evaluate(
         typer.Option(metavar="PAIRS", help="By default, the words after the most frequent seeds."),
     ] = None,
     reverse: flag.Reverse = False,
+    columns: flag.Columns = None,
     min_cosine: flag.MinCosine = None,
     min_precision: flag.MinPrecision = None,
     plot: Annotated[
@@ -112,7 +114,6 @@ def evaluate(
 ) -> None:
     """Score translations of test words at ranks 1, 5 and 10, and under each cut-off."""
     from crossgloss.dictionary.evaluation import evaluate_dictionary
-    from crossgloss.dictionary.pairs import read_pairs
     from crossgloss.report import dictionary_scores
 
     flag.check_paths(context, plot)
@@ -122,7 +123,7 @@ def evaluate(
         evaluation = evaluate_dictionary(
             source,
             target,
-            test=read_pairs(test, reverse=reverse, encoding=encoding) if test else None,
+            test=flag.pairs_of(context, "test") if test else None,
             min_cosine=min_cosine,
             min_precision=min_precision,
             progress=progress,
@@ -175,6 +176,7 @@ def align(
     ],
     seeds: flag.Seeds = None,
     reverse: flag.Reverse = False,
+    columns: flag.Columns = None,
     mapping: flag.Method = "auto",
     retrieval: flag.Retrieval = "csls",
     frequency_prior: flag.FrequencyPrior = None,

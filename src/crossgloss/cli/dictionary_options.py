@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from crossgloss.cli.model_options import parse_columns
 from crossgloss.errors import InputError
 from crossgloss.progress import Progress
 
@@ -22,6 +23,12 @@ Seeds = Annotated[
     Path | None, typer.Option(metavar="PAIRS", help="Known translations: a table or a workbook.")
 ]
 Reverse = Annotated[bool, typer.Option("--reverse", help="The pairs run from target to source.")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="ROLE=HEADING", help="The pairs' heading for source or target."
+    ),
+]
 Top = Annotated[int, typer.Option(help="How many candidates each word gets.")]
 MinCosine = Annotated[
     float | None, typer.Option(help="Keep the words whose first candidate has this cosine.")
@@ -77,15 +84,23 @@ _FITTING_FLAGS = (
 )
 
 
-def fitting_options(context: typer.Context) -> dict[str, Any]:
-    """Give the command's seed pairs and fitting flags as the keywords of `Mapping.fit`."""
+def pairs_of(context: typer.Context, name: str) -> list[tuple[str, str]]:
+    """Read the file of pairs that the flag `name` gives."""
     from crossgloss.dictionary.pairs import read_pairs
 
     flags = context.params
+    columns = parse_columns(flags["columns"])
+    return read_pairs(
+        flags[name], reverse=flags["reverse"], columns=columns, encoding=flags["encoding"]
+    )
+
+
+def fitting_options(context: typer.Context) -> dict[str, Any]:
+    """Give the command's seed pairs and fitting flags as the keywords of `Mapping.fit`."""
+    flags = context.params
     options = {name: flags[name] for name in _FITTING_FLAGS}
     if flags["seeds"]:
-        pairs = read_pairs(flags["seeds"], reverse=flags["reverse"], encoding=flags["encoding"])
-        return options | {"seeds": pairs}
+        return options | {"seeds": pairs_of(context, "seeds")}
     if not flags["identical"]:
         raise InputError("give --seeds with known translations, or --identical to do without.")
     return options

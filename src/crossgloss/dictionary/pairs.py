@@ -2,11 +2,11 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from os import PathLike
 
-from crossgloss.errors import InputError
+from crossgloss.errors import InputError, require_choice
 from crossgloss.text.files import FilePath
 from crossgloss.text.tables import Row, column_key, read_table
 from crossgloss.text.words import compose
@@ -37,14 +37,21 @@ _BETWEEN_TRANSLATIONS = re.compile(r"(?<=\S)\s*(?:[;|]|,(?!\d)|\s/\s)\s*(?=\S)")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?%?", re.IGNORECASE)
 
 
-def read_pairs(path: FilePath, *, reverse: bool = False, encoding: str | None = None) -> list[Pair]:
+def read_pairs(
+    path: FilePath,
+    *,
+    reverse: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> list[Pair]:
     """Read (source, target) pairs from a table or a workbook, in order and without repeats.
 
-    The first two columns count, unless a header names others. A target cell may list several
-    translations. `reverse` swaps the sides. Lines that hold no pair are reported by number.
+    The first two columns count, unless a header names others; `columns` maps `source` and `target`
+    to unusual headings. A target cell may list several translations. `reverse` swaps the sides.
+    Lines that hold no pair are reported by number.
     """
     table = read_table(path, encoding=encoding)
-    (source, target), rows = _find_columns(table.rows, path)
+    (source, target), rows = _find_columns(table.rows, columns or {}, path)
     pairs: dict[Pair, None] = {}
     incomplete, ambiguous = [], []
     for row in rows:
@@ -97,16 +104,28 @@ def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str) -> None:
         logger.warning("%s: skipped %s %s%s: %s.", path, noun, listed, more, reason)
 
 
-def _find_columns(rows: Iterator[Row], path: FilePath) -> tuple[tuple[int, int], Iterator[Row]]:
+def _find_columns(
+    rows: Iterator[Row], named: Mapping[str, str], path: FilePath
+) -> tuple[tuple[int, int], Iterator[Row]]:
     """Give the source and target columns, and the rows below the header if there is one."""
+    wanted = {"source": _SOURCE_HEADINGS, "target": _TARGET_HEADINGS}
+    for role, heading in named.items():
+        require_choice("--column", role, wanted)
+        wanted[role] = {column_key(heading)}
     head = list(islice(rows, _ROWS_BEFORE_HEADER + 1))
     for index, row in enumerate(head):
-        if columns := _header_columns([column_key(cell) for cell in row.cells]):
+        columns = _columns_of(row, wanted.values())
+        if len(columns) < 2 and not named:
+            columns = sorted(_columns_of(row, _LANGUAGE_HEADINGS))[:2]
+        if len(columns) == 2:
             headings = " and ".join(repr(row.cells[column]) for column in columns)
             logger.info("%s: line %d is a header; reading %s.", path, row.line, headings)
-            return columns, chain(head[index + 1 :], rows)
+            return (columns[0], columns[1]), chain(head[index + 1 :], rows)
         if len(row.cells) == 2 and all(row.cells):
             break
+    if named:
+        listed = " and ".join(named.get(role, role) for role in wanted)
+        raise InputError(f"found no header row that names {listed}; check --column.", path)
     filled = [column for row in head for column, cell in enumerate(row.cells) if cell]
     first = min(filled, default=0)
     if max(filled, default=0) > first + 1:
@@ -114,11 +133,9 @@ def _find_columns(rows: Iterator[Row], path: FilePath) -> tuple[tuple[int, int],
     return (first, first + 1), chain(head, rows)
 
 
-def _header_columns(keys: Sequence[str]) -> tuple[int, int] | None:
-    def first_of(names: set[str]) -> list[int]:
-        return [column for column, key in enumerate(keys) if key in names][:1]
-
-    columns = first_of(_SOURCE_HEADINGS) + first_of(_TARGET_HEADINGS)
-    if len(columns) < 2:
-        columns = sorted(column for names in _LANGUAGE_HEADINGS for column in first_of(names))
-    return (columns[0], columns[1]) if len(columns) >= 2 else None
+def _columns_of(row: Row, headings: Iterable[set[str]]) -> list[int]:
+    """Give the first column under each set of headings, for the sets that the row has."""
+    keys = [column_key(cell) for cell in row.cells]
+    return [
+        min(map(keys.index, found)) for names in headings if (found := names.intersection(keys))
+    ]

@@ -1,10 +1,11 @@
 """Write dictionaries and seed pairs, in the format that the file's suffix names."""
 
-import csv
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from crossgloss.text.files import FilePath
 from crossgloss.text.output import replacing_file, require_output
 
 COLUMNS = ("source", "target", "rank", "cosine", "confidence", "frequency", "status", "forms")
+
+_NEEDS_QUOTES = re.compile(r'[\t\n\r"]')
 
 
 def write_dictionary(dictionary: Dictionary, path: FilePath) -> None:
@@ -58,15 +61,16 @@ def _rows(dictionary: Dictionary) -> Iterator[list[Any]]:
 
 
 def _write_table(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    def cell(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return ", ".join(value)
-        return f"{value:.4f}" if isinstance(value, float) else value
-
     with replacing_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(map(cell, row) for row in rows)
+        file.writelines("\t".join(map(_cell, row)) + "\n" for row in chain([header], rows))
+
+
+def _cell(value: Any) -> str:
+    """Quote as CSV does. Python 3.11's `csv` leaves a carriage return bare if lines end in LF."""
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    text = ", ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def _tsv(dictionary: Dictionary, path: FilePath) -> None:

@@ -1,11 +1,11 @@
 """A dictionary as a workbook, with columns for a reviewer's decisions."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -17,6 +17,8 @@ from crossgloss.text.words import fold
 
 _MAX_ROWS = 1_048_575
 _TEXT_FORMAT = "@"
+# What XML cannot hold is spelt _xHHHH_, and so is the underscore of text that looks like that.
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _WORD_COLUMNS = ("source", "target", "correction", "forms")
 
 
@@ -64,8 +66,7 @@ def _text_cell(sheet: Any, text: str) -> Any:
     """Make a cell that stays text even when edited, so `=x`, `-ban` and `007` remain words."""
     if not text:
         return None
-    # A workbook spells control characters as _xHHHH_.
-    escaped = ILLEGAL_CHARACTERS_RE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    escaped = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     cell = WriteOnlyCell(sheet, escaped)
     cell.data_type, cell.number_format = "s", _TEXT_FORMAT
     return cell
