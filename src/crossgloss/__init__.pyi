@@ -1,4 +1,7 @@
 # The public names: type checkers read this file, and __init__.py makes __all__ from it.
+from .checking.checker import Checker as Checker
+from .checking.checker import check as check
+from .checking.rows import check_file as check_file
 from .dictionary.building import build_dictionary as build_dictionary
 from .dictionary.evaluation import evaluate_dictionary as evaluate_dictionary
 from .dictionary.extraction import extract_pairs as extract_pairs
@@ -6,6 +9,7 @@ from .dictionary.mapping import Mapping as Mapping
 from .dictionary.pairs import read_pairs as read_pairs
 from .dictionary.triangulation import triangulate_pairs as triangulate_pairs
 from .errors import InputError as InputError
+from .explainers.evaluation import evaluate_classifier as evaluate_classifier
 from .explainers.explainer import Explainer as Explainer
 from .explainers.explainer import explain as explain
 from .explainers.files import explain_file as explain_file
@@ -13,8 +17,10 @@ from .explainers.files import explain_rows as explain_rows
 from .highlights.explanation import Explanation as Explanation
 from .nli.classifier import Classifier as Classifier
 from .nli.loading import load_classifier as load_classifier
+from .nli.training.train import train_classifier as train_classifier
 from .progress import Step as Step
 from .report.dictionary_files import write_dictionary as write_dictionary
+from .study.study import run_study as run_study
 from .training.train import train_vectors as train_vectors
 from .vectors.analogies import compare_analogies as compare_analogies
 from .vectors.analogies import score_analogies as score_analogies

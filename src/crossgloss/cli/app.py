@@ -9,15 +9,17 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from crossgloss.cli import dictionary, explain, nli, vectors
+from crossgloss.cli import check, dictionary, explain, nli, study, vectors
 from crossgloss.cli.console import show, show_logs, tell
 from crossgloss.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.add_typer(explain.app)
+app.add_typer(check.app)
 app.add_typer(nli.app, name="nli", help="Train NLI models, and score them and their explainers.")
 app.add_typer(vectors.app, name="vectors", help="Train, inspect, convert and score word vectors.")
 app.add_typer(dictionary.app, name="dictionary", help="Draft and score bilingual dictionaries.")
+app.add_typer(study.app, name="study", help="Run whole comparisons from one file.")
 
 
 def _show_version(asked: bool) -> None:

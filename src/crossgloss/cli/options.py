@@ -10,3 +10,6 @@ Encoding = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, help="The seed of all random choices.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Continue a run that was stopped.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
+]

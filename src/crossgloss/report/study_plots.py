@@ -1,0 +1,144 @@
+"""The plots of a study's report."""
+
+import base64
+import io
+import statistics
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
+
+from crossgloss.report.study import Row, Section
+
+_STYLE: dict[Any, object] = {
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "grid.alpha": 0.25,
+    "legend.frameon": False,
+    "svg.hashsalt": "crossgloss",
+    "text.parse_math": False,
+}
+_MARKERS = "osD^vP"
+# Precision on fewer test words than this is mostly chance, and would dominate the picture.
+_FEWEST_TESTED = 20
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture as a `data:` address, and what it shows in words."""
+
+    source: str
+    caption: str
+
+
+def draw_plots(section: Section) -> list[Plot]:
+    """Draw the plots that an experiment asks for, from those of its runs that finished."""
+    plots = []
+    for view in filter(_PLOTS.__contains__, section.show):
+        with mpl.rc_context(_STYLE), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            figure = Figure(figsize=(8.4, 3.9), layout="constrained")
+            caption = _PLOTS[view](figure, section)
+            lines, names = figure.axes[0].get_legend_handles_labels()
+            if not lines:
+                continue
+            figure.legend(lines, names, loc="outside right upper", fontsize="small")
+            picture = io.BytesIO()
+            figure.savefig(picture, format="svg", metadata={"Date": None})
+        encoded = base64.b64encode(picture.getvalue()).decode()
+        plots.append(Plot(f"data:image/svg+xml;base64,{encoded}", caption))
+    return plots
+
+
+def _series(rows: Sequence[Row], axes: Sequence[str], *needed: str) -> dict[str, list[Row]]:
+    """Group the rows that have the `needed` scores by their values on `axes`."""
+    groups = defaultdict(list)
+    for row in rows:
+        if all(row.get(column) is not None for column in needed):
+            groups[", ".join(str(row[axis]) for axis in axes)].append(row)
+    return groups
+
+
+def _lines(axes: Axes, series: dict[str, list[Row]], x: str, scores: Sequence[str]) -> None:
+    for number, (name, rows) in enumerate(series.items()):
+        rows = sorted(rows, key=lambda row: row[x])
+        for score, style in zip(scores, ("-", "--"), strict=True):
+            points = [row[x] for row in rows], [row[score] for row in rows]
+            label = f"{name}: {score}" if name else score
+            axes.plot(*points, style, marker="o", color=f"C{number}", label=label)
+    axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+
+
+def _points(axes: Axes, series: dict[str, list[Row]], x: str, y: str) -> None:
+    for number, (name, rows) in enumerate(series.items()):
+        points = [row[x] for row in rows], [row[y] for row in rows]
+        marker = _MARKERS[number % len(_MARKERS)]
+        axes.plot(*points, marker, color=f"C{number}", label=name or "run", markersize=7)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _size(figure: Figure, section: Section) -> str:
+    axes = figure.subplots()
+    others = [axis for axis in section.axes if axis != "vectors.words"]
+    series = _series(section.rows, others, "total")
+    _lines(axes, series, "vectors.words", ("morphological", "semantic"))
+    sizes = sorted({row["vectors.words"] for row in section.rows})
+    axes.set(xscale="log", xticks=sizes, xlabel="words in the corpus", ylabel="analogy accuracy")
+    axes.xaxis.set_major_formatter(EngFormatter())
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    return "Analogy accuracy against the size of the corpus."
+
+
+def _correlation(figure: Figure, section: Section) -> str:
+    found = []
+    for axes, kind in zip(
+        figure.subplots(1, 2, sharey=True), ("semantic", "morphological"), strict=True
+    ):
+        series = _series(section.rows, section.axes[:1], kind, "P@5")
+        _points(axes, series, kind, "P@5")
+        rows = [row for group in series.values() for row in group]
+        try:
+            r = statistics.correlation([row[kind] for row in rows], [row["P@5"] for row in rows])
+            found.append(f"Pearson's r is {r:.2f} for the {kind} questions, over {len(rows)} runs.")
+            axes.set_title(f"r = {r:.2f}", fontsize="medium")
+        except statistics.StatisticsError:
+            found.append(f"The {kind} scores give no correlation: they do not vary.")
+        axes.set_xlabel(f"{kind} analogy accuracy")
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.axes[0].set_ylabel("translation P@5")
+    return " ".join(["Translation precision against analogy accuracy.", *found])
+
+
+def _cutoffs(figure: Figure, section: Section) -> str:
+    axes = figure.subplots()
+    rows = [row for row in section.details.get("cutoffs", ()) if row["tested"] >= _FEWEST_TESTED]
+    _lines(axes, _series(rows, section.axes), "cosine", ("P@1", "P@5"))
+    axes.set(xlabel="least cosine of the first candidate", ylabel="precision")
+    return f"Precision against the cut-off, where it keeps {_FEWEST_TESTED} test words or more."
+
+
+def _cost(figure: Figure, section: Section) -> str:
+    baselines = section.details.get("baselines", ())
+    for axes, side in zip(figure.subplots(1, 2), ("premise", "hypothesis"), strict=True):
+        score = f"{side} F1"
+        _points(axes, _series(section.rows, section.axes, score), "seconds a pair", score)
+        if best := max((row[score] for row in baselines), default=None):
+            axes.axhline(best, color="0.4", linestyle=":", label="best baseline")
+        axes.set(xscale="log", xlabel="seconds a pair", ylabel=score)
+    return "Agreement with people's highlights against the time that a method takes."
+
+
+_PLOTS: dict[str, Callable[[Figure, Section], str]] = {
+    "size": _size,
+    "correlation": _correlation,
+    "cutoffs": _cutoffs,
+    "cost": _cost,
+}

@@ -1,0 +1,131 @@
+"""Run the steps that are not stored yet, each as soon as its inputs are."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from graphlib import TopologicalSorter
+from logging.handlers import BufferingHandler
+from pathlib import Path
+
+from crossgloss.errors import InputError
+from crossgloss.execution.workers import alone_on_one_thread, result_of
+from crossgloss.progress import Progress, Step
+from crossgloss.study.kinds import Outcome
+from crossgloss.study.planning import Task, kind_of
+from crossgloss.text.manifest import MANIFEST, read_manifest, write_manifest
+from crossgloss.text.output import replacing_folder
+
+logger = logging.getLogger(__name__)
+
+KIND = "study step"
+FORMAT = 1
+_OUTPUT = "output"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A finished step, with the warnings that it gave and the CPU time that it took."""
+
+    outcome: Outcome
+    warnings: list[str]
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """By name: the steps that are stored, and why the others failed. `ran` of them ran now."""
+
+    stored: dict[str, Stored]
+    failures: dict[str, str]
+    ran: int
+
+
+def run_task(task: Task, store: Path) -> None:
+    """Run one step, wherever this is called. Its folder appears only once it is whole."""
+    kind = kind_of(task.role)
+    if not store.is_dir():
+        raise InputError("a worker cannot see this folder; workers must share it.", store)
+    inputs = {
+        name: store / source.name / _OUTPUT if isinstance(source, Task) else source
+        for name, source in task.inputs.items()
+    }
+    with (
+        alone_on_one_thread(),
+        _held_logs() as records,
+        replacing_folder(store / task.name) as draft,
+    ):
+        started = time.process_time()
+        outcome = kind.run(task.options, inputs, draft / _OUTPUT)
+        warnings = [record.getMessage() for record in records if record.levelno >= logging.WARNING]
+        stored = Stored(outcome, warnings, time.process_time() - started)
+        write_manifest(draft, KIND, FORMAT, asdict(stored))
+
+
+@contextmanager
+def _held_logs() -> Iterator[list[logging.LogRecord]]:
+    """Keep a step's messages for the report, since a worker has no reader."""
+    library, handler = logging.getLogger("crossgloss"), BufferingHandler(capacity=2**62)
+    before = library.handlers, library.propagate
+    library.handlers, library.propagate = [handler], False
+    try:
+        yield handler.buffer
+    finally:
+        library.handlers, library.propagate = before
+
+
+def read_stored(folder: Path) -> Stored:
+    """Read a finished step."""
+    fields = read_manifest(folder, KIND, FORMAT)
+    try:
+        return Stored(Outcome(**fields["outcome"]), fields["warnings"], fields["cpu_seconds"])
+    except (KeyError, TypeError) as error:
+        raise InputError(
+            "this step is damaged; delete it, and it will run again.", folder
+        ) from error
+
+
+def run_tasks(
+    tasks: Iterable[Task], store: Path, executor: Executor, in_flight: int, progress: Progress
+) -> Ledger:
+    """Run each distinct step once. A failure stops only the steps that follow from it."""
+    by_name = {task.name: task for task in tasks}
+    before = {
+        name: [source.name for source in task.inputs.values() if isinstance(source, Task)]
+        for name, task in by_name.items()
+    }
+    order = TopologicalSorter(before)
+    order.prepare()
+    stored: dict[str, Stored] = {}
+    failures: dict[str, str] = {}
+    ready: list[str] = []
+    running: dict[Future[None], str] = {}
+    ran = 0
+    while order.is_active():
+        progress(Step("Running", len(stored) + len(failures), len(by_name), "steps"))
+        ready += order.get_ready()
+        if ready and len(running) < in_flight:
+            name = ready.pop(0)
+            if (store / name / MANIFEST).is_file():
+                stored[name] = read_stored(store / name)
+            elif causes := [failures[source] for source in before[name] if source in failures]:
+                failures[name] = causes[0]
+            else:
+                running[executor.submit(run_task, by_name[name], store)] = name
+                continue
+            order.done(name)
+            continue
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            name = running.pop(future)
+            try:
+                result_of(future)
+                stored[name] = read_stored(store / name)
+                ran += 1
+            except Exception as error:
+                reason = str(error) if isinstance(error, InputError | OSError) else repr(error)
+                failures[name] = f"{by_name[name].role}: {reason}"
+                logger.warning("A step failed, and the others go on. %s", failures[name])
+            order.done(name)
+    return Ledger(stored, failures, ran)
