@@ -22,6 +22,7 @@ from crossgloss.kernels.simd import (
     load_sums,
     maximum,
     minimum,
+    prefetch,
     store,
     sums,
 )
@@ -44,6 +45,8 @@ class Block(NamedTuple):
     signs: Floats
     """For each output: 1 if its score should rise, -1 if it should fall, 0 to leave it out."""
     steps: Floats
+    upcoming: Longs
+    """The outputs of a window soon to come, which are fetched while this one is trained."""
 
 
 def new_block(most_inputs: int, most_outputs: int) -> Block:
@@ -53,6 +56,7 @@ def new_block(most_inputs: int, most_outputs: int) -> Block:
         outputs=np.zeros(most_outputs + SUMS, np.int64),
         signs=np.zeros(most_outputs + SUMS, np.float32),
         steps=np.zeros((INPUTS + 1, SUMS), np.float32),
+        upcoming=np.zeros(most_outputs + SUMS, np.int64),
     )
 
 
@@ -88,7 +92,14 @@ def _scores(first: int, second: int, outputs: _Six, length: int) -> tuple[Pack, 
 
 
 @inner
-def _update(block: Block, start: int, stop: int, outputs: _Six, length: int) -> None:
+def _prefetch_six(block: Block, first: int, at: int) -> None:
+    """Fetching a little in each turn hides the wait; asking for whole rows at once stalls."""
+    for lane in range(OUTPUTS):
+        prefetch(block.upcoming[np.uint64(first + lane)] + at)
+
+
+@inner
+def _update(block: Block, start: int, stop: int, first: int, outputs: _Six, length: int) -> None:
     """Move each input along the outputs and each output along the inputs, by `block.steps`."""
     for at in range(0, length, STRIDE):
         o0, o1, o2 = load(outputs[0] + at), load(outputs[1] + at), load(outputs[2] + at)
@@ -112,6 +123,7 @@ def _update(block: Block, start: int, stop: int, outputs: _Six, length: int) -> 
             new, d5 = new + step * o5, d5 + step * old
             store(place, new)
             steps += 4 * SUMS
+        _prefetch_six(block, first, at)
         # Each output is loaded again, since one row may stand twice among the six.
         store(outputs[0] + at, load(outputs[0] + at) + d0)
         store(outputs[1] + at, load(outputs[1] + at) + d1)
@@ -168,7 +180,7 @@ def train_block(block: Block, inputs: int, outputs: int, rate: float, length: in
                 likelihood *= _set_steps(block, index - start, one, signs, rate)
                 if partner > index:
                     likelihood *= _set_steps(block, partner - start, other, signs, rate)
-            _update(block, start, stop, six, length)
+            _update(block, start, stop, first, six, length)
             loss += _loss(block, likelihood)
     return loss
 
@@ -204,4 +216,5 @@ def train_single(
             total += s4 * _move(six[4] + at, s4, value)
             total += s5 * _move(six[5] + at, s5, value)
             store(change + at, total)
+            _prefetch_six(block, first, at)
     return loss

@@ -10,7 +10,8 @@ from crossgloss.kernels.logistic import Block, train_block, train_single
 from crossgloss.kernels.rows import add, clear, prefetch_row, row_address
 from crossgloss.kernels.simd import STRIDE, broadcast, load, store
 
-_AHEAD = 2
+_INPUTS_AHEAD = 6
+_OUTPUTS_AHEAD = 2
 
 
 class Windows(NamedTuple):
@@ -44,39 +45,25 @@ class Outputs(NamedTuple):
 
 
 @inner
-def _prefetch(windows: Windows, inputs: Inputs, outputs: Outputs, centre: int) -> None:
-    length = inputs.table.strides[0]
-    word = windows.words[centre]
-    entering = min(centre + 4, len(windows.words) - 1)
-    prefetch_row(row_address(inputs.table, inputs.rows[entering]), length)
-    if windows.noise.shape[1]:
-        prefetch_row(row_address(outputs.words, word), length)
-    for draw in range(windows.noise.shape[1]):
-        prefetch_row(row_address(outputs.words, windows.noise[centre, draw]), length)
-    if len(outputs.turns):
-        # A path begins at its rare nodes; those near the root never leave the cache.
-        for place in range(outputs.path_starts[word], outputs.path_starts[word + 1] - 8):
-            prefetch_row(row_address(outputs.nodes, outputs.turns[place] >> 1), length)
-
-
-@inner
-def _list_outputs(windows: Windows, outputs: Outputs, centre: int, block: Block) -> int:
+def _list_outputs(
+    windows: Windows, outputs: Outputs, centre: int, rows: Longs, signs: Floats
+) -> int:
     word = windows.words[centre]
     count = 0
     if windows.noise.shape[1]:
-        block.outputs[0] = row_address(outputs.words, word)
-        block.signs[0] = 1
+        rows[0] = row_address(outputs.words, word)
+        signs[0] = 1
         count = 1
     for draw in range(windows.noise.shape[1]):
         noise = windows.noise[centre, draw]
-        block.outputs[count] = row_address(outputs.words, noise)
-        block.signs[count] = 0 if noise == word else -1
+        rows[count] = row_address(outputs.words, noise)
+        signs[count] = 0 if noise == word else -1
         count += 1
     if len(outputs.turns):
         for place in range(outputs.path_starts[word], outputs.path_starts[word + 1]):
             turn = outputs.turns[place]
-            block.outputs[count] = row_address(outputs.nodes, turn >> 1)
-            block.signs[count] = 1 - 2 * (turn & 1)
+            rows[count] = row_address(outputs.nodes, turn >> 1)
+            signs[count] = 1 - 2 * (turn & 1)
             count += 1
     return count
 
@@ -190,13 +177,18 @@ def train_windows(
     For each word that a context can hold, `block` has two inputs and `scratch` two rows of zeros.
     """
     weights = inputs.position_weights
+    last = len(windows.words) - 1
     loss, examples = 0.0, 0
     for centre in range(start, stop):
-        _prefetch(windows, inputs, outputs, min(centre + _AHEAD, stop - 1))
+        entering = inputs.rows[min(centre + _INPUTS_AHEAD, last)]
+        prefetch_row(row_address(inputs.table, entering), scratch.strides[0])
+        _list_outputs(
+            windows, outputs, min(centre + _OUTPUTS_AHEAD, last), block.upcoming, block.signs
+        )
         contexts = _list_contexts(windows, inputs, centre, block)
         if contexts == 0:
             continue
-        targets = _list_outputs(windows, outputs, centre, block)
+        targets = _list_outputs(windows, outputs, centre, block.outputs, block.signs)
         rate, before = windows.rates[centre], centre - windows.starts[centre]
         if len(weights) and inputs.pooled:
             loss += _lbl_cbow(block, contexts, targets, rate, scratch, weights, before)
