@@ -36,17 +36,17 @@ class Case:
 CASES = {
     "skipgram": Case("", 5, 0.05, {"gensim": {"sg": 1}}, seeds=3, two_threads=True),
     "cbow": Case("--architecture cbow", 5, 0.1, {"gensim": {}}, seeds=3, two_threads=True),
-    "hs": Case("--hs --negative 0", 3, 0.025, {"gensim": {"sg": 1, "hs": 1, "negative": 0}}),
+    "hs": Case("--hs --negative 0", 4, 0.05, {"gensim": {"sg": 1, "hs": 1, "negative": 0}}),
     "subwords": Case(
-        "--subwords --min-ngram 3 --max-ngram 6",
-        2,
+        "--subwords",
+        1,
         0.05,
         {"gensim FastText": {"sg": 1, "min_n": 3, "max_n": 6}, "fasttext": {}},
     ),
     "glove": Case(
         "--architecture glove",
-        10,
-        0.05,
+        3,
+        0.15,
         {
             "bicleaner-ai-glove": {
                 "dim": 100,

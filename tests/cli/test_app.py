@@ -1,4 +1,5 @@
 import gzip
+import os
 import subprocess
 import sys
 
@@ -49,6 +50,13 @@ def test_words_are_neither_markup_nor_escape_codes(cli, tmp_path):
     shown = cli("vectors", "nearest", tmp_path / "v", "[bold]a").stdout
     assert "[bold]a" in shown
     assert "\\x1b[2J:smile:" in shown
+
+
+def test_a_terminal_without_unicode_gets_escapes(tmp_path):
+    Vectors(["tűz"], [[1]]).save(tmp_path / "v")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    shown = subprocess.check_output([*COMMAND, "vectors", "info", tmp_path / "v"], env=environment)
+    assert b"t\\u0171z" in shown
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])

@@ -40,6 +40,11 @@ def test_hungarian_rules_find_frequent_forms_one_feature_from_their_base(write, 
     )
 
 
+def test_a_table_of_forms_may_come_from_a_spreadsheet(write):
+    saved = FORMS.replace("\n", ".0\t\r\n").replace("NOUN", "Noun")
+    assert build_questions(write(saved), relations="hu").pairs["gram8-plural-noun"] == PLURALS
+
+
 def test_conllu_tokens_are_counted(write):
     tokens = [
         ("cat", "Sing"),
@@ -65,6 +70,9 @@ def test_unimorph_loses_its_stress_and_takes_frequencies_from_vectors(write):
     vectors = Vectors(["časi", "žena", "žene", "čas", "pes"], np.eye(5))
     built = build_questions(unimorph, relations="sl", vectors=vectors)
     assert built.pairs == {"gram-plural-noun": [("časi", "čas"), ("žene", "žena")]}
+    counted = write("časi\tčasi\tADV\t9\n", "forms.tsv")
+    with pytest.raises(InputError, match="no section has two pairs"):
+        build_questions([unimorph, counted], relations="sl", vectors=vectors)
     with pytest.raises(InputError, match="add --vectors"):
         build_questions(unimorph, relations="sl")
 

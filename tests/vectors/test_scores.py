@@ -91,6 +91,12 @@ def test_similarity_equals_gensims(noisy, write):
     assert score.coverage == pytest.approx(1 - unknown_percent / 100)
 
 
+def test_a_damaged_rating_is_reported_and_not_taken_from_the_next_column(write, caplog):
+    path = write("word1,word2,rating,SD\na,d,n/a,1\na,b,7,1\na,c,1,2\nb,c,2,1\nTotal,,10,5\n")
+    assert score_similarity(SQUARE, path).pairs == 3
+    assert "left out 2 lines with other than two words and a rating, first line 2" in caplog.text
+
+
 def test_ratings_are_found_past_a_header_and_other_columns(write):
     path = write("word1;word2;POS;rating\na;b;N;7,5\na;c;N;0,5\n")
     assert score_similarity(SQUARE, path).spearman == pytest.approx(1)

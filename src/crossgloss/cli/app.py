@@ -3,6 +3,7 @@
 Commands import the library inside their bodies, which keeps `--help` quick.
 """
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
@@ -42,6 +43,9 @@ def _root(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. What the user can mend ends in one message and exit status 2."""
     show_logs()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that cannot show a letter gets its escape, and not a traceback.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="crossgloss")
     except InputError as error:

@@ -135,9 +135,9 @@ def _update(block: Block, start: int, stop: int, first: int, outputs: _Six, leng
 
 @inner
 def _six_outputs(block: Block, first: int, outputs: int) -> tuple[_Six, Pack]:
-    """Give six rows and their signs. Past the last output, it is repeated with the sign 0."""
+    """Give six rows and their signs. Rows already used fill a last group, with the sign 0."""
     for padding in range(outputs, first + OUTPUTS):
-        block.outputs[padding] = block.outputs[outputs - 1]
+        block.outputs[padding] = block.outputs[max(padding - OUTPUTS, 0)]
         block.signs[padding] = 0
     rows = block.outputs[first:]
     signs = load_sums(address_of(block.signs) + 4 * first)

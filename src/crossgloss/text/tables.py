@@ -3,6 +3,7 @@
 import csv
 import json
 import logging
+import math
 import re
 import zipfile
 from collections import Counter
@@ -53,6 +54,15 @@ class Record:
 def column_key(name: str) -> str:
     """Reduce a heading to lower-case letters and digits: `Pair ID` and `pair_id` are `pairid`."""
     return "".join(filter(str.isalnum, fold(name)))
+
+
+def parse_number(cell: str) -> float | None:
+    """Read a finite number with a decimal point or comma, or give None."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
 
 
 def read_table(

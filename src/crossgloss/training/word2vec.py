@@ -60,8 +60,10 @@ class WindowModel:
         randomize(self._inputs, settings.dim, 1 / settings.dim, settings.seed)
         self._position_weights[:, : settings.dim] = 1
 
+        # The shortest paths go to the words that are most often trained on, not most often read.
+        kept_counts = np.ceil(corpus.counts * (self._keep / CERTAIN)).astype(np.int64)
         no_paths = np.zeros(2, np.int64), np.zeros(0, np.int32)
-        path_starts, turns = huffman_paths(corpus.counts) if settings.hs else no_paths
+        path_starts, turns = huffman_paths(kept_counts) if settings.hs else no_paths
         self._outputs = Outputs(
             self._inputs if self._is_lbl else outputs, nodes, path_starts, turns
         )

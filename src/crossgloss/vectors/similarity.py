@@ -1,6 +1,7 @@
 """Compare cosines with people's ratings of word pairs."""
 
-import math
+import logging
+from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -8,8 +9,10 @@ import numpy as np
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import read_table, warn_of_lines
+from crossgloss.text.tables import parse_number, read_table, warn_of_lines
 from crossgloss.vectors.vectors import Vectors, as_vectors, unit_length
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def score_similarity(
     max_words: int | None = None,
     encoding: str | None = None,
 ) -> SimilarityScore:
-    """Score on a table of two words and a rating, which is the first number after the words."""
+    """Score on a table of two words and a rating, in the first column of numbers after them."""
     from scipy.stats import spearmanr
 
     rated = _read_ratings(pairs, encoding)
@@ -54,24 +57,24 @@ def score_similarity(
 
 
 def _read_ratings(path: FilePath, encoding: str | None) -> list[tuple[str, str, float]]:
-    rated: list[tuple[str, str, float]] = []
-    unrated = []
-    for row in read_table(path, encoding=encoding).rows:
-        if row.cells[0].startswith("#"):
-            continue
-        numbers = [number for number in map(_number, row.cells[2:]) if math.isfinite(number)]
-        if numbers:
-            rated.append((row.cells[0], row.cells[1], numbers[0]))
-        elif rated:
+    rows = [row for row in read_table(path, encoding=encoding).rows if row.cells[0][:1] != "#"]
+    numeric = Counter(
+        column
+        for row in rows
+        for column, cell in enumerate(row.cells[2:], 2)
+        if parse_number(cell) is not None
+    )
+    column = min((each for each in numeric if 2 * numeric[each] >= len(rows)), default=2)
+    rated, unrated = [], []
+    for row in rows:
+        rating = parse_number(row.cells[column]) if column < len(row.cells) else None
+        if rating is not None and all(row.cells[:2]):
+            rated.append((row.cells[0], row.cells[1], rating))
+        elif row is rows[0]:
+            logger.info("%s: line %d is taken as the header.", path, row.line)
+        else:
             unrated.append(row.line)
     if not rated:
-        raise InputError("found no pair; write two words and a number on each line.", path)
-    warn_of_lines(path, unrated, "no rating")
+        raise InputError("found no pair; write two words and then a number on each line.", path)
+    warn_of_lines(path, unrated, "other than two words and a rating")
     return rated
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan

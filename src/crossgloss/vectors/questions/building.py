@@ -145,15 +145,19 @@ class _Judge:
 
 
 def _common_readings(counts: Counter[Analysis]) -> Counter[Analysis]:
-    """Drop the rare readings of ambiguous forms: a vector stands for the common ones."""
-    totals: Counter[str] = Counter()
+    """Drop the rare readings of ambiguous forms: a vector stands for the common ones.
+
+    An analysis with no count of its own, from UniMorph, is judged by that of its lemma.
+    """
+    totals: Counter[str | tuple[str, str]] = Counter()
     for analysis, count in counts.items():
         totals[analysis.form] += count
+        totals[analysis.form, analysis.lemma] += count
     return Counter(
         {
-            analysis: count
-            for analysis, count in counts.items()
-            if not 0 < count < _COMMON_SHARE * totals[analysis.form]
+            each: count
+            for each, count in counts.items()
+            if (count or totals[each.form, each.lemma]) >= _COMMON_SHARE * totals[each.form]
         }
     )
 

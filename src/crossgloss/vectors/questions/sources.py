@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
+from operator import not_
 from pathlib import Path
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import read_table, warn_of_lines
+from crossgloss.text.tables import Row, read_table, warn_of_lines
 from crossgloss.text.words import compose, fold
 
 Pair = tuple[str, str]
 
 _BETWEEN_TAGS = re.compile(r"[|;\s]+")
+_COUNT = re.compile(r"\d{1,15}(\.0+)?|\d(\.\d+)?[eE]\+?\d\d?")
 _LAYOUTS = {
     2: "two words",
     3: "UniMorph's lemma, form and features",
@@ -25,8 +27,8 @@ _LAYOUTS = {
 
 
 def split_tags(text: str) -> frozenset[str]:
-    """Read tags as Universal Dependencies or UniMorph write them, or between spaces."""
-    return frozenset(_BETWEEN_TAGS.split(text)) - {"", "_"}
+    """Read the tags of Universal Dependencies or UniMorph, or between spaces, in any case."""
+    return frozenset(_BETWEEN_TAGS.split(text.lower())) - {"", "_"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,8 @@ def read_source(
     path: FilePath, material: Material, unstress: Callable[[str], str], encoding: str | None
 ) -> None:
     """Add a file to `material`, telling its layout by the number of its columns."""
-    rows = (row for row in read_table(path, encoding=encoding).rows if row.cells[0][:1] != "#")
+    table = read_table(path, encoding=encoding)
+    rows = (_without_empty_end(row) for row in table.rows if row.cells[0][:1] != "#")
     head = list(islice(rows, 100))
     widths = Counter(len(row.cells) for row in head if row.cells[0][:1] != ":")
     width = widths.most_common(1)[0][0] if widths else 0
@@ -61,7 +64,7 @@ def read_source(
     for row in chain(head, rows):
         if width == 2 and row.cells[0].startswith(":"):
             section = " ".join(row.cells)[1:].strip()
-        elif len(row.cells) != width or (width in (4, 5) and not row.cells[-1].isdecimal()):
+        elif len(row.cells) != width or (width in (4, 5) and not _COUNT.fullmatch(row.cells[-1])):
             unusable.append(row.line)
         elif width == 2:
             pair = compose(row.cells[0]), compose(row.cells[1])
@@ -69,6 +72,10 @@ def read_source(
         else:
             _add_analysis(row.cells, material, unstress)
     warn_of_lines(path, unusable, f"other than {_LAYOUTS[width]}")
+
+
+def _without_empty_end(row: Row) -> Row:
+    return Row(row.line, tuple(dropwhile(not_, reversed(row.cells)))[::-1])
 
 
 def _add_analysis(cells: Sequence[str], material: Material, unstress: Callable[[str], str]) -> None:
@@ -80,5 +87,5 @@ def _add_analysis(cells: Sequence[str], material: Material, unstress: Callable[[
             return
         form, lemma, tags, count = cells[1], cells[2], f"{cells[3]} {cells[5]}", 1
     else:
-        form, lemma, tags, count = cells[0], cells[1], " ".join(cells[2:-1]), int(cells[-1])
+        form, lemma, tags, count = cells[0], cells[1], " ".join(cells[2:-1]), int(float(cells[-1]))
     material.analyses[Analysis(fold(form), fold(lemma), split_tags(tags))] += count
