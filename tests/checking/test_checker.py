@@ -41,7 +41,10 @@ def test_a_window_is_narrowed_to_the_sentence_that_contradicts(checker):
     assert (claim.verdict, claim.passage.text) == ("contradicted", "The ferry is red.")
 
 
-@pytest.mark.parametrize("claim", ["Cats eat fish.", "Old cats chase seven loud gulls uphill."])
+@pytest.mark.parametrize(
+    "claim",
+    ["Cats eat fish.", "Seven old grey cats chased nine loud, angry gulls uphill yesterday."],
+)
 def test_a_contradiction_needs_a_passage_about_the_claim(checker, model, claim):
     assert model.judge(EVIDENCE, claim)[2] > 0.9
     assert verdicts(checker.check(claim, EVIDENCE)) == ["not_found"]

@@ -14,13 +14,13 @@ from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 
 # Chosen on benchmarks/claims/dev.jsonl and SNLI's dev pairs. The best sentence may contradict
 # with these shares; a model is less rash on a window than on a lone sentence.
-_SENTENCE_SHARE = 0.5
-_WINDOW_SHARE = 0.2
+_SENTENCE_SHARE = 0.4
+_WINDOW_SHARE = 0.1
 # Any other passage must be sure, and hold more of the claim to overturn it than to dispute it.
 _OTHER_SHARE = 2 / 3
 _DISPUTE_SHARE = 0.5
 _SURE = 0.9
-_LIKELY = 0.5
+_LIKELY = 0.8
 _WINDOWS = 2
 
 
