@@ -2,6 +2,8 @@
 
 Usage: python benchmarks/integrated_gradients.py DATA [--pairs N]
 
+Needs `pip install captum`.
+
 captum runs with its default 50 steps. It gets the best of six ways to turn its attributions into
 word scores, with thresholds tuned on the very pairs that are scored; ours stay at their defaults.
 """
