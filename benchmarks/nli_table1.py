@@ -1,12 +1,13 @@
 """Reproduce Table 1 of Thorne et al. (2019): train five models, and score the seven rows.
 
-Usage: python benchmarks/nli_table1.py DATA VECTORS OUT
+Usage: python benchmarks/nli_table1.py DATA VECTORS OUT [--sampled-pairs N]
 Models and scores that are already in OUT are kept.
 """
 
 import argparse
 import json
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from crossgloss import Vectors, evaluate_classifier, train_classifier
@@ -49,7 +50,12 @@ def common_word_shares(evaluation: Evaluation, method: str) -> dict[str, float]:
     }
 
 
-def score(data: Path, vectors: Path, out: Path, model: str, method: str) -> dict:
+@cache
+def accuracy(data: Path, model: Path) -> float:
+    return evaluate_classifier(data / "esnli-test.jsonl.gz", model=model, methods=[]).accuracy
+
+
+def score(data: Path, vectors: Path, out: Path, model: str, method: str, limit: int) -> dict:
     dev, path = data / "esnli-dev-3annotators.jsonl.gz", out / f"{model}-{method}.json"
     if not (out / model).exists():
         marked = ["esnli-train-part", "esnli-dev"] if "tagger" in MODELS[model] else []
@@ -63,9 +69,12 @@ def score(data: Path, vectors: Path, out: Path, model: str, method: str) -> dict
             model=out / model,
             methods=[method],
             dev=None if method in ("attention", "tagger") else dev,
+            limit=limit if method in ("lime", "anchors") else None,
         )
-        whole = evaluate_classifier(data / "esnli-test.jsonl.gz", model=out / model, methods=[])
-        extra = {"test_accuracy": whole.accuracy, "common": common_word_shares(found, method)}
+        extra = {
+            "test_accuracy": accuracy(data, out / model),
+            "common": common_word_shares(found, method),
+        }
         path.write_text(json.dumps(found.to_dict() | extra))
     return json.loads(path.read_text())
 
@@ -91,6 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("data", "vectors", "out"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--sampled-pairs", type=int, default=300, help="for LIME and Anchors")
     options = parser.parse_args()
     options.out.mkdir(exist_ok=True)
     print(
@@ -99,7 +109,9 @@ def main() -> None:
         "| Fall on removal (random) | Common words (gold) |"
     )
     for row, (model, method) in ROWS.items():
-        result = score(options.data / "nli", options.vectors, options.out, model, method)
+        result = score(
+            options.data / "nli", options.vectors, options.out, model, method, options.sampled_pairs
+        )
         print("|", " | ".join([row, *describe(result, method)]), "|", flush=True)
 
 

@@ -19,11 +19,20 @@ SCORES = np.array([0.2, 0.05, -0.4, np.nan])
         (Selection(0.5, 0.1), 0, "neutral", []),
         (Selection(0.5, 0.1, clears_neutral=False), 0, "neutral", [0]),
         (Selection(0.5, 0.1, "absolute"), 1, "neutral", [0]),
+        (Selection(0.5, 0.5, "diluted"), 1, "neutral", [0]),
+        (Selection(0.2, 0.2, entailment_weight=2), 1, "entailment", [0, 1]),
+        (Selection(0.2, 0.2, entailment_weight=2), 1, "contradiction", [0]),
         (Selection(0, 0), 1, "neutral", [0, 1]),
     ],
 )
 def test_selection(selection, side, label, expected):
     assert np.flatnonzero(selection.select(TOKENS, SCORES, side, label)).tolist() == expected
+
+
+def test_dilution_asks_more_where_many_words_compete():
+    rule = Selection(0.3, 0.3, "diluted")
+    assert rule.select(TOKENS, np.array([1, 0.4, 0, 0]), 1, "neutral")[1]
+    assert not rule.select(TOKENS, np.array([1, 0.4, 0.9, 0.9]), 1, "neutral")[1]
 
 
 def test_emphasis_discounts_function_words_and_bridges_gaps():

@@ -101,6 +101,14 @@ def test_pairs_without_highlights_still_train_the_label(train, toy, write, tmp_p
         train(tmp_path / "model", extra, tagger=True)
 
 
+def test_a_misspelt_label_does_not_become_a_class(train, toy, write, tmp_path):
+    with pytest.raises(InputError, match=r"netural \(1\)"):
+        train(
+            tmp_path / "model",
+            [toy / "train.jsonl", write("premise,hypothesis,label\na,b,netural")],
+        )
+
+
 def test_disjoint_leaves_out_shared_premises(train, write, tmp_path):
     header = "premise,hypothesis,label\n"
     data = write(f"{header}A 'dog'.,x,neutral\ncat,x,neutral\nbird,x,entailment\n")

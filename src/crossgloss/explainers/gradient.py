@@ -31,7 +31,7 @@ def _shaped(pair: Pair, raw: Attribution) -> Attribution:
 GRADIENT = Method(
     "gradient",
     _attribute,
-    Selection(premise=0.2, hypothesis=0.3),
+    Selection(premise=0.147, hypothesis=0.163, scale="diluted", entailment_weight=1.6),
     batched=True,
     works_with=lambda classifier: isinstance(classifier, HasGradients),
     needs="a model that can be differentiated",

@@ -22,7 +22,13 @@ class Crf(nn.Module):
         emissions = self.emit(states)
         final = tags.gather(1, mask.sum(dim=1, keepdim=True) - 1)[:, 0]
         score = (emissions.gather(2, tags[..., None])[..., 0] * mask).sum(dim=1)
-        score = score + (self.transitions[tags[:, :-1], tags[:, 1:]] * mask[:, 1:]).sum(dim=1)
+        # Indexing would do, but on several threads it adds up its gradient in no fixed order.
+        steps = (
+            self.transitions.flatten()
+            .expand(len(tags), 4)
+            .gather(1, 2 * tags[:, :-1] + tags[:, 1:])
+        )
+        score = score + (steps * mask[:, 1:]).sum(dim=1)
         score = score + self.first[tags[:, 0]] + self.last[final]
         log_total = (self._forward(emissions, mask)[:, -1] + self.last).logsumexp(dim=1)
         result: Tensor = score - log_total

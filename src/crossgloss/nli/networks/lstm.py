@@ -77,11 +77,16 @@ class LstmNetwork(WordNetwork):
         return self._judge(*((changed, other) if side == PREMISE else (other, changed))).logits
 
     def _encode(self, sentences: Sentences) -> _Encoded:
-        # The LSTM runs forwards, so the padding at the end never reaches a real token. cuDNN
-        # cannot differentiate it outside training.
+        rnn, mask = nn.utils.rnn, sentences.mask
+        lengths = mask.sum(dim=1).clamp(min=1).cpu()
+        packed = rnn.pack_padded_sequence(
+            _VECTOR_LENGTH * sentences.vectors, lengths, batch_first=True, enforce_sorted=False
+        )
+        # cuDNN cannot differentiate an LSTM outside training.
         with torch.backends.cudnn.flags(enabled=self.training):
-            states, _ = self.lstm(_VECTOR_LENGTH * sentences.vectors)
-        return _Encoded(states, self.attend(states) * sentences.mask[..., None], sentences.mask)
+            packed, _ = self.lstm(packed)
+        states, _ = rnn.pad_packed_sequence(packed, batch_first=True)
+        return _Encoded(states, self.attend(states) * mask[..., None], mask)
 
     def _encode_prefixes(self, table: Tensor, variants: Sequence[Rows]) -> _Encoded:
         """Walk the tree of prefixes level by level. Node 0 is the empty prefix, and the padding."""

@@ -13,7 +13,14 @@ import torch
 from crossgloss.errors import InputError, require_choice, require_range
 from crossgloss.nli.folders import ARCHITECTURES, write_model
 from crossgloss.nli.labelled import LabelledPair, LabelledReader
-from crossgloss.nli.labels import NLI_LABELS, NOT_ENTAILMENT, require_comparable
+from crossgloss.nli.labels import (
+    CONTRADICTION,
+    ENTAILMENT,
+    NEUTRAL,
+    NLI_LABELS,
+    NOT_ENTAILMENT,
+    require_comparable,
+)
 from crossgloss.nli.networks.mil import mil_weights
 from crossgloss.nli.tensors import find_device
 from crossgloss.nli.training.journal import Epoch, Journal, journal_path
@@ -203,10 +210,12 @@ def _label_set(examples: Sequence[LabelledPair], dev: Sequence[LabelledPair]) ->
     counts = Counter(example.label for example in examples)
     labels = [name for name in NLI_LABELS if name in counts] + sorted(set(counts) - set(NLI_LABELS))
     found = ", ".join(f"{name} ({counts[name]:,})" for name in labels[:_MAX_LABELS])
-    if not 2 <= len(labels) <= _MAX_LABELS or (NOT_ENTAILMENT in labels and len(labels) > 2):
+    # A label beside a complete set is a misspelling, or a mix of two-way and three-way data.
+    complete = [{ENTAILMENT, NEUTRAL, CONTRADICTION}, {ENTAILMENT, NOT_ENTAILMENT}]
+    if not 2 <= len(labels) <= _MAX_LABELS or any(names < set(labels) for names in complete):
         raise InputError(
-            f"the training labels are {found}. Give 2 to {_MAX_LABELS} labels, and do not mix "
-            "two-way with three-way data."
+            f"the training labels are {found}. Give one set of 2 to {_MAX_LABELS} labels, each "
+            "spelt in one way."
         )
     logger.info("training on %s.", found)
     require_comparable({example.label for example in dev}, labels)
