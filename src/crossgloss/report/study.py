@@ -55,7 +55,7 @@ class Section:
         if isinstance(value, bool | str):
             return str(value)
         if isinstance(value, list):
-            return " to ".join(self._text(column, end) for end in value)
+            return " to ".join(self._text(column, float(end)) for end in value)
         if isinstance(value, int):
             return f"{value:,}"
         if value is None:

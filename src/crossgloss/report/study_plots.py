@@ -69,12 +69,12 @@ def _series(rows: Sequence[Row], axes: Sequence[str], *needed: str) -> dict[str,
 def _lines(axes: Axes, series: dict[str, list[Row]], x: str, scores: Sequence[str]) -> None:
     for number, (name, rows) in enumerate(series.items()):
         rows = sorted(rows, key=lambda row: row[x])
-        for score, style in zip(scores, ("-", "--"), strict=True):
+        for score, style in zip(scores, ("o-", "s--"), strict=True):
             points = [row[x] for row in rows], [row[score] for row in rows]
             label = f"{name}: {score}" if name else score
-            axes.plot(*points, style, marker="o", color=f"C{number}", label=label)
+            axes.plot(*points, style, color=f"C{number}", label=label)
     axes.set_ylim(bottom=0)
-    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _points(axes: Axes, series: dict[str, list[Row]], x: str, y: str) -> None:
