@@ -41,9 +41,8 @@ class Selection:
             return np.zeros(len(tokens))
         if self.scale == "emphasized":
             scores = emphasize(tokens, np.sqrt(scores.clip(min=0)))
-        strengths = np.nan_to_num(scores if self.scale == "absolute" else scaled(scores)).clip(
-            min=0
-        )
+        shares = scores if self.scale == "absolute" else scaled(scores)
+        strengths: Doubles = np.nan_to_num(shares).clip(min=0)
         if self.scale in ("diluted", "emphasized"):
             strengths /= math.sqrt(max(strengths.sum(), 1))
         return strengths * (self.entailment_weight if label == "entailment" else 1)
