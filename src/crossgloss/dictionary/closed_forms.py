@@ -7,12 +7,10 @@ where it is. The two sides may differ in dimension.
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.arrays import Floats
+from crossgloss.arrays import Doubles, Floats
 
 Matrices = tuple[Floats | None, Floats | None]
-Doubles = NDArray[np.float64]
 
 # For unit-length vectors; chosen on held-out Hungarian-English seeds.
 _RIDGE_PENALTY = 2.0

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.arrays import Doubles, Floats, Longs
 from crossgloss.dictionary.retrieval import Matches, rarity
-
-Doubles = NDArray[np.float64]
 
 CONTEXT = 10
 """How many of a word's best candidates the evidence is drawn from."""
