@@ -19,6 +19,11 @@ class InputError(ValueError):
         super().__init__(f"{', '.join(place)}: {problem}" if place else problem)
 
 
+def flag(option: str) -> str:
+    """Spell an option as the command line does."""
+    return "--" + option.replace("_", "-")
+
+
 def require_range(option: str, value: float, low: float, high: float) -> None:
     """Refuse a number outside `low` to `high`, both included. NaN is outside every range."""
     if not low <= value <= high:

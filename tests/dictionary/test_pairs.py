@@ -79,6 +79,20 @@ def test_a_word_list_keeps_phrases_and_drops_counts(write):
     assert read_words(write("ház 12\nfagylalt kehely\nház\n")) == ["ház", "fagylalt kehely"]
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Exported today\ncount,Word\n12,ház\n3,null\n1,\n", ["ház", "null"]),
+        ("Szó\nház\n", ["ház"]),
+        ("word\nház\n", ["word", "ház"]),
+        ("word,7\nterm,kifejezés\n", ["word", "term"]),
+        ("word list\nház\n", ["word list", "ház"]),
+    ],
+)
+def test_a_word_lists_header_is_told_from_its_words(write, text, words):
+    assert read_words(write(text), columns={"source": "szó"}) == words
+
+
 def test_every_unusable_pair_is_accounted_for(clean):
     pairs = [("s1", "t1"), ("S1", "T1"), ("S2", "t2"), ("s3", "ice cream"), ("zzz", "t4")]
     pairs += [("s5", "zzz"), ("s9", "t9"), ("s0", "t0")]

@@ -71,6 +71,17 @@ def test_probabilities_equal_those_of_a_plain_model_one(write, monkeypatch, batc
     )
 
 
+def test_a_table_of_sentences_is_read_by_its_headings(cli, write, tmp_path):
+    clean = write("".join(f"{left}\t{right}\n" for left, right in SENTENCES * 2), "clean")
+    rows = [f'"{right}",7,"{left}"' for left, right in SENTENCES * 2]
+    table = write("\n".join(["Export", "Cél,No,Forrás", *rows, "No, no,8,Nem"]), "table")
+    named = ["--column", "source=forrás", "--column", "target=cél"]
+    assert cli("dictionary", "extract", clean, "-o", tmp_path / "a").status == 0
+    outcome = cli("dictionary", "extract", table, *named, "-o", tmp_path / "b")
+    assert "skipped line 11: too many cells" in outcome.stderr
+    assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text()
+
+
 def test_two_files_give_seeds_but_must_align(cli, write, tmp_path):
     left, right = ("\n".join(side) for side in zip(*SENTENCES * 3, strict=True))
     files = [write(left + "\n\n", "hu"), write(right, "en")]

@@ -169,6 +169,18 @@ class TestDefaultModel:
         assert "frowning" in found.hypothesis.selected
         assert found.linked_words[0] == ("smiling", "frowning")
 
+    @pytest.mark.parametrize(
+        ("hypothesis", "opposed"),
+        [
+            ("A guy is slicing an onion.", None),
+            ("A guy is slicing a tomato.", ("onion", "tomato")),
+            ("A guy isn't slicing an onion.", ("is", "isn't")),
+        ],
+    )
+    def test_the_top_link_passes_over_a_synonym(self, hypothesis, opposed):
+        found = explain("A man is slicing an onion.", hypothesis)
+        assert found.linked_words[0] == (opposed or ("man", "guy"))
+
     def test_tokens_trace_back_to_the_text_in_any_normal_form(self):
         found = explain(AWKWARD, "She sees a dog.")
         assert all(AWKWARD[t.start : t.end] == t.text for t in found.premise.tokens)

@@ -56,7 +56,7 @@ def test_vectors_from_another_space_are_refused_where_that_can_be_told(models, c
     with pytest.raises(InputError, match="another space"):
         load_classifier(models["lstm"], vectors=Vectors(["a", "b"], matrix, counts=[2, 1]))
     load_classifier(models["lstm"], vectors=Vectors(["a", "b"], matrix))
-    assert "nothing shows" in caplog.text
+    assert "Nothing shows" in caplog.text
 
 
 def test_words_spelt_alike_can_vouch_for_a_space(caplog):

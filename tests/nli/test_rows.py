@@ -2,7 +2,7 @@ import pytest
 
 from crossgloss import InputError
 from crossgloss.highlights.explanation import FailedRow
-from crossgloss.nli.rows import read_pairs
+from crossgloss.nli.rows import read_pair_rows
 
 
 @pytest.mark.shared
@@ -18,7 +18,7 @@ from crossgloss.nli.rows import read_pairs
     ],
 )
 def test_public_layouts_read_as_they_are(shared_data, name, rows, first_id, start):
-    found = list(read_pairs(shared_data / "nli" / "samples" / name))
+    found = list(read_pair_rows(shared_data / "nli" / "samples" / name))
     assert (len(found), found[0].id) == (rows, first_id)
     assert found[0].pair.premise.startswith(start)
     assert all(row.label for row in found)
@@ -34,7 +34,7 @@ def test_each_bad_row_is_named_and_the_rest_are_read(write):
         '{"premise": "x"}',
         '{"premise": "null", "hypothesis": "NA"}',
     ]
-    first, *bad, last = read_pairs(write("\n".join(lines)))
+    first, *bad, last = read_pair_rows(write("\n".join(lines)))
     assert (first.id, first.pair.texts) == ("0", ("A dog.", "n/a"))
     assert (last.id, last.pair.texts) == ("7", ("null", "NA"))
     reasons = ["is empty", "not JSON", "not text", "not valid Unicode", "no hypothesis"]
@@ -47,6 +47,6 @@ def test_each_bad_row_is_named_and_the_rest_are_read(write):
 def test_other_headings_can_be_named(write):
     path = write("Evidence;Claim\nIt rains.;It is wet.\n")
     with pytest.raises(InputError, match="--column premise=NAME"):
-        read_pairs(path)
-    (row,) = read_pairs(path, columns={"premise": "evidence", "hypothesis": "claim"})
+        read_pair_rows(path)
+    (row,) = read_pair_rows(path, columns={"premise": "evidence", "hypothesis": "claim"})
     assert row.pair.texts == ("It rains.", "It is wet.")

@@ -171,6 +171,6 @@ def test_the_train_command(cli, toy, tmp_path):
         *("--vectors", toy / "vectors.txt", "--architecture", "lstm", "--mil", "R1,R2=0.1,R3"),
         *("--epochs", 1, "--hidden", 4),
     )
-    assert "epoch 1 of 1: loss" in outcome.stderr
+    assert "Epoch 1 of 1: loss" in outcome.stderr
     assert "trained on 360 pairs" in outcome.stdout
     assert cli("explain", *PAIR, "--model", tmp_path / "model", "--method", "tagger").status == 2

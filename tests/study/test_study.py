@@ -28,6 +28,11 @@ seeds.pairs = "seeds.tsv"
 dictionary = { mapping = "least-squares", retrieval = "cosine", examples = ["rivera"] }
 grid.vectors.dim = [4, 6, 8]
 """
+CLASSIFIER = """
+vectors.path = "x.bin"
+classifier.data = "seeds.tsv"
+classifier.dev = "seeds.tsv"
+"""
 
 
 def test_a_run_scores_as_the_plain_functions_do(study, tmp_path):
@@ -101,6 +106,9 @@ def test_several_processes_give_the_same_rows(study, tmp_path):
         ('seeds = { pairs = "seeds.tsv", min_pivots = 2 }', "min_pivots cannot go with pairs"),
         ('vectors = {}\ntarget.path = "x.bin"\ndictionary.mapping = "best"', "--mapping is 'best'"),
         ('explainer = { test = "seeds.tsv", method = "shap" }', "method is 'shap'"),
+        ('explainer = { test = "seeds.tsv", method = "lime", max_calls = 1 }', "--max-calls is 1"),
+        (f"{CLASSIFIER}classifier.epochs = 0", "--epochs is 0"),
+        (f'{CLASSIFIER}classifier.model = "some/model"', "stays frozen"),
         ("anlogies = {}", "experiment 2: unknown key 'anlogies'"),
         ("", "nothing to run"),
         ("= 3", r"not TOML: .*line 15"),
@@ -159,13 +167,15 @@ def test_models_and_explainers_are_compared(study, write, tmp_path):
         classifier = { data = "pairs.jsonl", dev = "pairs.jsonl", epochs = 1, hidden = 8 }
         explainer.test = "pairs.jsonl"
         grid.classifier.mil = ["R1", "R1=0.5,R2"]
-        grid.explainer.method = ["attention", "occlusion"]
+        grid.explainer.method = ["attention", "occlusion", "none"]
     """)
     result = run_study(path, tmp_path / "out")
-    assert (result.steps, result.failed) == (6, 0)
-    assert [row["pairs"] for row in result.sections[0].rows] == [9] * 4
+    assert (result.steps, result.failed) == (8, 0)
+    assert [row["pairs"] for row in result.sections[0].rows] == [9] * 6
     every_word = result.sections[0].details["baselines"][0]
-    assert (every_word["hypothesis P"], every_word["hypothesis R"]) == (0.5, 1)
+    assert every_word["hypothesis F1"] == pytest.approx(2 / 3)
+    attention = result.sections[0].rows[0]["hypothesis F1"]
+    assert every_word["hypothesis margin"] == pytest.approx(attention - 2 / 3)
     assert "<img" in (tmp_path / "out" / "report.html").read_text()
 
 

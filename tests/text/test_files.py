@@ -7,9 +7,9 @@ import zipfile
 
 import pytest
 
-from crossgloss import InputError
+from crossgloss import InputError, score_analogies
 from crossgloss.text import files
-from crossgloss.text.files import read_lines
+from crossgloss.text.files import read_lines, read_text
 
 LINES = ["tűz és eső", "", "a\u2028b\x85c"]
 TEXT = "\n".join(LINES)
@@ -50,6 +50,16 @@ def test_a_legacy_encoding_is_suggested_and_never_guessed(write):
     assert list(read_lines(path, "iso-8859-2")) == ["first", "tűz és eső"]
 
 
+def test_a_named_encoding_does_not_garble_the_files_that_are_utf_8(write, caplog):
+    caplog.set_level("INFO", "crossgloss")
+    vectors = write("tűz 1 0\neső 0 1\nég 1 1\nvíz 2 1\n", "vectors")
+    questions = write("tűz eső ég víz\n".encode("cp1250"), "questions")
+    assert score_analogies(vectors, questions, encoding="cp1250").total.correct == 1
+    assert list(read_lines(write(TEXT), "cp1250")) == LINES
+    assert caplog.text.count("read as UTF-8, which it is") == 2
+    assert list(read_lines(write("аб в".encode("utf-16-le")), "utf-16-le")) == ["аб в"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -75,6 +85,8 @@ def test_wrong_paths_and_encodings_are_named(tmp_path, write):
 
 
 def test_an_endless_line_is_refused(write, monkeypatch):
-    monkeypatch.setattr(files, "MAX_LINE_CHARACTERS", 100)
+    monkeypatch.setattr(files, "MAX_CHARACTERS", 100)
     with pytest.raises(InputError, match="line 2: the line passes 100"):
         list(read_lines(write("short\n" + "x" * 200)))
+    with pytest.raises(InputError, match="the file passes 100"):
+        read_text(write("short\n" * 20))

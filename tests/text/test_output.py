@@ -10,7 +10,7 @@ from crossgloss.text.output import replacing_file, replacing_folder, require_out
 
 
 def save_folder(path, text):
-    with replacing_folder(path) as folder:
+    with replacing_folder(path, "test") as folder:
         write_manifest(folder, "test", 1, {"text": text})
 
 
@@ -71,9 +71,17 @@ def test_outputs_that_would_destroy_something_are_refused(write, tmp_path):
     with pytest.raises(InputError, match="replace an input"):
         require_output(tmp_path / "link", inputs=[source])
     with pytest.raises(InputError, match="not a crossgloss folder"):
-        require_output(tmp_path, folder=True)
+        require_output(tmp_path, folder="test")
     with pytest.raises(InputError, match="does not exist"):
         require_output(tmp_path / "missing" / "out")
+
+
+def test_a_folder_of_another_kind_and_the_parts_of_an_input_are_safe(tmp_path):
+    save_folder(tmp_path / "kept", "text")
+    with pytest.raises(InputError, match="this is a test folder, which would be lost"):
+        require_output(tmp_path / "kept", folder="vectors")
+    with pytest.raises(InputError, match="replace an input"):
+        require_output(tmp_path / "kept" / "crossgloss.json", inputs=[tmp_path / "kept"])
 
 
 def test_other_kinds_and_newer_formats_are_refused_by_name(tmp_path):

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crossgloss import InputError
-from crossgloss.text.tables import read_records, read_table
+from crossgloss.text.records import read_records
+from crossgloss.text.tables import read_table
 
 REQUIRED = [("premise", "sentence1"), ("hypothesis",)]
 
@@ -42,6 +43,7 @@ def test_decimal_commas_do_not_hide_the_separator(write):
         'sentence1;hypothesis\n"said, ""no";n/a\n',
         'sentence1\thypothesis\n"said, ""no"\tn/a\n',
         '\n{"Sentence1": "said, \\"no", "hypothesis": "n/a"}\n',
+        '[\n {\n  "Sentence1": "said, \\"no",\n  "hypothesis": "n/a"\n }\n]\n',
     ],
 )
 def test_records_are_read_by_name(write, text):
@@ -65,13 +67,21 @@ def test_a_bad_row_carries_its_line_and_the_rest_go_on(write):
     assert problems == [False, True, True, False]
 
 
+def test_the_items_of_a_json_array_know_their_lines(write):
+    records = read_records(write('[{"a": 1},\n\n2, {"a":\n3}]'), REQUIRED)
+    assert [(r.line, r.fields) for r in records] == [(1, {"a": 1}), (3, {}), (3, {"a": 3})]
+    for cut_short in ('[{"a": 1},\n{"a": 2}', '[{"a": 1}\n,{"a": 2},', '[{"a": 1},\n{"a" 2}]'):
+        with pytest.raises(InputError, match="line 2: not JSON"):
+            fields(write(cut_short))
+
+
 def test_an_open_quote_does_not_swallow_rows_in_silence(write):
     with pytest.raises(InputError, match="line 2: broken quoting"):
         fields(write('premise,hypothesis\n"a,b\nc,d\n'))
 
 
 def test_a_missing_header_names_the_columns(write):
-    with pytest.raises(InputError, match="premise/sentence1 and one of hypothesis"):
+    with pytest.raises(InputError, match="premise/sentence1 and hypothesis"):
         fields(write("a\tb\n"))
 
 

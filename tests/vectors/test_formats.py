@@ -32,6 +32,7 @@ def scratch(tmp_path_factory):
         b"2 2\na 1 0 \nb -.5 20 \n",
         b"2 2\r\n\r\na +1 0.\r\nb -5E-1 20",
         b"a\t1\t0\n\nb  -0.50000000000000000000001  20\n\n",
+        b"2 2\ra 1 0\rb -0.5 20\r",
         gzip.compress(b"a 1 0\nb -0.5 20\n"),
         "2 2\na 1 0\nb -0.5 20\n".encode("utf-16"),
         "2 2\na 1 0\nb -0.5 20\n".encode("utf-8-sig"),

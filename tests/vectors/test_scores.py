@@ -60,7 +60,7 @@ def test_unanswerable_questions_are_counted_and_get_no_score(write, cli, tmp_pat
     outcome = cli("vectors", "analogies", tmp_path / "v", questions, "--json")
     assert outcome.json["total"] == {"correct": 1, "answerable": 1, "questions": 2, "accuracy": 1}
     assert outcome.json["sections"]["two"]["accuracy"] is None
-    assert "left out 1 line with other than four words, first line 5" in outcome.stderr
+    assert "skipped line 5: expected four words" in outcome.stderr
     table = cli("vectors", "analogies", tmp_path / "v", questions).stdout
     rows = [line.split() for line in table.splitlines()]
     assert ["two", "1", "0", "-"] in rows
@@ -94,7 +94,7 @@ def test_similarity_equals_gensims(noisy, write):
 def test_a_damaged_rating_is_reported_and_not_taken_from_the_next_column(write, caplog):
     path = write("word1,word2,rating,SD\na,d,n/a,1\na,b,7,1\na,c,1,2\nb,c,2,1\nTotal,,10,5\n")
     assert score_similarity(SQUARE, path).pairs == 3
-    assert "left out 2 lines with other than two words and a rating, first line 2" in caplog.text
+    assert "skipped lines 2, 6: expected two words and a rating" in caplog.text
 
 
 def test_ratings_are_found_past_a_header_and_other_columns(write):

@@ -79,7 +79,7 @@ class Checker:
         index = self.index(documents, progress)
         claims = []
         for done, span in enumerate(spans):
-            progress(Step("checking", done, len(spans), "claims"))
+            progress(Step("Checking", done, len(spans), "claims"))
             claims.append(self._check_claim(text, span, index))
         return CheckedText(text, tuple(claims), self.explainer.classifier.traits.name)
 

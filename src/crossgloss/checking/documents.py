@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath, open_bytes, read_blocks
+from crossgloss.text.files import FilePath, open_bytes, read_text
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def read_document(path: FilePath, encoding: str | None = None) -> str:
         with open_bytes(path) as stream:
             if stream.peek(5).startswith((b"%PDF-", b"{\\rtf")):
                 raise InputError("this is a PDF or RTF file; convert it to plain text.", path)
-    return "".join(read_blocks(path, encoding))
+    return read_text(path, encoding)
 
 
 def as_text(text: str | PathLike[str], encoding: str | None = None) -> str:
@@ -73,6 +73,11 @@ def gather_documents(
     return documents
 
 
+def text_files(paths: Iterable[Path]) -> list[Path]:
+    """List the files inside those of `paths` that are folders, as evidence would take them."""
+    return [file for path in paths for file in _visible_files(path) if _is_text(file)]
+
+
 def refuse_path_as_text(text: str) -> None:
     """Catch a file's name that was given as a plain string, and would be judged as a sentence."""
     if 0 < len(text) <= _LONGEST_PATH and not any(map(str.isspace, text)) and _exists(text):
@@ -86,16 +91,24 @@ def _exists(name: str) -> bool:
         return False
 
 
-def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    files = [
+def _visible_files(path: Path) -> list[Path]:
+    return [
         file
         for file in sorted(path.rglob("*"))
         if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
-    texts = [file for file in files if file.suffix.lower() in _TEXT_SUFFIXES]
+
+
+def _is_text(file: Path) -> bool:
+    return file.suffix.lower() in _TEXT_SUFFIXES
+
+
+def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    files = _visible_files(path)
+    texts = list(filter(_is_text, files))
     if not texts:
         raise InputError(
             f"this folder has no {', '.join(_TEXT_SUFFIXES)} files; name a file.", path

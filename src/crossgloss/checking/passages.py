@@ -56,9 +56,11 @@ class PassageIndex:
         self._sentences: list[tuple[Quote, Callable[[], Passage]]] = []
         neighbours = []
         for number, document in enumerate(documents):
-            progress(Step("indexing", number, len(documents), "documents"))
+            progress(Step("Indexing", number, len(documents), "documents"))
             cutter = WindowCutter(document.text, count_pieces, size)
             parts = _parts(document, cutter, terms.language)
+            if not parts and len(documents) > 1:
+                logger.warning("%s holds no sentences.", document.source)
             around = np.add.outer(CONTEXT, np.arange(len(parts))).clip(0, len(parts) - 1)
             neighbours.append(len(self._sentences) + around)
             for index, part in enumerate(parts):

@@ -1,6 +1,5 @@
 """Check every row of a file of texts and their evidence."""
 
-import json
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -14,8 +13,10 @@ from crossgloss.errors import InputError, require_choice
 from crossgloss.highlights.explanation import FailedRow
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
+from crossgloss.text.json_lines import json_line
 from crossgloss.text.output import replacing_file, require_output
-from crossgloss.text.tables import Record, column_key, read_records
+from crossgloss.text.records import Record, read_records
+from crossgloss.text.tables import column_key
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,9 @@ def check_file(
         require_choice("--column", role, headings)
         headings[role] = (heading,)
     # Read through first: a fault in the file must not surface after hours of checking.
-    records = list(read_records(path, [headings["text"], headings["evidence"]], encoding=encoding))
+    required = headings["text"], headings["evidence"]
+    advice = "For other headings give --column text=NAME --column evidence=NAME."
+    records = list(read_records(path, required, encoding=encoding, advice=advice))
     if not records:
         raise InputError("there are no rows in this file.", path)
     checker = Checker(**options)
@@ -66,8 +69,7 @@ def check_file(
         for result in _check_records(checker, records, headings, path, progress):
             counts.update(result.get("counts", {}))
             failed += "error" in result
-            line = json.dumps(result, ensure_ascii=False) + "\n"
-            file.write(line.encode("utf-8", "backslashreplace"))
+            file.write(json_line(result))
     return CheckedFile(len(records), failed, dict(counts))
 
 
@@ -79,7 +81,7 @@ def _check_records(
     progress: Progress,
 ) -> Iterator[dict[str, Any]]:
     for done, record in enumerate(records):
-        progress(Step("checking", done, len(records), "rows"))
+        progress(Step("Checking", done, len(records), "rows"))
         given = record.fields.get(column_key(headings["id"][0]))
         row_id = str(done + 1 if given in (None, "") else given)
         try:

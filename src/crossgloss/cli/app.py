@@ -4,6 +4,8 @@ Commands import the library inside their bodies, which keeps `--help` quick.
 """
 
 import io
+import re
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
@@ -13,6 +15,8 @@ import typer
 from crossgloss.cli import check, dictionary, explain, nli, study, vectors
 from crossgloss.cli.console import show, show_logs, tell
 from crossgloss.errors import InputError
+
+_TORCH_OUT_OF_MEMORY = re.compile("can't allocate memory|out of memory|bad_alloc")
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.add_typer(explain.app)
@@ -46,6 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show a letter gets its escape, and not a traceback.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A job scheduler's request to stop then unwinds as Ctrl-C does, and leaves no drafts.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(arguments, prog_name="crossgloss")
     except InputError as error:
@@ -53,8 +59,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}")
-    except MemoryError:
-        _fail("out of memory; use fewer words or dimensions, or a larger machine.")
+    except (MemoryError, RuntimeError) as error:
+        if not (isinstance(error, MemoryError) or _TORCH_OUT_OF_MEMORY.search(str(error))):
+            raise
+        _fail("out of memory; use fewer words, dimensions or pairs at once, or a larger machine.")
 
 
 def _fail(message: str) -> NoReturn:

@@ -7,7 +7,7 @@ import typer
 
 from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
-from crossgloss.cli.options import AsJson, Encoding, Seed
+from crossgloss.cli.options import AsJson, Encoding, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
 from crossgloss.errors import InputError, require_choice
 
@@ -79,7 +79,7 @@ def check(
     if text and evidence and not (rows or output or columns):
         counts, failed = _check_text(text, evidence, options, as_json, html), 0
     elif rows and output and not (text or evidence or html):
-        options["columns"] = flags.parse_columns(columns)
+        options["columns"] = parse_columns(columns)
         counts, failed = _check_rows(rows, output, options, as_json)
     else:
         raise InputError(
@@ -95,13 +95,13 @@ def _check_text(
     text: str, evidence: list[Path], options: dict[str, Any], as_json: bool, html: Path | None
 ) -> dict[str, int]:
     from crossgloss.checking.checker import check
-    from crossgloss.checking.documents import read_document
+    from crossgloss.checking.documents import read_document, text_files
     from crossgloss.report.checked_text import terminal_claims, write_checked_text
     from crossgloss.text.files import STANDARD_INPUT
     from crossgloss.text.output import require_output
 
     if html:
-        require_output(html, inputs=[text, *evidence])
+        require_output(html, inputs=[text, *evidence, *text_files(evidence)])
     given = read_document(text, options["encoding"]) if text == STANDARD_INPUT else Path(text)
     with progress_display() as progress:
         checked = check(given, evidence, progress=progress, **options)

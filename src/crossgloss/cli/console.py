@@ -1,6 +1,5 @@
 """Where the command line writes: results to stdout, all else to stderr."""
 
-import json
 import logging
 import sys
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from typing import Any
 from rich.console import Console, RenderableType
 
 from crossgloss.report.terminal import literal
+from crossgloss.text.json_lines import json_line
 
 # Where there is no window to fit, a row of a table stays on one line.
 _PIPE_WIDTH = 200
@@ -26,8 +26,7 @@ def show(*results: RenderableType) -> None:
 
 def show_json(result: Mapping[str, Any]) -> None:
     """Print one JSON object on stdout, in UTF-8 whatever the locale."""
-    text = json.dumps(result, ensure_ascii=False, allow_nan=False) + "\n"
-    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.write(json_line(result))
     sys.stdout.buffer.flush()
 
 

@@ -7,9 +7,10 @@ import typer
 
 from crossgloss.cli import dictionary_options as flag
 from crossgloss.cli.console import show, show_json, tell
-from crossgloss.cli.options import AsJson, Encoding
+from crossgloss.cli.options import AsJson, Encoding, parse_columns
 from crossgloss.cli.progress import progress_display
 from crossgloss.errors import InputError, require_range
+from crossgloss.text.output import require_output
 
 app = typer.Typer(no_args_is_help=True)
 
@@ -56,13 +57,13 @@ def build(
     from crossgloss.dictionary.pairs import read_words
     from crossgloss.report.dictionary_files import dictionary_writer
 
-    flag.check_paths(context, output)
+    require_output(output, inputs=flag.check_paths(context, output))
     write = dictionary_writer(output)
     require_range("--top", top, 1, MAX_TOP)
     require_cutoff(min_cosine, min_precision)
     if lemmas and not spell_source:
         raise InputError("--lemmas needs a Hunspell dictionary; add --spell-source LANG.")
-    listed = read_words(words, encoding=encoding) if words else None
+    listed = read_words(words, columns=parse_columns(columns), encoding=encoding) if words else None
     decided = read_decisions(decisions, encoding=encoding) if decisions else None
     with progress_display() as progress:
         dictionary = build_dictionary(
@@ -116,8 +117,9 @@ def evaluate(
     from crossgloss.dictionary.evaluation import evaluate_dictionary
     from crossgloss.report import dictionary_scores
 
-    flag.check_paths(context, plot)
+    inputs = flag.check_paths(context, plot)
     if plot:
+        require_output(plot, inputs=inputs)
         dictionary_scores.require_plot_suffix(plot)
     with progress_display() as progress:
         evaluation = evaluate_dictionary(
@@ -192,9 +194,9 @@ def align(
     encoding: Encoding = None,
 ) -> None:
     """Write the source vectors in the target's own space, for a model trained on the target."""
-    from crossgloss.vectors.writing import names_a_file
+    from crossgloss.vectors.writing import require_vectors_output
 
-    flag.check_paths(context, output, folder=not names_a_file(output))
+    require_vectors_output(output, flag.check_paths(context, output))
     with progress_display() as progress:
         aligned = flag.fit_or_load(context, progress).align(progress=progress)
     aligned.save(output)
@@ -237,9 +239,11 @@ def extract(
         list[Path], typer.Argument(help="Two files aligned by line, or one table of sentences.")
     ],
     output: PairsOutput,
-    columns: Annotated[
-        str, typer.Option(metavar="A,B", help="A table's source and target columns, from 1.")
-    ] = "1,2",
+    columns: flag.Columns = None,
+    positions: Annotated[
+        str | None,
+        typer.Option("--columns", metavar="A,B", help="The same by number, from 1, such as 2,1."),
+    ] = None,
     min_count: Annotated[int, typer.Option(help="Keep pairs that are linked this often.")] = 2,
     min_probability: Annotated[
         float, typer.Option(help="Keep targets that are this likely, given the source word.")
@@ -251,14 +255,12 @@ def extract(
     from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
 
     require_pairs_output(output, parallel)
-    try:
-        first, second = map(int, columns.split(","))
-    except ValueError as error:
-        raise InputError(f"--columns is {columns!r}; give two numbers, such as 2,1.") from error
+    if columns and positions:
+        raise InputError("give headings with --column, or numbers with --columns; not both.")
     with progress_display() as progress:
         pairs = extract_pairs(
             parallel,
-            columns=(first, second),
+            columns=_two_numbers(positions) if positions else parse_columns(columns),
             min_count=min_count,
             min_probability=min_probability,
             encoding=encoding,
@@ -266,3 +268,11 @@ def extract(
         )
     write_pairs(pairs, output)
     tell(f"Wrote {len(pairs):,} pairs to {output}.")
+
+
+def _two_numbers(text: str) -> tuple[int, int]:
+    try:
+        first, second = map(int, text.split(","))
+    except ValueError as error:
+        raise InputError(f"--columns is {text!r}; give two numbers, such as 2,1.") from error
+    return first, second

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from crossgloss.cli.model_options import parse_columns
+from crossgloss.cli.options import parse_columns
 from crossgloss.errors import InputError
 from crossgloss.progress import Progress
 
@@ -124,8 +124,8 @@ def fit_or_load(context: typer.Context, progress: Progress, **more: Any) -> "Map
     return mapping
 
 
-def check_paths(context: typer.Context, output: Path | None, *, folder: bool = False) -> None:
-    """Refuse a missing input or an unusable output before long work begins."""
+def check_paths(context: typer.Context, output: Path | None) -> list[Path]:
+    """Refuse a missing input or an unusable `--save-mapping`, and give the inputs."""
     from crossgloss.text.files import require_file
     from crossgloss.text.output import require_output
 
@@ -135,12 +135,11 @@ def check_paths(context: typer.Context, output: Path | None, *, folder: bool = F
     for path in inputs:
         if not Path(path).is_dir():
             require_file(path)
-    if output:
-        require_output(output, inputs=inputs, folder=folder)
     if saved := flags.get("save_mapping"):
         require_output(saved, inputs=inputs)
         if output and Path(saved).resolve().is_relative_to(output.resolve()):
             raise InputError("the output would replace the mapping; choose another name.", saved)
+    return inputs
 
 
 def _refuse_fitting_flags(context: typer.Context) -> None:

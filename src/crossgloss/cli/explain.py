@@ -8,7 +8,7 @@ import typer
 
 from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
-from crossgloss.cli.options import AsJson, Cluster, Encoding, Resume, Seed
+from crossgloss.cli.options import AsJson, Cluster, Encoding, Resume, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
 from crossgloss.errors import InputError
 
@@ -57,7 +57,7 @@ def explain(
     if cluster and pairs is None:
         raise InputError("--cluster goes with --input.")
     if html:
-        require_output(html, inputs=[path for path in (pairs, output, vectors) if path])
+        require_output(html, inputs=[path for path in (pairs, output, vectors, model) if path])
     options: Options = {
         "model": model,
         "labels": flags.split_names(labels),
@@ -68,7 +68,7 @@ def explain(
         "seed": seed,
         "device": device,
     }
-    headings = flags.parse_columns(columns)
+    headings = parse_columns(columns)
     results: Iterable[Result]
     if pairs is None:
         pair = Pair(premise or "", hypothesis or "")

@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from crossgloss.errors import InputError
-
 # The library's default, repeated here so that `--help` need not import NumPy.
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 METHOD_NAMES = "gradient (the default), occlusion, lime, anchors, attention or tagger."
@@ -36,15 +34,6 @@ Columns = Annotated[
     ),
 ]
 Html = Annotated[Path | None, typer.Option(help="Also write a self-contained HTML page.")]
-
-
-def parse_columns(columns: list[str] | None) -> dict[str, str]:
-    """Turn `--column ROLE=HEADING` flags into a mapping."""
-    parts = [column.partition("=") for column in columns or []]
-    for role, _, heading in parts:
-        if not heading:
-            raise InputError(f"--column is {role!r}; write ROLE=HEADING, such as premise=text_a.")
-    return {role: heading for role, _, heading in parts}
 
 
 def split_names(names: str | None) -> list[str] | None:

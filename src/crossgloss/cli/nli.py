@@ -7,7 +7,7 @@ import typer
 
 from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
-from crossgloss.cli.options import AsJson, Encoding, Resume, Seed
+from crossgloss.cli.options import AsJson, Encoding, Resume, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
 
 app = typer.Typer(no_args_is_help=True)
@@ -74,7 +74,7 @@ def train(
             seed=seed,
             resume=resume,
             device=device,
-            columns=flags.parse_columns(columns),
+            columns=parse_columns(columns),
             gold_labels=flags.split_names(gold_labels),
             encoding=encoding,
             progress=progress,
@@ -114,7 +114,7 @@ def evaluate(
     from crossgloss.text.output import require_output
 
     if html:
-        require_output(html, inputs=[path for path in (test, dev, vectors) if path])
+        require_output(html, inputs=[path for path in (test, dev, vectors, model) if path])
     with progress_display() as progress:
         evaluation = evaluate_classifier(
             test,
@@ -128,7 +128,7 @@ def evaluate(
             max_calls=max_calls,
             seed=seed,
             device=device,
-            columns=flags.parse_columns(columns),
+            columns=parse_columns(columns),
             gold_labels=flags.split_names(gold_labels),
             encoding=encoding,
             progress=progress,

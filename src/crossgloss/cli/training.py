@@ -9,7 +9,8 @@ import crossgloss
 from crossgloss.cli.console import tell
 from crossgloss.cli.options import Encoding, Resume, Seed
 from crossgloss.cli.progress import progress_display
-from crossgloss.training.settings import describe_default, flag
+from crossgloss.errors import flag
+from crossgloss.training.settings import describe_default
 
 OUTPUT_HELP = "word2vec text (.txt, .vec), word2vec binary (.bin), or else a crossgloss folder."
 

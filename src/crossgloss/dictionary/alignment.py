@@ -27,7 +27,7 @@ def align_vectors(mapping: Mapping, progress: Progress) -> Vectors:
     source, target = mapping.source, mapping.target
     aligned = np.empty((len(source), target.vectors.dim), np.float32)
     for block in blocks(len(source)):
-        progress(Step("aligning", block.start, len(source), "words"))
+        progress(Step("Aligning", block.start, len(source), "words"))
         matches = mapping.retriever.search(mapping.projections[0](source.at(block)), _TRANSLATIONS)
         weights = np.exp((matches.closeness - matches.closeness[:, :1]) / _TEMPERATURE)
         weights /= weights.sum(axis=1, keepdims=True)

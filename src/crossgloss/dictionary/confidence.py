@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.arrays import Doubles, Floats, Longs
+from crossgloss.arrays import Doubles, Floats, Longs, Mask
 from crossgloss.dictionary.retrieval import Matches, rarity
 
 CONTEXT = 10
@@ -50,7 +49,7 @@ class Calibration:
     words: int
 
     @classmethod
-    def fit(cls, described: Floats, right: NDArray[np.bool_]) -> "Calibration":
+    def fit(cls, described: Floats, right: Mask) -> "Calibration":
         """Learn from the evidence for held-out words' candidates, and which of them were right."""
         parts = [
             _logistic_regression(described[:, ranks].reshape(-1, EVIDENCE), right[:, ranks].ravel())
@@ -81,7 +80,7 @@ def _sigmoid(logits: Floats | Doubles) -> Doubles:
     return shares
 
 
-def _logistic_regression(described: Floats, right: NDArray[np.bool_]) -> Doubles:
+def _logistic_regression(described: Floats, right: Mask) -> Doubles:
     """Fit by Newton's method. Platt's softened targets keep it finite when all are right."""
     if not len(right):
         return np.zeros(EVIDENCE)

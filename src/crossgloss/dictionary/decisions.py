@@ -6,7 +6,7 @@ from os import PathLike
 from crossgloss.dictionary.pairs import Pair
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import Record, read_records
+from crossgloss.text.records import Record, read_records
 from crossgloss.text.words import compose, fold
 
 Decisions = Mapping[Pair, bool]

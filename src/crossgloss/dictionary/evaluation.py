@@ -20,6 +20,7 @@ from crossgloss.errors import InputError
 from crossgloss.progress import Progress, no_progress
 from crossgloss.text.files import FilePath
 from crossgloss.text.words import fold
+from crossgloss.vectors.shares import share, share_interval
 from crossgloss.vectors.vectors import Vectors
 
 logger = logging.getLogger(__name__)
@@ -29,7 +30,6 @@ RANKS = (1, 5, 10)
 _PAPER_TEST_WORDS = 1000
 _COSINES = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2)
 _PRECISIONS = (0.9, 0.8, 0.7, 0.6, 0.5)
-_Z_95 = 1.96
 
 Gold = dict[str, list[str]]
 
@@ -45,33 +45,28 @@ class Score:
     @property
     def coverage(self) -> float | None:
         """The share of the test words that could be answered."""
-        return _share(self.tested, self.words)
+        return share(self.tested, self.words)
 
     @property
     def precision(self) -> dict[int, float | None]:
         """The share of the tested words with a right translation among the first k."""
-        return {k: _share(right, self.tested) for k, right in self.correct.items()}
+        return {k: share(right, self.tested) for k, right in self.correct.items()}
 
     @property
     def precision_of_all(self) -> dict[int, float | None]:
         """The same, with a word that could not be answered counted as wrong."""
-        return {k: _share(right, self.words) for k, right in self.correct.items()}
+        return {k: share(right, self.words) for k, right in self.correct.items()}
 
     def interval(self, k: int) -> tuple[float, float] | None:
         """Give Wilson's 95% interval for the precision at `k`."""
-        if not self.tested:
-            return None
-        right, total = self.correct[k], self.tested + _Z_95**2
-        centre = (right + _Z_95**2 / 2) / total
-        radius = _Z_95 * math.sqrt(right * (1 - right / self.tested) + _Z_95**2 / 4) / total
-        return max(0, centre - radius), min(1, centre + radius)
+        return share_interval(self.correct[k], self.tested)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the score as JSON values, under the keys "1", "5" and "10"."""
         return {
-            "precision": {str(k): share for k, share in self.precision.items()},
+            "precision": {str(k): value for k, value in self.precision.items()},
             "interval": {str(k): self.interval(k) for k in self.correct},
-            "precision_of_all": {str(k): share for k, share in self.precision_of_all.items()},
+            "precision_of_all": {str(k): value for k, value in self.precision_of_all.items()},
             "tested": self.tested,
             "words": self.words,
             "coverage": self.coverage,
@@ -227,7 +222,7 @@ class _Tester:
         gold = {word: self.gold[word] for word in kept}
         sure = [kept[w].candidates[0].confidence for w in kept if self._can_answer(w, gold[w])]
         vocabulary = sum(passes(entry, *cutoff) for entry in self.everything)
-        return vocabulary, self.score(gold), _share(sum(sure), len(sure))
+        return vocabulary, self.score(gold), share(sum(sure), len(sure))
 
     def _can_answer(self, word: str, translations: Sequence[str]) -> bool:
         return word in self.answers and any(self.target.place(t) is not None for t in translations)
@@ -259,7 +254,3 @@ def _paper_split(
     later = sorted({place for place, _ in placed if place > usable[size - 1]})[:_PAPER_TEST_WORDS]
     logger.info("Testing on the %d words after the %d most frequent seed words.", len(later), size)
     return [pair for place, pair in placed if later[0] <= place <= later[-1]], size
-
-
-def _share(part: float, whole: int) -> float | None:
-    return part / whole if whole else None

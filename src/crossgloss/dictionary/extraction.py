@@ -2,18 +2,19 @@
 
 import logging
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
+from statistics import mode
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.dictionary.pairs import warn_of_lines
+from crossgloss.arrays import Doubles, Longs
+from crossgloss.dictionary.pairs import find_columns
 from crossgloss.errors import InputError, require_range
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines
-from crossgloss.text.tables import read_table
+from crossgloss.text.tables import read_table, warn_of_lines
 from crossgloss.text.words import fold, split_words
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,9 @@ _MAX_SENTENCE_WORDS = 200
 _LINKS_PER_BATCH = 1 << 21
 # Every source sentence holds this word, to account for target words that translate nothing.
 _NO_WORD = ""
+_ROWS_SAMPLED = 100
+
+Columns = Mapping[str, str] | tuple[int, int] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +55,15 @@ class _Side:
 def extract_pairs(
     parallel: Sequence[FilePath],
     *,
-    columns: tuple[int, int] = (1, 2),
+    columns: Columns = None,
     min_count: int = 2,
     min_probability: float = 0.2,
     encoding: str | None = None,
     progress: Progress = no_progress,
 ) -> list[ExtractedPair]:
-    """Find word pairs in two files aligned by line, or in two `columns` of one table.
+    """Find word pairs in two files aligned by line, or in two columns of one table.
+
+    `columns` maps `source` and `target` to headings, as for seed pairs, or gives their numbers.
 
     Pairs are in lower case, ranked by the probability of the target word given the source word.
     Raw co-occurrence would give "the" to every noun; the model shares each target word out among
@@ -87,7 +93,7 @@ def extract_pairs(
 
 
 def _read_sentences(
-    parallel: Sequence[FilePath], columns: tuple[int, int], encoding: str | None
+    parallel: Sequence[FilePath], columns: Columns, encoding: str | None
 ) -> tuple[_Side, _Side]:
     if len(parallel) == 1:
         texts = _from_columns(parallel[0], columns, encoding)
@@ -109,22 +115,32 @@ def _read_sentences(
     warn_of_lines(parallel[0], one_sided, "one side has no words")
     warn_of_lines(parallel[0], too_long, f"over {_MAX_SENTENCE_WORDS} words; split into sentences")
     if not source.tokens:
-        raise InputError("found no sentence pairs; check the files and --columns.", parallel[0])
+        raise InputError("found no sentence pairs; check the files and --column.", parallel[0])
     logger.info("Read %s sentence pairs.", f"{len(source.ends) - 1:,}")
     return source, target
 
 
 def _from_columns(
-    path: FilePath, columns: tuple[int, int], encoding: str | None
+    path: FilePath, columns: Columns, encoding: str | None
 ) -> Iterator[tuple[int, str, str]]:
-    if min(columns) < 1 or columns[0] == columns[1]:
+    if isinstance(columns, tuple | list) and (min(columns) < 1 or columns[0] == columns[1]):
         raise InputError(f"--columns is {columns}; give two different columns, counted from 1.")
     table = read_table(path, encoding=encoding)
     if table.separator == " ":
         raise InputError("found no columns; separate the languages by a tab, or by file.", path)
-    for row in table.rows:
-        left, right = ("".join(row.cells[column - 1 : column]) for column in columns)
+    places, rows = find_columns(table.rows, columns if isinstance(columns, Mapping) else {}, path)
+    if isinstance(columns, tuple | list):
+        places = columns[0] - 1, columns[1] - 1
+    head = list(islice(rows, _ROWS_SAMPLED))
+    width = mode([len(row.cells) for row in head] or [0])
+    split = []
+    for row in chain(head, rows):
+        if table.separator in (",", ";") and any(row.cells[width:]):
+            split.append(row.line)
+            continue
+        left, right = ("".join(row.cells[place : place + 1]) for place in places)
         yield row.line, left, right
+    warn_of_lines(path, split, f"too many cells; quote a sentence that holds {table.separator!r}")
 
 
 def _from_two_files(
@@ -138,9 +154,7 @@ def _from_two_files(
         yield number, left or "", right or ""
 
 
-def _train(
-    source: _Side, target: _Side, progress: Progress
-) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
+def _train(source: _Side, target: _Side, progress: Progress) -> tuple[Longs, Doubles, Doubles]:
     """Run EM. Gives the keys of the pairs that share a sentence, P(t | s) and expected counts."""
     keys = np.empty(0, np.int64)
     for links, _ in _link_batches(source, target):
@@ -149,7 +163,7 @@ def _train(
     sources = keys // len(target.numbers)
     probabilities = counts = np.ones(len(keys))
     for done in range(_ROUNDS):
-        progress(Step("aligning words", done, _ROUNDS, "rounds"))
+        progress(Step("Aligning words", done, _ROUNDS, "rounds"))
         counts = np.zeros(len(keys))
         for links, tokens in _link_batches(source, target):
             places = np.searchsorted(keys, links)
@@ -159,9 +173,7 @@ def _train(
     return keys, probabilities, counts
 
 
-def _link_batches(
-    source: _Side, target: _Side
-) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+def _link_batches(source: _Side, target: _Side) -> Iterator[tuple[Longs, Longs]]:
     """Link each target token to every source token of its sentence, a bounded batch at a time.
 
     Gives each link's key, `source * target vocabulary + target`, and its target token in the batch.

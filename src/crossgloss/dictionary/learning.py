@@ -88,7 +88,7 @@ class Learner:
         offered = np.union1d(np.arange(min(_CHOOSING_TARGETS, len(self.target))), gold.targets)
         precisions = {}
         for done, method in enumerate(CLOSED_FORMS):
-            self.progress(Step("choosing a mapping", done, len(CLOSED_FORMS), "mappings"))
+            self.progress(Step("Choosing a mapping", done, len(CLOSED_FORMS), "mappings"))
             project_source, project_target = self._fit_once(method, seeds)
             queries = project_source(self.source.at(held_out))
             targets = project_target(self.target.at(offered))
@@ -111,7 +111,7 @@ class Learner:
         iterative = self.recipe.self_learning or method == "rcsls"
         described, right = [], []
         for done, held_out in enumerate(self._folds()):
-            self.progress(Step("testing on held-out seeds", done, _FOLDS, "folds"))
+            self.progress(Step("Testing on held-out seeds", done, _FOLDS, "folds"))
             project_source, project_target = self.fit(method, self.seeds.without(held_out))
             targets = project_target.of_rows(self.target.vectors.matrix, self.target.rows)
             retriever = Retriever(targets, self.recipe.retrieval, handicap)
@@ -161,7 +161,7 @@ class Learner:
         grown = seeds
         for done in range(self.recipe.rounds):
             note = f"{len(grown):,} pairs"
-            self.progress(Step("self-learning", done, self.recipe.rounds, "rounds", note))
+            self.progress(Step("Self-learning", done, self.recipe.rounds, "rounds", note))
             project_source, project_target = self._fit_once("procrustes", grown)
             found = _mutual_matches(
                 project_source(self.source.at(frequent)), project_target(self.target.at(frequent))

@@ -34,7 +34,7 @@ def translate_lemmas(
     }
     counts = source.vectors.counts
     for block in blocks(len(pooled)):
-        progress(Step("translating", block.start, len(pooled), "lemmas"))
+        progress(Step("Translating", block.start, len(pooled), "lemmas"))
         groups = [forms[headword] for headword in pooled[block]]
         queries = np.stack(
             [_pool(mapping, *pair) for pair in zip(pooled[block], groups, strict=True)]

@@ -122,7 +122,7 @@ class Mapping:
         words = [words] if isinstance(words, str) else list(words)
         entries = []
         for block in blocks(len(words)):
-            progress(Step("translating", block.start, len(words), "words"))
+            progress(Step("Translating", block.start, len(words), "words"))
             entries += self._translate_block(words[block], top)
         return entries
 

@@ -2,13 +2,13 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from os import PathLike
 
 from crossgloss.errors import InputError, require_choice
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import Row, column_key, read_table
+from crossgloss.text.tables import Row, Table, column_key, read_table, warn_of_lines
 from crossgloss.text.words import compose
 
 logger = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def read_pairs(
     Lines that hold no pair are reported by number.
     """
     table = read_table(path, encoding=encoding)
-    (source, target), rows = _find_columns(table.rows, columns or {}, path)
+    (source, target), rows = find_columns(table.rows, columns or {}, path)
     pairs: dict[Pair, None] = {}
     incomplete, ambiguous = [], []
     for row in rows:
@@ -74,17 +74,27 @@ def read_pairs(
     return list(pairs)
 
 
-def read_words(path: FilePath, *, encoding: str | None = None) -> list[str]:
-    """Read a list of words: one a line, or the first column of a table or a workbook."""
+def read_words(
+    path: FilePath, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> list[str]:
+    """Read a list of words: one a line, or a column of a table or a workbook.
+
+    That is the first column, unless a header names the source as it would for `read_pairs`.
+    """
     table = read_table(path, encoding=encoding)
-    words = []
-    for row in table.rows:
-        cells = [cell for cell in row.cells if cell]
+    column, rows = _find_word_column(table, (columns or {}).get("source"), path)
+    words, empty = [], []
+    for row in rows:
+        cells = list(filter(None, row.cells if column is None else row.cells[column : column + 1]))
         if table.separator == " " and not all(map(_NUMBER.fullmatch, cells[1:])):
             cells = [" ".join(cells)]
-        words.append(compose(cells[0]))
+        if cells:
+            words.append(compose(cells[0]))
+        else:
+            empty.append(row.line)
     if not words:
         raise InputError("found no words; write one on each line.", path)
+    warn_of_lines(path, empty, "the word is missing")
     return list(dict.fromkeys(words))
 
 
@@ -95,16 +105,7 @@ def as_pairs(pairs: Pairs) -> list[Pair]:
     return list(dict.fromkeys((compose(source), compose(target)) for source, target in pairs))
 
 
-def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str) -> None:
-    """Say once which lines of a file were skipped, and why."""
-    if lines:
-        more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
-        listed = ", ".join(map(str, lines[:5]))
-        noun = "line" if len(lines) == 1 else "lines"
-        logger.warning("%s: skipped %s %s%s: %s.", path, noun, listed, more, reason)
-
-
-def _find_columns(
+def find_columns(
     rows: Iterator[Row], named: Mapping[str, str], path: FilePath
 ) -> tuple[tuple[int, int], Iterator[Row]]:
     """Give the source and target columns, and the rows below the header if there is one."""
@@ -131,6 +132,24 @@ def _find_columns(
     if max(filled, default=0) > first + 1:
         logger.info("%s: reading two columns; the later ones are taken as notes.", path)
     return (first, first + 1), chain(head, rows)
+
+
+def _find_word_column(
+    table: Table, named: str | None, path: FilePath
+) -> tuple[int | None, Iterator[Row]]:
+    """Give the column that a header names, if any, and the rows below that header."""
+    head = list(islice(table.rows, _ROWS_BEFORE_HEADER + 1))
+    for index, row in enumerate(head):
+        cells = list(filter(None, row.cells))
+        # Alone, in a phrase or beside a count, `word` is a word like any other.
+        is_header = table.separator != " " and cells[1:] and not any(map(_NUMBER.fullmatch, cells))
+        usual = _SOURCE_HEADINGS if is_header else set()
+        if found := _columns_of(row, [{column_key(named)} if named else set(), usual]):
+            logger.info("%s: line %d is a header; reading %r.", path, row.line, row.cells[found[0]])
+            return found[0], chain(head[index + 1 :], table.rows)
+        if len(cells) > 1 and table.separator != " ":
+            break
+    return None, chain(head, table.rows)
 
 
 def _columns_of(row: Row, headings: Iterable[set[str]]) -> list[int]:

@@ -25,7 +25,7 @@ def rcsls(
     for done in range(rounds):
         # The criterion is linear in the matrix once the neighbours are fixed.
         score = float(np.vdot(matrix, slope))
-        progress(Step("fitting RCSLS", done, rounds, "rounds", f"mean CSLS {score:.3f}"))
+        progress(Step("Fitting RCSLS", done, rounds, "rounds", f"mean CSLS {score:.3f}"))
         trial = matrix + np.float32(rate) * slope
         trial_slope = csls_slope(trial, seeds, rivals)
         if np.vdot(trial, trial_slope) > score:

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.arrays import Longs
+from crossgloss.arrays import Longs, Mask
 from crossgloss.dictionary.pairs import Pair
 from crossgloss.dictionary.vocabulary import Vocabulary
 from crossgloss.text.words import fold
@@ -59,7 +58,7 @@ class Seeds:
         """List the pairs of places."""
         return list(zip(self.sources.tolist(), self.targets.tolist(), strict=True))
 
-    def where(self, chosen: NDArray[np.bool_] | Longs) -> "Seeds":
+    def where(self, chosen: Mask | Longs) -> "Seeds":
         """Keep the pairs that a mask or an index picks."""
         return Seeds(self.sources[chosen], self.targets[chosen])
 
@@ -120,9 +119,7 @@ def identical_seeds(source: Vocabulary, target: Vocabulary) -> Seeds:
     return Seeds.of((place, twin) for place, twin in twins if twin is not None)
 
 
-def mark_right(
-    places: Longs, target: Vocabulary, translations: Sequence[Collection[str]]
-) -> NDArray[np.bool_]:
+def mark_right(places: Longs, target: Vocabulary, translations: Sequence[Collection[str]]) -> Mask:
     """Mark the candidates, (words, k), that are among their word's lower-case translations."""
     marks = [
         [fold(target.words[place]) in right for place in found]

@@ -48,7 +48,7 @@ class Speller:
         for recase in (str, str.capitalize, str.title, str.upper):
             forms = {word: recase(compose(word)) for word in doubtful}
             # -L prints whole lines, so a word that Hunspell splits at a hyphen is judged as one.
-            wrong = set(self._answers("-L", list(forms.values()), "checking spelling", progress))
+            wrong = set(self._answers("-L", list(forms.values()), "Checking spelling", progress))
             spellings |= {word: form for word, form in forms.items() if form not in wrong}
             doubtful = [word for word in doubtful if word not in spellings]
         return spellings
@@ -57,7 +57,7 @@ class Speller:
         """Give the stems that Hunspell offers for each word, which may be none or several."""
         spellings = self.accepted(words, progress)
         found = defaultdict(list)
-        for line in self._answers("-s", list(spellings.values()), "finding stems", progress):
+        for line in self._answers("-s", list(spellings.values()), "Finding stems", progress):
             form, _, stem = line.partition(" ")
             if stem:
                 found[form].append(stem)

@@ -2,6 +2,8 @@
 
 import logging
 import multiprocessing
+import os
+import signal
 import sys
 import threading
 from collections import deque
@@ -9,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -38,14 +41,16 @@ class _ThisProcess(Executor):
 
 
 class _Processes(Executor):
-    """A pool that starts afresh after one of its processes was killed."""
+    """A pool that starts afresh after one of its processes was killed, and dies with its owner."""
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
+        self._context = multiprocessing.get_context("spawn")
+        self._watched, self._held = self._context.Pipe(duplex=False)
         self._pool = self._new_pool()
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"))
+        return ProcessPoolExecutor(self._jobs, self._context, _live_while_open, (self._watched,))
 
     def submit(
         self, function: Callable[..., Result], /, *args: Any, **kwargs: Any
@@ -57,7 +62,23 @@ class _Processes(Executor):
             return self._pool.submit(function, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if sys.exception():
+            self._held.close()
         self._pool.shutdown(wait, cancel_futures=True)
+        self._held.close()
+        self._watched.close()
+
+
+def _live_while_open(pipe: Connection) -> None:
+    """End this worker once its owner closes the pipe, as even a killed one does."""
+
+    def watch() -> None:
+        pipe.poll(None)
+        os._exit(1)
+
+    # Ctrl-C reaches every process of the terminal, and only the owner should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crossgloss.arrays import Longs
+from crossgloss.arrays import Longs, Mask
 from crossgloss.explainers.bandit import best_arms, kl_bound
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.perturbation import Perturbation
 from crossgloss.explainers.probing import Prober
-from crossgloss.highlights.attribution import SIDE_NAMES, SIDES, Attribution, Mask
+from crossgloss.highlights.attribution import SIDE_NAMES, SIDES, Attribution
 from crossgloss.highlights.explanation import Anchor
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier

@@ -8,7 +8,7 @@ import numpy as np
 
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.highlights.attribution import Attribution
-from crossgloss.highlights.emphasis import word_weights
+from crossgloss.highlights.emphasis import meaningful
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier, HasAttention
 from crossgloss.nli.pairs import Pair
@@ -22,7 +22,7 @@ def _linking_words(pair: Pair, raw: Attribution) -> Attribution:
     """Keep links off punctuation, which is where a word with no match tends to look."""
     if raw.affinity is None:
         return raw
-    return replace(raw, affinity=raw.affinity * np.outer(*map(word_weights, pair.tokens)))
+    return replace(raw, affinity=raw.affinity * np.outer(*map(meaningful, pair.tokens)))
 
 
 ATTENTION = Method(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from crossgloss.highlights.attribution import Mask
+from crossgloss.arrays import Mask
 from crossgloss.highlights.emphasis import content_words
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import fold

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from crossgloss.errors import InputError, require_choice, require_range
+from crossgloss.arrays import Doubles, Mask
+from crossgloss.errors import InputError, require_range
 from crossgloss.explainers.baselines import BASELINES
-from crossgloss.explainers.explainer import METHODS, Explainer
+from crossgloss.explainers.explainer import METHODS, Explainer, require_options
 from crossgloss.explainers.faithfulness import faithfulness
 from crossgloss.explainers.scores import (
     Evaluation,
@@ -18,7 +19,7 @@ from crossgloss.explainers.scores import (
     score_highlights,
 )
 from crossgloss.highlights.agreement import mean_interval
-from crossgloss.highlights.attribution import Attribution, Both, Doubles, Mask
+from crossgloss.highlights.attribution import Attribution, Both
 from crossgloss.highlights.explanation import Explanation
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.cases import Case, make_cases, selected_tokens, tune
@@ -58,10 +59,8 @@ def evaluate_classifier(
     list measures accuracy alone. With `dev`, each method's thresholds are tuned there first.
     `limit` takes the first rows of each file. The other options are those of `Explainer`.
     """
-    for name in methods or ():
-        require_choice("--method", name, METHODS)
-    if limit is not None:
-        require_range("--limit", limit, 1, 10**9)
+    require_options(methods or (), perturbation, max_calls, seed)
+    require_limit(limit)
     reader = LabelledReader(columns, encoding, gold_labels, progress)
     examples, skipped = reader.read(test, limit)
     tuning = [] if dev is None else _tuning_pairs(reader, dev, limit)
@@ -72,8 +71,6 @@ def evaluate_classifier(
     names: Sequence[str | None] = default if methods is None else list(dict.fromkeys(methods))
     if loaded is not None and (isinstance(classifier, ReadsVectors) or "anchors" not in names):
         classifier, loaded = load_classifier(classifier, vectors=loaded), None
-    if perturbation is not None and "anchors" not in names:
-        raise InputError("--perturbation goes with --method anchors.")
     explainers = [
         Explainer(
             classifier,
@@ -117,6 +114,12 @@ def evaluate_classifier(
             for index, case in enumerate(cases)
         ],
     )
+
+
+def require_limit(limit: int | None) -> None:
+    """Refuse a `limit` that would leave no rows."""
+    if limit is not None:
+        require_range("--limit", limit, 1, 10**9)
 
 
 def _tuning_pairs(reader: LabelledReader, dev: FilePath, limit: int | None) -> list[LabelledPair]:

@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
+from crossgloss.arrays import Doubles
 from crossgloss.errors import InputError, require_choice, require_range
 from crossgloss.explainers.anchors import ANCHORS
 from crossgloss.explainers.attention import ATTENTION
@@ -16,7 +17,7 @@ from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.occlusion import OCCLUSION
 from crossgloss.explainers.perturbation import PERTURBATIONS
 from crossgloss.explainers.tagger import TAGGER
-from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Doubles
+from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution
 from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.highlights.links import strongest_links
 from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
@@ -73,15 +74,7 @@ class Explainer:
         seed: int = 0,
         device: str = "cpu",
     ) -> None:
-        if method is not None:
-            require_choice("--method", method, METHODS)
-        if max_calls is not None:
-            require_range("--max-calls", max_calls, _FEWEST_CALLS, _MOST_CALLS)
-        require_range("--seed", seed, 0, 2**63 - 1)
-        if perturbation is not None:
-            require_choice("--perturbation", perturbation, PERTURBATIONS)
-            if method != ANCHORS.name:
-                raise InputError("--perturbation goes with --method anchors.")
+        require_options([] if method is None else [method], perturbation, max_calls, seed)
         self.classifier = load_classifier(model, labels=labels, device=device)
         self._vectors = None if vectors is None else as_vectors(vectors)
         if isinstance(self.classifier, ReadsVectors) or method != ANCHORS.name:
@@ -194,6 +187,21 @@ def explain(premise: str, hypothesis: str, **options: Unpack[Options]) -> Explan
     """Give a model's verdict on one pair with the words that decided it; see `Explainer`."""
     Pair(premise, hypothesis)  # Refuses an empty sentence before a model is loaded.
     return Explainer(**options).explain(premise, hypothesis)
+
+
+def require_options(
+    methods: Sequence[str], perturbation: str | None, max_calls: int | None, seed: int
+) -> None:
+    """Refuse the options that would be wrong with any model, before one is loaded."""
+    for method in methods:
+        require_choice("--method", method, METHODS)
+    if max_calls is not None:
+        require_range("--max-calls", max_calls, _FEWEST_CALLS, _MOST_CALLS)
+    require_range("--seed", seed, 0, 2**63 - 1)
+    if perturbation is not None:
+        require_choice("--perturbation", perturbation, PERTURBATIONS)
+        if ANCHORS.name not in methods:
+            raise InputError("--perturbation goes with --method anchors.")
 
 
 def _neighbours(

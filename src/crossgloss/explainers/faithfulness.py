@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crossgloss.arrays import Doubles, Mask
 from crossgloss.explainers.probing import rewrite
 from crossgloss.highlights.agreement import Interval, mean_interval
-from crossgloss.highlights.attribution import SIDES, Attribution, Both, Doubles, Mask
+from crossgloss.highlights.attribution import SIDES, Attribution, Both
 from crossgloss.highlights.emphasis import content_words
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.pairs import Pair

@@ -8,16 +8,17 @@ from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias, Unpack
+from typing import BinaryIO, TypeAlias, Unpack
 
 from crossgloss.errors import InputError
 from crossgloss.explainers.explainer import Explainer, Options
 from crossgloss.explainers.remote import map_on_cluster
 from crossgloss.highlights.explanation import Explanation, FailedRow
-from crossgloss.nli.rows import PairRow, read_pairs
+from crossgloss.nli.rows import PairRow, read_pair_rows
 from crossgloss.nli.windows import Focus, focus
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines
+from crossgloss.text.json_lines import json_line
 from crossgloss.text.output import replacing_file, require_output
 
 logger = logging.getLogger(__name__)
@@ -93,14 +94,15 @@ def explain_file(
     are kept, provided that they match the input and were made with the same options. `cluster` is
     the address of a Dask scheduler whose workers are to share the rows.
     """
-    inputs = [item for item in (path, options.get("vectors")) if isinstance(item, str | PathLike)]
+    given = path, options.get("vectors"), options.get("model")
+    inputs = [item for item in given if isinstance(item, str | PathLike)]
     require_output(output, inputs=inputs)
     rows, total = _open_rows(path, columns, encoding)
     explainer = Explainer(**options)
     shards = _shards(rows, explainer.shard_size)
     journal = Path(f"{output}.partial")
     require_output(journal, inputs=inputs)
-    header = _line({"format": _JOURNAL_FORMAT, "options": explainer.signature})
+    header = json_line({"format": _JOURNAL_FORMAT, "options": explainer.signature})
     if not (resume and journal.exists()):
         _start_journal(journal, header, Path(output) if resume else None)
     with journal.open("rb+") as file:
@@ -110,7 +112,7 @@ def explain_file(
         done = resumed
         explained = _explain_shards(explainer, shards, options, cluster)
         for results in _reported(explained, path, resumed, total, progress):
-            file.writelines(_line(result.to_dict()) for result in results)
+            file.writelines(json_line(result.to_dict()) for result in results)
             file.flush()
             done += len(results)
             failed += sum(isinstance(result, FailedRow) for result in results)
@@ -131,13 +133,13 @@ def _open_rows(
     path: FilePath, columns: Mapping[str, str] | None, encoding: str | None
 ) -> tuple[Iterator[Row], int | None]:
     """Open the input and, unless it is a pipe, read it through to count and check it."""
-    rows = read_pairs(path, columns=columns, encoding=encoding)
+    rows = read_pair_rows(path, columns=columns, encoding=encoding)
     first = next(rows, None)
     if first is None:
         raise InputError("there are no pairs in this file.", path)
     if not Path(path).is_file():
         return chain([first], rows), None
-    return read_pairs(path, columns=columns, encoding=encoding), 1 + sum(1 for _ in rows)
+    return read_pair_rows(path, columns=columns, encoding=encoding), 1 + sum(1 for _ in rows)
 
 
 def _shards(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
@@ -208,11 +210,6 @@ def _answers(result: Result, row: Row, explainer: Explainer) -> bool:
         return explain_shard(explainer, [row]) == [result]
     found = result.id, result.premise.text, result.hypothesis.text, result.method
     return found == (row.id, *row.pair.texts, explainer.method)
-
-
-def _line(fields: Mapping[str, Any]) -> bytes:
-    text = json.dumps(fields, ensure_ascii=False, allow_nan=False) + "\n"
-    return text.encode("utf-8", "backslashreplace")
 
 
 def _parse(line: str | bytes, path: FilePath, number: int) -> Result:

@@ -8,7 +8,7 @@ import numpy as np
 
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.emphasis import emphasize, word_weights
+from crossgloss.highlights.emphasis import emphasize, meaningful
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier, HasGradients
 from crossgloss.nli.pairs import Pair
@@ -23,7 +23,7 @@ def _shaped(pair: Pair, raw: Attribution) -> Attribution:
     affinity = raw.affinity
     if affinity is not None:
         # A link matters as much as its two words do, by their geometric mean.
-        strengths = [word_weights(pair.tokens[side]) * raw.scores[side] for side in SIDES]
+        strengths = [meaningful(pair.tokens[side]) * raw.scores[side] for side in SIDES]
         affinity = affinity * np.sqrt(np.outer(*strengths))
     return replace(raw, scores=(premise, hypothesis), affinity=affinity)
 

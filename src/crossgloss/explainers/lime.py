@@ -3,7 +3,7 @@
 The lime package draws 5,000 masks, each number of removed words being equally likely, and fits a
 weighted ridge regression. That estimates one fixed quantity, the same fit over all masks. Most of
 the weight lies on the masks that remove few words, and there are few of those. So here the calls
-are shared among the sizes by weight, a size is listed in full when its share covers it, and the
+are shared by weight times size, a size is listed in full when its share covers it, and the
 others are sampled without replacement.
 """
 
@@ -15,10 +15,10 @@ from itertools import combinations
 
 import numpy as np
 
-from crossgloss.arrays import Longs
+from crossgloss.arrays import Doubles, Longs, Mask
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.probing import Prober
-from crossgloss.highlights.attribution import SIDES, Attribution, Doubles, Mask
+from crossgloss.highlights.attribution import SIDES, Attribution
 from crossgloss.highlights.emphasis import meaningful
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
@@ -30,7 +30,7 @@ _KERNEL_WIDTH = 25
 _RIDGE = 1.0
 
 # The default budget aims at this share of the package's sampling variance.
-_VARIANCE_SHARE = 0.5
+_VARIANCE_SHARE = 0.8
 _COUNTLESS = 10**15
 
 
@@ -41,12 +41,17 @@ class _Sizes:
     weights: Doubles
     masks: Longs
 
+    @property
+    def stakes(self) -> Doubles:
+        """Weight times spread: a mask strays further from the fit the more words it removes."""
+        return self.weights * np.arange(1, len(self.weights) + 1)
+
     def allocate(self, calls: int) -> Longs:
-        """Share calls among the sizes by weight, giving none more than it has masks."""
+        """Share calls among the sizes by their stakes, giving none more than it has masks."""
         shares = np.zeros(len(self.masks))
         full = np.zeros(len(self.masks), bool)
         while not full.all():
-            rest = self.weights * ~full
+            rest = self.stakes * ~full
             shares = np.where(
                 full, self.masks, (calls - self.masks[full].sum()) * rest / rest.sum()
             )
@@ -57,7 +62,7 @@ class _Sizes:
 
     def variance(self, drawn: Longs) -> float:
         """Give the fit's variance, up to a factor. An unsampled size counts as one draw."""
-        return float((self.weights**2 * (1 / drawn.clip(min=1) - 1 / self.masks)).sum())
+        return float((self.stakes**2 * (1 / drawn.clip(min=1) - 1 / self.masks)).sum())
 
 
 @lru_cache(maxsize=256)
@@ -74,7 +79,7 @@ def matching_calls(words: int) -> int:
     """Give the fewest calls with which a sentence is estimated as well as by the package."""
     sizes = _sizes(words)
     wanted = (
-        _VARIANCE_SHARE * (sizes.weights**2 * (1 - 1 / sizes.masks)).sum() * words / _PACKAGE_DRAWS
+        _VARIANCE_SHARE * (sizes.stakes**2 * (1 - 1 / sizes.masks)).sum() * words / _PACKAGE_DRAWS
     )
     low, high = min(2**words - 1, 8 * words), min(2**words - 1, 2 * _PACKAGE_DRAWS)
     while low < high:

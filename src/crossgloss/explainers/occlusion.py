@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from crossgloss.arrays import Doubles
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.probing import Prober
-from crossgloss.highlights.attribution import SIDES, Attribution, Doubles
+from crossgloss.highlights.attribution import SIDES, Attribution
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.pairs import Pair

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from crossgloss.arrays import Doubles, Mask
 from crossgloss.explainers.probing import Variant
-from crossgloss.highlights.attribution import Doubles, Mask
 from crossgloss.text.words import Token, fold, split_words
 from crossgloss.vectors.search import top_matches
 from crossgloss.vectors.vectors import Vectors, unit_length

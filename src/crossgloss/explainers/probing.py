@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from crossgloss.arrays import Doubles, Mask
 from crossgloss.explainers.method import Settings
-from crossgloss.highlights.attribution import PREMISE, Doubles, Mask
+from crossgloss.highlights.attribution import PREMISE
 from crossgloss.nli.classifier import MAX_BATCH, Classifier, ScoresVariants
 from crossgloss.nli.pairs import Pair
 from crossgloss.progress import Step

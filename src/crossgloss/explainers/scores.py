@@ -1,18 +1,25 @@
 """The results of `nli evaluate`, and the scoring of one way of marking words."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from crossgloss.arrays import Mask
 from crossgloss.explainers.faithfulness import Faithfulness
 from crossgloss.highlights.agreement import Agreement, Interval, agreement, f1_score, mean_auprc
 from crossgloss.highlights.attribution import HYPOTHESIS, PREMISE, SIDE_NAMES, SIDES, Attribution
+from crossgloss.highlights.emphasis import content_words
 from crossgloss.highlights.explanation import Explanation
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.cases import Case, selected_words
 from crossgloss.nli.labelled import LabelledPair
+from crossgloss.text.words import fold
+
+_COMMON_WORDS = 10
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,8 @@ class HighlightScores:
 
     `premise` follows the method's own rule for neutral verdicts. `premise_cleared` selects nothing
     in their premises, and `premise_uncleared` treats them like any other. `auprc` is by side, and
-    `f1_by_label` by gold label and side.
+    `f1_by_label` by gold label and side. `common_words` gives the share of the `selected` words,
+    and of the `gold` ones, that are among the ten content words that people mark most often.
     """
 
     premise: Agreement
@@ -30,6 +38,7 @@ class HighlightScores:
     premise_uncleared: Agreement
     auprc: dict[str, float | None]
     f1_by_label: dict[str, dict[str, float]]
+    common_words: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -117,4 +126,26 @@ def score_highlights(
         premise_uncleared=uncleared,
         auprc=auprc,
         f1_by_label=by_label,
+        common_words=_common_word_shares(cases, chosen, gold),
     )
+
+
+def _common_word_shares(
+    cases: Sequence[Case], chosen: Sequence[Sequence[Mask]], gold: Sequence[Sequence[Mask]]
+) -> dict[str, float]:
+    selected, marked = _content_counts(cases, chosen), _content_counts(cases, gold)
+    common = [word for word, _ in marked.most_common(_COMMON_WORDS)]
+    return {
+        name: sum(counts[word] for word in common) / max(counts.total(), 1)
+        for name, counts in (("selected", selected), ("gold", marked))
+    }
+
+
+def _content_counts(cases: Sequence[Case], marks: Sequence[Sequence[Mask]]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for side in SIDES:
+        for case, mask in zip(cases, marks[side], strict=True):
+            tokens = case.read.pair.tokens[side]
+            taken = mask[case.word_of_token[side]] & content_words(tokens)
+            counts.update(fold(token.text) for token in compress(tokens, taken))
+    return counts

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.highlights.attribution import Doubles, Mask
+from crossgloss.arrays import Doubles, Mask
 
 Interval = tuple[float, float]
 

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
+from crossgloss.arrays import Doubles, Mask
 from crossgloss.highlights.explanation import Anchor
 
 _T = TypeVar("_T")
@@ -14,9 +12,6 @@ _T = TypeVar("_T")
 Both: TypeAlias = tuple[_T, _T]
 PREMISE, HYPOTHESIS = SIDES = (0, 1)
 SIDE_NAMES = ("premise", "hypothesis")
-
-Doubles: TypeAlias = NDArray[np.float64]
-Mask: TypeAlias = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from unicodedata import category
 
 import numpy as np
 
-from crossgloss.highlights.attribution import Doubles, Mask
+from crossgloss.arrays import Doubles, Mask
 from crossgloss.text.words import Token, fold
 
 _FUNCTION_WORDS = frozenset(

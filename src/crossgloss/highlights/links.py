@@ -1,12 +1,26 @@
-"""Pick the few word-to-word links that are worth showing."""
+"""Find which words stand against each other, and pick the few links that are worth showing."""
 
 import numpy as np
+from scipy.special import softmax
 
-from crossgloss.highlights.attribution import Doubles
+from crossgloss.arrays import Doubles
 from crossgloss.highlights.explanation import Link
 
 _MAX_LINKS = 3
 _WEAKEST_SHARE = 0.3
+_MATCH_TEMPERATURE = 0.05
+
+
+def contrasts(premise: Doubles, hypothesis: Doubles) -> Doubles:
+    """Measure how far two tokens' states are each other's best match, and yet differ."""
+    # A model's states tend to share one direction, which would make every cosine high.
+    states = np.concatenate([premise, hypothesis])
+    states -= states.mean(axis=0)
+    states /= np.linalg.norm(states, axis=1, keepdims=True).clip(min=1e-30)
+    cosines = states[: len(premise)] @ states[len(premise) :].T
+    forward, backward = (softmax(cosines / _MATCH_TEMPERATURE, axis=axis) for axis in (0, 1))
+    result: Doubles = np.sqrt(forward * backward) * (1 - cosines)
+    return result
 
 
 def strongest_links(affinity: Doubles, first_premise_token: int = 0) -> tuple[Link, ...]:

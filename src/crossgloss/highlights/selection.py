@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from crossgloss.highlights.attribution import PREMISE, Doubles, Mask
+from crossgloss.arrays import Doubles, Mask
+from crossgloss.highlights.attribution import PREMISE
 from crossgloss.highlights.emphasis import emphasize, scaled
 from crossgloss.text.words import Token
 

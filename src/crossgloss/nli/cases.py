@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from crossgloss.arrays import Longs
+from crossgloss.arrays import Doubles, Longs, Mask
 from crossgloss.errors import InputError
 from crossgloss.highlights.agreement import best_threshold
-from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Both, Doubles, Mask
+from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Both
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.labelled import LabelledPair
@@ -63,7 +63,7 @@ def make_cases(classifier: Classifier, examples: Iterable[LabelledPair]) -> list
         try:
             cases.append(Case(example, focus(classifier, example.pair)))
         except InputError as error:
-            logger.warning("skipped pair %s: %s", example.id, error)
+            logger.warning("Skipped pair %s: %s", example.id, error)
     if not cases:
         raise InputError("no pair fits this model; give shorter ones.")
     return cases

@@ -51,7 +51,6 @@ def _load(name: str, given_labels: Sequence[str] | None, **source: Any) -> Check
             name,
             use_safetensors=True,
             dtype="float32",
-            attn_implementation="eager",  # the fused kinds do not show their weights
             output_loading_info=True,
             **options,
         )

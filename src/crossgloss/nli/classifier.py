@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
-from crossgloss.highlights.attribution import Attribution, Doubles
+from crossgloss.arrays import Doubles
+from crossgloss.highlights.attribution import Attribution
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 from crossgloss.vectors.vectors import Vectors

@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 ARCHITECTURES: dict[str, type[LstmNetwork | AlignedNetwork]] = {
     network.architecture: network for network in (LstmNetwork, AlignedNetwork)
 }
+KIND = "model"
 HEAD = "head"
 VECTORS = "vectors"
 
-_KIND = "model"
 _FORMAT = 1
 _WEIGHTS = "weights.safetensors"
 _SHIPPED_HEAD = Path(__file__).with_name("default_tagger")
@@ -44,12 +44,12 @@ def write_model(
     weights = {name: tensor.cpu().clone() for name, tensor in module.state_dict().items()}
     (folder / _WEIGHTS).write_bytes(save(weights))
     rules = {method: asdict(selection) for method, selection in selections.items()}
-    write_manifest(folder, _KIND, _FORMAT, {"selections": rules, **fields})
+    write_manifest(folder, KIND, _FORMAT, {"selections": rules, **fields})
 
 
 def read_model(folder: Path, device: torch.device) -> Classifier:
     """Load a folder that `nli train` wrote."""
-    manifest = read_manifest(folder, _KIND, _FORMAT)
+    manifest = read_manifest(folder, KIND, _FORMAT)
     with _blaming(folder):
         if manifest["architecture"] == HEAD:
             return _read_head(folder, manifest, device)
@@ -67,7 +67,7 @@ def with_shipped_head(checkpoint: "Checkpoint", device: torch.device) -> Classif
     from crossgloss.nli.hub import HubClassifier
     from crossgloss.nli.hub_tagger import fingerprint
 
-    manifest = read_manifest(_SHIPPED_HEAD, _KIND, _FORMAT)
+    manifest = read_manifest(_SHIPPED_HEAD, KIND, _FORMAT)
     if manifest["base"]["fingerprint"] != fingerprint(checkpoint):
         return HubClassifier(checkpoint, device)
     return _tagged(checkpoint, _SHIPPED_HEAD, manifest, device, checkpoint.name)

@@ -7,8 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from crossgloss.arrays import Doubles, Mask
 from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import Attribution, Both, Doubles, Mask
+from crossgloss.highlights.attribution import Attribution, Both
+from crossgloss.highlights.links import contrasts
 from crossgloss.nli.checkpoints import Checkpoint
 from crossgloss.nli.classifier import DEFAULT_MODEL, Traits, batches_by_length
 from crossgloss.nli.pairs import Pair
@@ -75,14 +77,11 @@ class HubClassifier:
             results.update(zip(batch, function(pieces), strict=True))
         return [results[index] for index in range(len(pairs))]
 
-    def look_inside(self, pieces: Pieces) -> tuple[Tensor, Sequence[Tensor], Sequence[Tensor]]:
-        """Run the model, giving logits and the encoder's hidden states and attention weights."""
-        output = self._model(
-            **pieces.inputs.to(self.device), output_hidden_states=True, output_attentions=True
-        )
+    def look_inside(self, pieces: Pieces) -> tuple[Tensor, Sequence[Tensor]]:
+        """Run the model, giving logits and the encoder's hidden states."""
+        output = self._model(**pieces.inputs.to(self.device), output_hidden_states=True)
         prefix = "encoder_" if self._model.config.is_encoder_decoder else ""
-        attentions = output.get(f"{prefix}attentions") or ()
-        return output.logits, output[f"{prefix}hidden_states"], attentions
+        return output.logits, output[f"{prefix}hidden_states"]
 
     def _batches(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[list[int]]:
         texts = zip(premises, hypotheses, strict=True)
@@ -95,41 +94,23 @@ class HubClassifier:
         return list(batches_by_length(lengths, _PIECES_PER_BATCH))
 
     def _gradients(self, pieces: Pieces) -> list[Attribution]:
-        logits, states, attentions = self.look_inside(pieces)
-        states = states[: max(len(states) - 2, 1)]
-        # The middle third is where the sentences are compared.
-        third = len(attentions) // 3
-        attentions = attentions[third : len(attentions) - third]
+        logits, layers = self.look_inside(pieces)
         slopes = torch.autograd.grad(
-            verdict_margin(logits), [*states, *attentions], materialize_grads=True
+            verdict_margin(logits), layers[: max(len(layers) - 2, 1)], materialize_grads=True
         )
-        norms = torch.stack([slope.norm(dim=-1) for slope in slopes[: len(states)]])
-        strengths = doubles((norms / norms.sum(dim=-1, keepdim=True).clamp(min=1e-30)).sum(dim=0))
-        flows = _mutual_flow(attentions, slopes[len(states) :], strengths.shape[1])
-        return [
-            _attribution(probabilities, owners, strengths[i], None if flows is None else flows[i])
-            for i, (probabilities, owners) in enumerate(
-                zip(doubles(logits.softmax(dim=1)), pieces.owners, strict=True)
-            )
-        ]
-
-
-def _mutual_flow(
-    attentions: Sequence[Tensor], slopes: Sequence[Tensor], pieces: int
-) -> Doubles | None:
-    """Measure how far each two pieces' attention to each other, both ways, backs the verdict."""
-    if not attentions or attentions[0].shape[-2:] != (pieces, pieces):
-        return None
-    layers = [(a * slope).clamp(min=0).sum(1) for a, slope in zip(attentions, slopes, strict=True)]
-    flow = torch.stack(layers).sum(dim=0)
-    return doubles((flow * flow.mT).sqrt())
+        norms = torch.stack([slope.norm(dim=-1) for slope in slopes])
+        strengths = (norms / norms.sum(dim=-1, keepdim=True).clamp(min=1e-30)).sum(dim=0)
+        # A third of the way up, a state knows its context and is still mostly its own word.
+        states = layers[(len(layers) - 1) // 3]
+        columns = map(doubles, (logits.softmax(dim=1), strengths, states))
+        return list(map(_attribution, pieces.owners, *columns))
 
 
 def _attribution(
-    probabilities: Doubles, owners: Both[Mask], strengths: Doubles, flow: Doubles | None
+    owners: Both[Mask], probabilities: Doubles, strengths: Doubles, states: Doubles
 ) -> Attribution:
     scores = largest_of_pieces(owners[0], strengths), largest_of_pieces(owners[1], strengths)
-    affinity = None if flow is None else piece_shares(owners[0]) @ flow @ piece_shares(owners[1]).T
+    affinity = contrasts(piece_shares(owners[0]) @ states, piece_shares(owners[1]) @ states)
     return Attribution(probabilities, scores, affinity=affinity)
 
 

@@ -43,7 +43,7 @@ class TaggedHubClassifier(HubClassifier):
     @torch.no_grad()
     def features(self, pieces: Pieces) -> list[Features]:
         """Average each token's pieces in the middle layer and in the last but one."""
-        logits, layers, _ = self.look_inside(pieces)
+        logits, layers = self.look_inside(pieces)
         depth = len(layers) - 1
         states = torch.cat([layers[depth // 2], layers[depth - 1]], dim=2)
 

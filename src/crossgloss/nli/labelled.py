@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from crossgloss.arrays import Mask
 from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import Both, Mask
+from crossgloss.highlights.attribution import Both
 from crossgloss.highlights.explanation import FailedRow
 from crossgloss.nli.gold import read_highlights
 from crossgloss.nli.labels import model_labels, standard_label
 from crossgloss.nli.pairs import Pair
-from crossgloss.nli.rows import PairRow, read_pairs
+from crossgloss.nli.rows import PairRow, read_pair_rows
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
 
@@ -49,7 +50,7 @@ class LabelledReader:
         numbered = {str(number): name for number, name in enumerate(names)}
         examples: list[LabelledPair] = []
         counts: Counter[str] = Counter()
-        rows = read_pairs(path, columns=self.columns, encoding=self.encoding)
+        rows = read_pair_rows(path, columns=self.columns, encoding=self.encoding)
         for number, row in enumerate(islice(rows, limit)):
             if not number % _ROWS_BETWEEN_STEPS:
                 self.progress(Step("Reading pairs", number, None, "rows"))

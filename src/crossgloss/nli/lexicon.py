@@ -77,4 +77,4 @@ def require_same_space(own: Vectors, other: Vectors) -> None:
             return
     if other.counts is not None:
         raise InputError(f"these vectors lie in another space than the model's. {advice}")
-    logger.warning("nothing shows that these vectors lie in the model's space. %s", advice)
+    logger.warning("Nothing shows that these vectors lie in the model's space. %s", advice)

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.highlights.attribution import SIDES, Both, Doubles, Mask
+from crossgloss.arrays import Doubles, Mask
+from crossgloss.highlights.attribution import SIDES, Both
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import Token, compose
 

@@ -8,7 +8,8 @@ from crossgloss.errors import InputError, require_choice
 from crossgloss.highlights.explanation import FailedRow
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import Record, column_key, read_records
+from crossgloss.text.records import Record, read_records
+from crossgloss.text.tables import column_key
 
 # Ours first; then those of SNLI, MultiNLI, XNLI and e-SNLI; then SICK's.
 _COLUMNS = {
@@ -29,7 +30,7 @@ class PairRow:
     record: Record
 
 
-def read_pairs(
+def read_pair_rows(
     path: FilePath, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> Iterator[PairRow | FailedRow]:
     """Read every row, in order. A row without an id gets its number, counted from 1.
@@ -42,13 +43,8 @@ def read_pairs(
         names[role] = (heading,)
     keys = {role: tuple(map(column_key, headings)) for role, headings in names.items()}
     required = [names[role] for role in dict.fromkeys(["premise", "hypothesis", *(columns or {})])]
-    try:
-        records = read_records(path, required, encoding=encoding)
-    except InputError as error:
-        if "no header" not in error.problem:
-            raise
-        advice = "For other headings give --column premise=NAME --column hypothesis=NAME."
-        raise InputError(f"{error.problem} {advice}", path) from error
+    advice = "For other headings give --column premise=NAME --column hypothesis=NAME."
+    records = read_records(path, required, encoding=encoding, advice=advice)
     return (_row(record, number, keys) for number, record in enumerate(records, 1))
 
 

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
+from crossgloss.arrays import Doubles
 from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import Doubles
 
 
 def find_device(name: str) -> torch.device:

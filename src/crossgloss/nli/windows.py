@@ -10,8 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from crossgloss.arrays import Doubles
 from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import Doubles
 from crossgloss.highlights.explanation import Passage
 from crossgloss.nli.classifier import Classifier, HasLimit
 from crossgloss.nli.labels import ENTAILMENT

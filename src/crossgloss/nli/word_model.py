@@ -7,7 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from crossgloss.highlights.attribution import SIDES, Attribution, Both, Doubles
+from crossgloss.arrays import Doubles
+from crossgloss.highlights.attribution import SIDES, Attribution, Both
+from crossgloss.highlights.links import contrasts
 from crossgloss.nli.classifier import Traits, batches_by_length
 from crossgloss.nli.lexicon import UNKNOWN_WORD, Lexicon, require_same_space
 from crossgloss.nli.networks.base import Output, Sentences, WordNetwork
@@ -141,13 +143,20 @@ class WordClassifier:
             for place, index in enumerate(batch):
                 lengths = list(map(len, words[index]))
                 values = [doubles(t[place, : lengths[k % 2]]) for k, t in enumerate(tensors)]
-                affinity = output.affinity
                 results[index] = Attribution(
                     probabilities[place],
                     (values[0], values[1]),
-                    affinity=None
-                    if affinity is None
-                    else doubles(affinity[place, : lengths[0], : lengths[1]]),
+                    affinity=_links(output, sentences, place, lengths),
                     best_path=(values[2] > 0, values[3] > 0) if values[2:] else None,
                 )
         return [results[index] for index in range(len(pairs))]
+
+
+def _links(
+    output: Output, sentences: Both[Sentences], place: int, lengths: Sequence[int]
+) -> Doubles | None:
+    """Weigh what passes between two words by their contrast, or equal words would lead."""
+    if output.affinity is None:
+        return None
+    vectors = (doubles(sentences[side].vectors[place, : lengths[side]]) for side in SIDES)
+    return doubles(output.affinity[place, : lengths[0], : lengths[1]]) * contrasts(*vectors)

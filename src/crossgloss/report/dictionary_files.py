@@ -15,6 +15,7 @@ from crossgloss.dictionary.triangulation import PivotedPair
 from crossgloss.errors import InputError
 from crossgloss.report.pages import write_page
 from crossgloss.text.files import FilePath
+from crossgloss.text.json_lines import json_line
 from crossgloss.text.output import replacing_file, require_output
 
 COLUMNS = ("source", "target", "rank", "cosine", "confidence", "frequency", "status", "forms")
@@ -78,9 +79,8 @@ def _tsv(dictionary: Dictionary, path: FilePath) -> None:
 
 
 def _jsonl(dictionary: Dictionary, path: FilePath) -> None:
-    with replacing_file(path) as draft, draft.open("w", encoding="utf-8") as file:
-        for entry in dictionary.entries:
-            file.write(json.dumps(entry.to_dict(), ensure_ascii=False) + "\n")
+    with replacing_file(path) as draft, draft.open("wb") as file:
+        file.writelines(json_line(entry.to_dict()) for entry in dictionary.entries)
 
 
 def _workbook(dictionary: Dictionary, path: FilePath) -> None:

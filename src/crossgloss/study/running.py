@@ -55,7 +55,7 @@ def run_task(task: Task, store: Path) -> None:
     with (
         alone_on_one_thread(),
         _held_logs() as records,
-        replacing_folder(store / task.name) as draft,
+        replacing_folder(store / task.name, KIND) as draft,
     ):
         started = time.process_time()
         outcome = kind.run(task.options, inputs, draft / _OUTPUT)

@@ -14,11 +14,13 @@ from crossgloss.study.kinds import Row
 from crossgloss.study.planning import Run, plan_study
 from crossgloss.study.running import Ledger, run_tasks
 from crossgloss.text.files import FilePath
-from crossgloss.text.manifest import read_manifest, write_manifest
-from crossgloss.text.output import require_output
+from crossgloss.text.manifest import MANIFEST, read_manifest, write_manifest
+from crossgloss.text.output import clear_scratch, replacing_folder, require_output
 
 KIND = "study"
 FORMAT = 1
+
+_ALWAYS_SHOWN = ("baselines", "viterbi")
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,17 @@ def run_study(
     if folders := [data] if isinstance(data, str | PathLike) else data:
         described = replace(described, data=list(map(Path, folders)))
     folder = Path(output).resolve()
-    require_output(output, inputs=[study, *described.data], folder=True)
+    require_output(output, inputs=[study, *described.data], folder=KIND)
     if folder.exists() and any(folder.iterdir()):
         read_manifest(folder, KIND, FORMAT)
     runs = plan_study(described, Path(study))
     tasks = [task for experiment in runs for run in experiment for task in run.tasks.values()]
     with open_workers(cluster, jobs) as (executor, in_flight):
-        folder.mkdir(exist_ok=True)
-        write_manifest(folder, KIND, FORMAT, {})
+        if not (folder / MANIFEST).exists():
+            with replacing_folder(folder, KIND) as draft:
+                write_manifest(draft, KIND, FORMAT, {})
         (folder / "steps").mkdir(exist_ok=True)
+        clear_scratch(folder / "steps")
         ledger = run_tasks(tasks, folder / "steps", executor, in_flight, progress)
     sections = [_section(*pair, ledger) for pair in zip(described.experiments, runs, strict=True)]
     write_study(folder, described.title, sections)
@@ -100,7 +104,7 @@ def _section(experiment: Experiment, runs: Sequence[Run], ledger: Ledger) -> Sec
             rows[-1] |= {prefix + key: value for key, value in step.outcome.scores.items()}
             warnings += [f"{role}: {warning}" for warning in step.warnings]
             for view, extra in step.outcome.details.items():
-                if view in (*experiment.show, "baselines"):
+                if view in (*experiment.show, *_ALWAYS_SHOWN):
                     details.setdefault(view, []).extend(labels | row for row in extra)
     return Section(
         title=experiment.title,

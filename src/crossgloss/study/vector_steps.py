@@ -5,14 +5,13 @@ from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
-from scipy.stats import binomtest
-
 from crossgloss.errors import InputError, require_choice, require_range
 from crossgloss.study.kinds import Inputs, Kind, Options, Outcome, options_of
 from crossgloss.text.files import read_lines, require_encoding
 from crossgloss.training.settings import Settings, choose_settings
 from crossgloss.training.train import train_vectors
 from crossgloss.vectors.analogies import METHODS, score_analogies
+from crossgloss.vectors.shares import share_interval
 from crossgloss.vectors.similarity import score_similarity
 
 _SETTINGS = asdict(Settings())
@@ -59,15 +58,13 @@ def _prepare_scoring(options: Options, inputs: set[str]) -> Options:
 def _answer(options: Options, inputs: Inputs, output: Path) -> Outcome:
     scores = score_analogies(inputs["vectors"], **options)
     total = scores.total
-    interval = None
-    if total.answerable:
-        interval = binomtest(total.correct, total.answerable).proportion_ci(method="wilson")
+    interval = share_interval(total.correct, total.answerable)
     return Outcome(
         {
             "morphological": scores.morphological.accuracy,
             "semantic": scores.semantic.accuracy,
             "total": total.accuracy,
-            "total interval": interval and [float(interval.low), float(interval.high)],
+            "total interval": interval,
             "answerable morphological": scores.morphological.answerable,
             "answerable semantic": scores.semantic.answerable,
         }

@@ -4,11 +4,12 @@ import bz2
 import codecs
 import gzip
 import io
+import logging
 import lzma
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
@@ -16,11 +17,14 @@ from typing import IO, cast
 
 from crossgloss.errors import InputError
 
+logger = logging.getLogger(__name__)
+
 FilePath = str | PathLike[str]
 
 STANDARD_INPUT = "-"
 BLOCK_BYTES = 1 << 20
-MAX_LINE_CHARACTERS = 1 << 26
+# Of a line, and of a file that is read whole.
+MAX_CHARACTERS = 1 << 26
 
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _BYTE_ORDER_MARKS = {
@@ -126,15 +130,33 @@ def marked_encoding(head: bytes) -> str | None:
     return next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
 
 
+def choose_encoding(sample: bytes, named: str | None, path: FilePath) -> str:
+    """Give the `named` encoding, unless `sample` is plainly UTF-8.
+
+    One `--encoding` covers all files of a command, and would garble those that are UTF-8.
+    """
+    require_encoding(named)
+    if named is None or codecs.lookup(named).name == "utf-8":
+        return "utf-8"
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(sample)
+    except UnicodeDecodeError:
+        return named
+    if text.isascii() or "\0" in text:
+        return named
+    logger.info("%s: read as UTF-8, which it is, and not as %s.", path, named)
+    return "utf-8"
+
+
 def decode_blocks(
     stream: io.BufferedReader, path: FilePath, encoding: str | None = None
 ) -> Iterator[str]:
     """Decode an open file in blocks, with every kind of line end turned into LF.
 
-    A byte order mark decides the encoding, then `encoding`, then UTF-8. Nothing is guessed.
+    A byte order mark decides the encoding, and then `choose_encoding`.
     """
-    name = marked_encoding(stream.peek(4)) or encoding or "utf-8"
-    require_encoding(name)
+    head = stream.peek(BLOCK_BYTES)
+    name = marked_encoding(head) or choose_encoding(head, encoding, path)
     decoder = codecs.getincrementaldecoder(name)()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1
@@ -178,6 +200,23 @@ def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         yield from decode_blocks(stream, path, encoding)
 
 
+def read_text(path: FilePath, encoding: str | None = None) -> str:
+    """Read a text file that is needed whole."""
+    return join_within_limit(read_blocks(path, encoding), path)
+
+
+def join_within_limit(parts: Iterable[str], path: FilePath) -> str:
+    """Join the parts of a file, but refuse one that is too long before it fills the memory."""
+    blocks, length = [], 0
+    for block in parts:
+        blocks.append(block)
+        length += len(block)
+        if length > MAX_CHARACTERS:
+            problem = f"the file passes {MAX_CHARACTERS:,} characters; is it the right one?"
+            raise InputError(f"{problem} If so, split it.", path)
+    return "".join(blocks)
+
+
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Read a text file's lines without their ends. Only LF, CRLF and CR end a line."""
     unfinished = ""
@@ -186,8 +225,8 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         *lines, unfinished = (unfinished + block).split("\n")
         yield from lines
         count += len(lines)
-        if len(unfinished) > MAX_LINE_CHARACTERS:
-            problem = f"the line passes {MAX_LINE_CHARACTERS:,} characters; is this the right file?"
+        if len(unfinished) > MAX_CHARACTERS:
+            problem = f"the line passes {MAX_CHARACTERS:,} characters; is this the right file?"
             raise InputError(problem, path, count + 1)
     if unfinished:
         yield unfinished

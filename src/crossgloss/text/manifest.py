@@ -16,6 +16,14 @@ def write_manifest(folder: Path, kind: str, version: int, fields: Mapping[str, A
     (folder / MANIFEST).write_text(text + "\n", "utf-8")
 
 
+def stored_kind(folder: Path) -> str | None:
+    """Give the kind that a folder's manifest names, or None if it cannot be read."""
+    try:
+        return str(json.loads((folder / MANIFEST).read_bytes())["kind"])
+    except (OSError, KeyError, TypeError, ValueError):
+        return None
+
+
 def read_manifest(folder: Path, kind: str, newest_version: int) -> dict[str, Any]:
     """Read a folder's manifest, refusing another kind of folder or a newer format."""
     try:

@@ -11,15 +11,18 @@ import psutil
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.manifest import MANIFEST
+from crossgloss.text.manifest import MANIFEST, stored_kind
 
 
 def require_output(
-    path: FilePath, *, inputs: Iterable[FilePath] = (), folder: bool = False
+    path: FilePath, *, inputs: Iterable[FilePath] = (), folder: str | None = None
 ) -> None:
-    """Refuse an output path that cannot or must not be written, before long work begins."""
+    """Refuse an output path that cannot or must not be written, before long work begins.
+
+    The output is a file, or else a folder of the kind that `folder` names.
+    """
     target = Path(path).resolve()
-    if any(Path(source).resolve().is_relative_to(target) for source in inputs):
+    if any(_would_harm(target, Path(source).resolve()) for source in inputs):
         raise InputError("writing here would replace an input; choose another output.", path)
     if not folder and _is_device(Path(path)):
         return
@@ -31,6 +34,8 @@ def require_output(
         raise InputError("this is a folder; give the name of a file.", path)
     if folder and target.exists() and not _is_replaceable_folder(target):
         raise InputError("this exists and is not a crossgloss folder; choose another name.", path)
+    if folder and (found := stored_kind(target)) not in (None, folder):
+        raise InputError(f"this is a {found} folder, which would be lost; choose another.", path)
 
 
 @contextmanager
@@ -49,9 +54,9 @@ def replacing_file(path: FilePath) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing_folder(path: FilePath) -> Iterator[Path]:
-    """Give an empty folder to fill, which becomes `path` if the block succeeds."""
-    require_output(path, folder=True)
+def replacing_folder(path: FilePath, kind: str) -> Iterator[Path]:
+    """Give an empty folder to fill with a `kind`, which becomes `path` if the block succeeds."""
+    require_output(path, folder=kind)
     target = Path(path).resolve()
     with scratch_folder(target) as scratch:
         draft = scratch / "new"
@@ -71,13 +76,8 @@ def replacing_folder(path: FilePath) -> Iterator[Path]:
 @contextmanager
 def scratch_folder(beside: Path, purpose: str = "partial") -> Iterator[Path]:
     """Give a hidden folder next to `beside`, and clear those that killed runs left there."""
-    prefix = f".{beside.name}.{purpose}-"
-    for left in beside.parent.glob(f"{glob.escape(prefix)}*"):
-        owner = left.name.removeprefix(prefix)
-        if owner.isdecimal() and (int(owner) == os.getpid() or not psutil.pid_exists(int(owner))):
-            _restore(left, beside)
-            shutil.rmtree(left, ignore_errors=True)
-    scratch = beside.with_name(f"{prefix}{os.getpid()}")
+    clear_scratch(beside.parent, glob.escape(beside.name), purpose)
+    scratch = beside.with_name(f".{beside.name}.{purpose}-{os.getpid()}")
     try:
         scratch.mkdir()
         yield scratch
@@ -92,10 +92,25 @@ def scratch_folder(beside: Path, purpose: str = "partial") -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def clear_scratch(folder: Path, pattern: str = "*", purpose: str = "partial") -> None:
+    """Remove what dead processes left in `folder` beside the outputs that match `pattern`."""
+    for left in folder.glob(f".{pattern}.{purpose}-*"):
+        name, _, owner = left.name[1:].rpartition(f".{purpose}-")
+        if owner.isdecimal() and (int(owner) == os.getpid() or not psutil.pid_exists(int(owner))):
+            _restore(left, folder / name)
+            shutil.rmtree(left, ignore_errors=True)
+
+
 def _restore(scratch: Path, target: Path) -> None:
     """Put back a folder that was moved aside for a replacement that never came."""
     if (scratch / "old").is_dir() and not target.exists():
         (scratch / "old").rename(target)
+
+
+def _would_harm(target: Path, source: Path) -> bool:
+    """Tell an output that is an input, holds one, or is a part of one of our folders."""
+    is_part = target.is_relative_to(source) and target.exists() and (source / MANIFEST).is_file()
+    return is_part or source.is_relative_to(target)
 
 
 def _is_device(path: Path) -> bool:

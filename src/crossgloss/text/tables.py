@@ -1,17 +1,15 @@
-"""Read tables as people have them: any common separator, JSON Lines or a workbook."""
+"""Read tables as people have them: with any common separator, or in a workbook."""
 
 import csv
-import json
 import logging
 import math
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath, read_lines
@@ -19,9 +17,9 @@ from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
 
-_SAMPLE_LINES = 100
+SAMPLE_LINES = 100
 _MAX_CELL_CHARACTERS = 1 << 24
-_SEPARATORS = ("\t", ";", ",", "|")
+SEPARATORS = ("\t", ";", ",", "|")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _SPACES = re.compile(r"[ \t]+")
 
@@ -40,15 +38,6 @@ class Table:
 
     separator: str | None
     rows: Iterator[Row]
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    """One row by column name, or the reason why it could not be read."""
-
-    line: int
-    fields: Mapping[str, Any]
-    problem: str | None = None
 
 
 def column_key(name: str) -> str:
@@ -72,85 +61,15 @@ def read_table(
 
     Unless it is given, the separator is the one that most of the first lines hold.
     """
-    if _is_workbook(path):
-        table = Table(None, _workbook_rows(path))
+    if is_workbook(path):
+        table = Table(None, workbook_rows(path))
     else:
         lines = read_lines(path, encoding)
-        head = list(islice(lines, _SAMPLE_LINES))
+        head = list(islice(lines, SAMPLE_LINES))
         separator = separator or _commonest_separator(head)
-        table = Table(separator, _delimited_rows(head, lines, separator, path))
+        table = Table(separator, delimited_rows(head, lines, separator, path))
     rows = (Row(row.line, tuple(cell.strip(" \xa0") for cell in row.cells)) for row in table.rows)
     return Table(table.separator, rows)
-
-
-def read_records(
-    path: FilePath, required: Sequence[Collection[str]], *, encoding: str | None = None
-) -> Iterator[Record]:
-    """Read JSON Lines, or a table with a header, by column name. Fields are under `column_key`.
-
-    `required` gives the accepted names of each column that must be there. The header is the first
-    row that has them all, so a title may stand above it. Cells are kept as they are.
-    """
-    if _is_workbook(path):
-        candidates = [_workbook_rows(path)]
-    else:
-        lines = read_lines(path, encoding)
-        head = list(islice(lines, _SAMPLE_LINES))
-        if _is_json_lines(head):
-            return _json_records(chain(head, lines))
-        candidates = [
-            _delimited_rows(head, lines, separator, path)
-            for separator in _SEPARATORS
-            if any(_is_header(line.split(separator), required) for line in head)
-        ]
-    for rows in candidates[:1]:
-        for titles, row in enumerate(islice(rows, _SAMPLE_LINES)):
-            if _is_header(row.cells, required):
-                if titles:
-                    logger.info("%s: the table begins at line %d.", path, row.line)
-                return _named_records(row, rows)
-    wanted = " and one of ".join("/".join(names) for names in required)
-    raise InputError(f"found no header row; it must name one of {wanted}.", path)
-
-
-def _is_header(cells: Iterable[str], required: Sequence[Collection[str]]) -> bool:
-    keys = set(map(column_key, cells))
-    return all(keys.intersection(map(column_key, names)) for names in required)
-
-
-def _named_records(header: Row, rows: Iterator[Row]) -> Iterator[Record]:
-    keys = [column_key(cell) for cell in header.cells]
-    for row in rows:
-        problem = None
-        if any(cell.strip() for cell in row.cells[len(keys) :]):
-            problem = (
-                f"{len(row.cells)} cells under {len(keys)} headings; "
-                "put quotes around a cell that holds the separator."
-            )
-        # Reversed, so that the first of two columns with one name wins.
-        fields = dict(reversed(list(zip(keys, row.cells, strict=False))))
-        yield Record(row.line, fields, problem)
-
-
-def _is_json_lines(head: Sequence[str]) -> bool:
-    filled = [line.lstrip() for line in head if line.strip()]
-    return 2 * sum(line.startswith("{") for line in filled) >= len(filled) > 0
-
-
-def _json_records(lines: Iterable[str]) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            value = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            reason = error.msg if isinstance(error, json.JSONDecodeError) else "too large"
-            yield Record(number, {}, f"not JSON ({reason}); write one object a line.")
-            continue
-        if isinstance(value, dict):
-            yield Record(number, {column_key(key): item for key, item in reversed(value.items())})
-        else:
-            yield Record(number, {}, "not a JSON object; write one object a line.")
 
 
 def _commonest_separator(head: Sequence[str]) -> str:
@@ -158,14 +77,15 @@ def _commonest_separator(head: Sequence[str]) -> str:
     for line in filled[:1]:
         if line.startswith("sep=") and len(line) == 5:
             return line[4]
-    holding = Counter({mark: sum(mark in line for line in filled) for mark in _SEPARATORS})
+    holding = Counter({mark: sum(mark in line for line in filled) for mark in SEPARATORS})
     # A decimal comma or a list of translations can put a comma on every line of another table.
-    return next((mark for mark in _SEPARATORS if 2 * holding[mark] > len(filled)), " ")
+    return next((mark for mark in SEPARATORS if 2 * holding[mark] > len(filled)), " ")
 
 
-def _delimited_rows(
+def delimited_rows(
     head: Sequence[str], rest: Iterable[str], separator: str, path: FilePath
 ) -> Iterator[Row]:
+    """Split the lines of `head` and then of `rest` into cells, leaving out empty rows."""
     # Excel's line naming the separator is blanked, not removed, to keep the line numbers.
     lines = chain(("" if line == f"sep={separator}" else line for line in head), rest)
     if separator == " ":
@@ -210,7 +130,8 @@ def _csv_rows(lines: Iterable[str], separator: str, path: FilePath) -> Iterator[
         raise InputError(problem, path, start) from error
 
 
-def _is_workbook(path: FilePath) -> bool:
+def is_workbook(path: FilePath) -> bool:
+    """Tell an xlsx file by its content."""
     if not Path(path).is_file():
         return False
     try:
@@ -220,7 +141,8 @@ def _is_workbook(path: FilePath) -> bool:
         return False
 
 
-def _workbook_rows(path: FilePath) -> Iterator[Row]:
+def workbook_rows(path: FilePath) -> Iterator[Row]:
+    """Read the first sheet as text, leaving out empty rows."""
     import openpyxl
 
     with Path(path).open("rb") as file:
@@ -237,8 +159,10 @@ def _workbook_rows(path: FilePath) -> Iterator[Row]:
             raise InputError(f"the workbook is damaged ({error}); save it again.", path) from error
 
 
-def warn_of_lines(path: FilePath, lines: Sequence[int], fault: str) -> None:
-    """Report the lines that a reader left out, if there are any."""
+def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str) -> None:
+    """Say once which lines of a file were skipped, and why."""
     if lines:
-        count = f"{len(lines):,} lines" if len(lines) > 1 else "1 line"
-        logger.warning("%s: left out %s with %s, first line %d.", path, count, fault, lines[0])
+        more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
+        listed = ", ".join(map(str, lines[:5]))
+        noun = "line" if len(lines) == 1 else "lines"
+        logger.warning("%s: skipped %s %s%s: %s.", path, noun, listed, more, reason)

@@ -4,13 +4,13 @@ import tomllib
 from typing import Any
 
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath, read_blocks
+from crossgloss.text.files import FilePath, read_text
 
 
 def read_toml(path: FilePath, newest_version: int) -> dict[str, Any]:
     """Read a document, less its `format` key, which may not name a newer version."""
     try:
-        document = tomllib.loads("".join(read_blocks(path)))
+        document = tomllib.loads(read_text(path))
     except (RecursionError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"this is not TOML: {error}.", path) from error
     if (version := document.pop("format", 1)) not in range(1, newest_version + 1):

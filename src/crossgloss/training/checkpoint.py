@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from crossgloss.arrays import Floats
-from crossgloss.errors import InputError
+from crossgloss.errors import InputError, flag
 from crossgloss.text.manifest import read_manifest, write_manifest
 from crossgloss.text.output import replacing_folder, require_output
-from crossgloss.training.settings import flag
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +29,7 @@ class Checkpoint:
         self.path = output.with_name(output.name + ".checkpoint")
         self._options = dict(options)
         self._stored: dict[str, Any] | None = None
-        require_output(self.path, folder=True)
+        require_output(self.path, folder=KIND)
         if resume and self.path.exists():
             self._stored = read_manifest(self.path, KIND, FORMAT)
             self._require_same_options(self._stored.get("options", {}))
@@ -71,7 +70,7 @@ class Checkpoint:
 
     def save(self, state: Sequence[Floats], checksum: int, epochs: int) -> None:
         """Replace the checkpoint, so that a kill at any moment leaves a whole one."""
-        with replacing_folder(self.path) as folder:
+        with replacing_folder(self.path, KIND) as folder:
             for number, table in enumerate(state):
                 np.save(folder / f"{number}.npy", table)
             fields = {"epochs": epochs, "corpus": checksum, "options": self._options}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crossgloss.errors import InputError, require_choice, require_range
+from crossgloss.errors import InputError, flag, require_choice, require_range
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,6 @@ _RANGES = {
     "x_max": (1e-3, 1e12),
     "alpha": (0, 10),
 }
-
-
-def flag(option: str) -> str:
-    """Spell an option as the command line does."""
-    return "--" + option.replace("_", "-")
 
 
 def describe_default(option: str) -> str:

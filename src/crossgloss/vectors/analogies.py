@@ -12,6 +12,7 @@ from crossgloss.kernels.analogies import GROUP, improve_answers
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
 from crossgloss.vectors.questions.files import Question, Sections, is_morphological, read_questions
+from crossgloss.vectors.shares import share
 from crossgloss.vectors.vectors import Vectors, as_vectors, unit_length
 
 METHODS = ("3cosadd", "3cosmul")
@@ -29,7 +30,7 @@ class Score:
     @property
     def accuracy(self) -> float | None:
         """The share of answerable questions that were answered right, or None if there is none."""
-        return self.correct / self.answerable if self.answerable else None
+        return share(self.correct, self.answerable)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the counts and the accuracy as plain values."""

@@ -26,7 +26,7 @@ FORMAT = 1
 def write_folder(vectors: "Vectors", path: FilePath) -> None:
     """Store everything that the vectors know."""
     subwords = vectors.subwords
-    with replacing_folder(path) as folder:
+    with replacing_folder(path, KIND) as folder:
         _write_strings(folder / "words.json", vectors.words)
         np.save(folder / "vectors.npy", vectors.matrix)
         if vectors.counts is not None:

@@ -15,6 +15,7 @@ from crossgloss.errors import InputError
 from crossgloss.text.files import (
     BLOCK_BYTES,
     FilePath,
+    choose_encoding,
     decode_blocks,
     marked_encoding,
     open_bytes,
@@ -53,7 +54,7 @@ def read_file(path: FilePath, max_words: int, encoding: str | None) -> tuple[lis
     require_encoding(encoding)
     with open_bytes(path) as stream:
         blocks: Iterator[bytes] = iter(partial(stream.read, BLOCK_BYTES), b"")
-        if marked_encoding(stream.peek(4)) or "\n".encode(encoding or "utf-8") != b"\n":
+        if _needs_decoding(stream.peek(BLOCK_BYTES), encoding):
             blocks = map(str.encode, decode_blocks(stream, path, encoding))
             encoding = None
         layout, batches = _open_rows(blocks, path)
@@ -69,7 +70,14 @@ def read_file(path: FilePath, max_words: int, encoding: str | None) -> tuple[lis
         else:
             _check_count(layout, len(words))
     matrix = np.frombuffer(values, np.float32).reshape(-1, layout.dim)
-    return _usable_rows(_decode_words(words, path, encoding or "utf-8"), matrix, path)
+    encoding = choose_encoding(b"\n".join(words), encoding, path)
+    return _usable_rows(_decode_words(words, path, encoding), matrix, path)
+
+
+def _needs_decoding(head: bytes, encoding: str | None) -> bool:
+    """Tell text whose lines do not end in the byte LF, which is what the parser looks for."""
+    only_cr = b"\r" in head and b"\n" not in head and not _NOT_IN_TEXT.search(head)
+    return bool(only_cr or marked_encoding(head) or "\n".encode(encoding or "utf-8") != b"\n")
 
 
 def _open_rows(blocks: Iterator[bytes], path: FilePath) -> tuple[_Layout, Iterator[_Rows]]:
@@ -212,7 +220,7 @@ def _decode_words(words: Sequence[bytes], path: FilePath, encoding: str) -> list
         except UnicodeDecodeError:
             decoded.append(word.decode(encoding, "backslashreplace"))
             damaged.append(row)
-    fault = f"words that are not {encoding}, kept with escapes (--encoding names another)"
+    fault = f"words that are not {encoding}, kept with escapes (see `vectors convert --encoding`)"
     _warn(path, fault, damaged, decoded)
     return decoded
 

@@ -39,7 +39,7 @@ def top_matches(
 
     buffer = np.empty(_BLOCK_QUERIES * _BLOCK_CANDIDATES, np.float32)
     for start in range(0, len(queries), _BLOCK_QUERIES):
-        progress(Step("searching", start, len(queries), "words"))
+        progress(Step("Searching", start, len(queries), "words"))
         asked = slice(start, start + _BLOCK_QUERIES)
         for first in range(0, len(candidates), _BLOCK_CANDIDATES):
             offered = slice(first, first + _BLOCK_CANDIDATES)
@@ -47,7 +47,7 @@ def top_matches(
             block = buffer[: len(left) * len(right)].reshape(len(left), len(right))
             np.matmul(left, right.T, out=block)
             merge_best(block, bias[offered], first, rows[asked], scores[asked])
-    progress(Step("searching", len(queries), len(queries), "words"))
+    progress(Step("Searching", len(queries), len(queries), "words"))
     return rows, scores
 
 

@@ -76,5 +76,5 @@ def _read_ratings(path: FilePath, encoding: str | None) -> list[tuple[str, str, 
             unrated.append(row.line)
     if not rated:
         raise InputError("found no pair; write two words and then a number on each line.", path)
-    warn_of_lines(path, unrated, "other than two words and a rating")
+    warn_of_lines(path, unrated, "expected two words and a rating")
     return rated

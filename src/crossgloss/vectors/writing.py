@@ -15,6 +15,7 @@ from crossgloss.arrays import Floats
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
 from crossgloss.text.output import replacing_file, require_output
+from crossgloss.vectors import folder
 
 if TYPE_CHECKING:
     from crossgloss.vectors.vectors import Vectors
@@ -39,7 +40,7 @@ def names_a_file(path: FilePath) -> bool:
 
 def require_vectors_output(path: FilePath, inputs: Iterable[FilePath]) -> None:
     """Refuse a path that vectors cannot be saved to, before they are made."""
-    require_output(path, inputs=inputs, folder=not names_a_file(path))
+    require_output(path, inputs=inputs, folder=None if names_a_file(path) else folder.KIND)
 
 
 def require_writable_words(words: Sequence[str], path: FilePath) -> None:

@@ -92,7 +92,7 @@ class AlignedNetwork(WordNetwork):
     """
 
     architecture = "aligned"
-    attention_selection = Selection(0.13, 0.16, "emphasized")
+    attention_selection = Selection(0.13, 0.16, "emphasized", entailment_weight=1.3)
     default_epochs = 4
     default_rate = 0.002
     default_hidden = 160

@@ -13,6 +13,7 @@ from crossgloss.nli.networks.base import Output, Rows, Sentences, WordNetwork, n
 
 # About the length of a GloVe vector, which is what the paper's settings were made for.
 _VECTOR_LENGTH = 6.0
+_DROPOUT = 0.15
 _WARM_UP = 0.04
 _COOL_DOWN = 0.4
 
@@ -36,7 +37,7 @@ class LstmNetwork(WordNetwork):
 
     architecture = "lstm"
     attention_selection = Selection(0.5, 0.5, "absolute", clears_neutral=False)
-    default_epochs = 3
+    default_epochs = 4
     default_rate = 0.05
     default_hidden = 200
 
@@ -79,8 +80,9 @@ class LstmNetwork(WordNetwork):
     def _encode(self, sentences: Sentences) -> _Encoded:
         rnn, mask = nn.utils.rnn, sentences.mask
         lengths = mask.sum(dim=1).clamp(min=1).cpu()
+        vectors = nn.functional.dropout(sentences.vectors, _DROPOUT, self.training)
         packed = rnn.pack_padded_sequence(
-            _VECTOR_LENGTH * sentences.vectors, lengths, batch_first=True, enforce_sorted=False
+            _VECTOR_LENGTH * vectors, lengths, batch_first=True, enforce_sorted=False
         )
         # cuDNN cannot differentiate an LSTM outside training.
         with torch.backends.cudnn.flags(enabled=self.training):

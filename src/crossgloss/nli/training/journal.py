@@ -17,7 +17,7 @@ from crossgloss.errors import InputError
 from crossgloss.highlights.selection import Selection
 from crossgloss.text.files import FilePath
 from crossgloss.text.manifest import read_manifest, write_manifest
-from crossgloss.text.output import replacing_file, replacing_folder
+from crossgloss.text.output import replacing_file, replacing_folder, require_output
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,12 @@ class Epoch:
         return f"{line}, F1 {self.premise_f1:.1%} premise, {self.hypothesis_f1:.1%} hypothesis"
 
 
-def journal_path(output: FilePath) -> Path:
+def require_journal(output: FilePath, inputs: Sequence[FilePath]) -> None:
+    """Refuse an output whose journal could not be written."""
+    require_output(_journal_path(output), inputs=inputs, folder=_KIND)
+
+
+def _journal_path(output: FilePath) -> Path:
     """Name the folder that holds a run until it is finished."""
     target = Path(output).resolve()
     return target.with_name(f"{target.name}.partial")
@@ -54,7 +59,7 @@ class Journal:
     """One file for each finished epoch. `signature` is all that the run depends on."""
 
     def __init__(self, output: FilePath, signature: Mapping[str, Any], resume: bool) -> None:
-        self._folder = journal_path(output)
+        self._folder = _journal_path(output)
         if resume and self._folder.exists():
             recorded = read_manifest(self._folder, _KIND, _FORMAT).get("signature", {})
             changed = [key for key, value in signature.items() if recorded.get(key) != value]
@@ -63,8 +68,8 @@ class Journal:
                 raise InputError(f"{problem}; give the same, or leave out --resume.", self._folder)
             return
         if resume:
-            logger.info("found no stopped run, so starting at the first epoch.")
-        with replacing_folder(self._folder) as draft:
+            logger.info("Found no stopped run, so starting at the first epoch.")
+        with replacing_folder(self._folder, _KIND) as draft:
             write_manifest(draft, _KIND, _FORMAT, {"signature": signature})
 
     def record(
@@ -84,7 +89,7 @@ class Journal:
         while self._file(len(history) + 1).exists():
             history.append(_read_epoch(self._file(len(history) + 1)))
         if history:
-            logger.info("going on after epoch %d.", len(history))
+            logger.info("Going on after epoch %d.", len(history))
             self.load_epoch(module, len(history))
             state: dict[int, dict[str, torch.Tensor]] = {}
             for key, tensor in self._part(len(history), "optimizer/").items():

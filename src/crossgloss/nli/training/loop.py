@@ -71,7 +71,7 @@ def fit(task: Task, schedule: Schedule, journal: Journal, progress: Progress) ->
         loss = _train_epoch(task, optimizer, schedule, number, progress)
         history.append(_score(task, number, loss))
         journal.record(history, task.module, optimizer)
-        logger.info("epoch %d of %d: %s", number, schedule.epochs, history[-1].summary())
+        logger.info("Epoch %d of %d: %s", number, schedule.epochs, history[-1].summary())
     journal.load_epoch(task.module, choose_epoch(history).number)
     task.module.eval()
     return history

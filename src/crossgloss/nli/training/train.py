@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
-from crossgloss.errors import InputError, require_choice, require_range
-from crossgloss.nli.folders import ARCHITECTURES, write_model
+from crossgloss.errors import InputError
+from crossgloss.nli.folders import ARCHITECTURES, KIND, write_model
 from crossgloss.nli.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.labels import (
     CONTRADICTION,
@@ -23,8 +23,9 @@ from crossgloss.nli.labels import (
 )
 from crossgloss.nli.networks.mil import mil_weights
 from crossgloss.nli.tensors import find_device
-from crossgloss.nli.training.journal import Epoch, Journal, journal_path
+from crossgloss.nli.training.journal import Epoch, Journal, require_journal
 from crossgloss.nli.training.loop import Schedule, Task, choose_epoch, fit
+from crossgloss.nli.training.options import require_kind, require_numbers
 from crossgloss.nli.training.words import WordTask
 from crossgloss.progress import Progress, no_progress
 from crossgloss.text.files import FilePath, require_file
@@ -85,8 +86,8 @@ def train_classifier(
     """
     paths = [data] if isinstance(data, str | PathLike) else list(data)
     weights = mil_weights(mil)
-    _check_kind(vectors, architecture, model, labels, tagger, bool(weights or hidden))
-    _check_numbers(epochs, rate, batch_size, hidden, seed)
+    require_kind(vectors is not None, architecture, model, labels, tagger, bool(weights or hidden))
+    require_numbers(epochs=epochs, rate=rate, batch_size=batch_size, hidden=hidden, seed=seed)
     _check_paths(
         [*paths, dev], [p for p in (vectors, model) if isinstance(p, str | PathLike)], output
     )
@@ -130,7 +131,7 @@ def train_classifier(
         "epoch": best.number,
         "dev_accuracy": best.accuracy,
     }
-    with replacing_folder(output) as folder:
+    with replacing_folder(output, KIND) as folder:
         fields = {**task.write_parts(folder), "labels": task.labels, "training": record}
         write_model(folder, task.module, best.selections, fields)
     journal.remove()
@@ -139,46 +140,11 @@ def train_classifier(
     )
 
 
-def _check_kind(
-    vectors: object,
-    architecture: str | None,
-    model: object,
-    labels: object,
-    tagger: bool,
-    shapes_a_network: bool,
-) -> None:
-    if (vectors is None) == (model is None):
-        raise InputError("give --vectors to train a new model, or --model HUB --tagger; not both.")
-    if model is not None and (not tagger or architecture or shapes_a_network):
-        raise InputError(
-            "a hub model stays frozen and only gains a tagger: give --tagger, and no "
-            "--architecture, --mil or --hidden."
-        )
-    if model is None and labels is not None:
-        raise InputError("--labels names a hub model's outputs; for a file's, give --gold-labels.")
-    if architecture is not None:
-        require_choice("--architecture", architecture, ARCHITECTURES)
-
-
-def _check_numbers(
-    epochs: int | None, rate: float | None, batch_size: int, hidden: int | None, seed: int
-) -> None:
-    for option, value, low, high in (
-        ("--epochs", epochs, 1, 1000),
-        ("--rate", rate, 1e-8, 10),
-        ("--batch-size", batch_size, 1, 8192),
-        ("--hidden", hidden, 1, 4096),
-        ("--seed", seed, 0, 2**63 - 1),
-    ):
-        if value is not None:
-            require_range(option, value, low, high)
-
-
 def _check_paths(files: Sequence[FilePath], others: Sequence[FilePath], output: FilePath) -> None:
     for path in files:
         require_file(path)
-    for target in (output, journal_path(output)):
-        require_output(target, inputs=[*files, *others], folder=True)
+    require_output(output, inputs=[*files, *others], folder=KIND)
+    require_journal(output, [*files, *others])
 
 
 def _read_training(
@@ -191,7 +157,7 @@ def _read_training(
     apart = [example for example in examples if _premise_key(example) not in premises]
     shared = len(examples) - len(apart)
     if shared and disjoint:
-        logger.info("left out %d training pairs that share a premise with dev.", shared)
+        logger.info("Left out %d training pairs that share a premise with dev.", shared)
         examples, skipped = apart, skipped + shared
     elif shared:
         message = "%d training pairs share a premise with dev; --disjoint leaves them out."
@@ -217,7 +183,7 @@ def _label_set(examples: Sequence[LabelledPair], dev: Sequence[LabelledPair]) ->
             f"the training labels are {found}. Give one set of 2 to {_MAX_LABELS} labels, each "
             "spelt in one way."
         )
-    logger.info("training on %s.", found)
+    logger.info("Training on %s.", found)
     require_comparable({example.label for example in dev}, labels)
     return labels
 

@@ -140,7 +140,7 @@ class WordTask:
             raise InputError(f"every pair has over {MAX_TOKENS:,} tokens; give shorter ones.")
         if len(self._examples) < offered:
             left_out = offered - len(self._examples)
-            logger.warning("pairs left out for passing %d tokens: %d.", MAX_TOKENS, left_out)
+            logger.warning("Pairs left out for passing %d tokens: %d.", MAX_TOKENS, left_out)
         known = self._table.any(dim=1).cpu().numpy()
         coverage = known[np.concatenate(self._rows)].mean()
         level = logging.WARNING if coverage < _POOR_COVERAGE else logging.INFO

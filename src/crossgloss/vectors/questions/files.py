@@ -37,7 +37,7 @@ def read_questions(path: FilePath, encoding: str | None = None) -> Sections:
             malformed.append(number)
     if not any(sections.values()):
         raise InputError("found no question; write four words a line, between spaces.", path)
-    warn_of_lines(path, malformed, "other than four words")
+    warn_of_lines(path, malformed, "expected four words")
     return sections
 
 

@@ -71,7 +71,7 @@ def read_source(
             material.lists.setdefault(section, []).append(pair)
         else:
             _add_analysis(row.cells, material, unstress)
-    warn_of_lines(path, unusable, f"other than {_LAYOUTS[width]}")
+    warn_of_lines(path, unusable, f"expected {_LAYOUTS[width]}")
 
 
 def _without_empty_end(row: Row) -> Row:

@@ -1,0 +1,136 @@
+"""Read rows by the names of their columns, from JSON or from a table with a header."""
+
+import json
+import logging
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from crossgloss.errors import InputError
+from crossgloss.text.files import FilePath, join_within_limit, read_lines
+from crossgloss.text.tables import (
+    SAMPLE_LINES,
+    SEPARATORS,
+    Row,
+    column_key,
+    delimited_rows,
+    is_workbook,
+    workbook_rows,
+)
+
+logger = logging.getLogger(__name__)
+
+_ARRAY_OF_OBJECTS = re.compile(r"\s*\[\s*(?=\{)")
+_AFTER_AN_ITEM = re.compile(r"\s*(?:,\s*(?=\S)|\]\s*\Z)")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row by column name, or the reason why it could not be read."""
+
+    line: int
+    fields: Mapping[str, Any]
+    problem: str | None = None
+
+
+def read_records(
+    path: FilePath,
+    required: Sequence[Collection[str]],
+    *,
+    encoding: str | None = None,
+    advice: str = "",
+) -> Iterator[Record]:
+    """Read JSON Lines, a JSON array, or a table with a header. Fields are under `column_key`.
+
+    `required` gives the accepted names of each column that must be there. The header is the first
+    row that has them all, so a title may stand above it; `advice` says what to do if none has.
+    Cells are kept as they are.
+    """
+    if is_workbook(path):
+        candidates = [workbook_rows(path)]
+    else:
+        lines = read_lines(path, encoding)
+        head = list(islice(lines, SAMPLE_LINES))
+        if not head:
+            raise InputError("the file is empty; check how it was made.", path)
+        if _ARRAY_OF_OBJECTS.match("".join(head)):
+            text = join_within_limit((f"{line}\n" for line in chain(head, lines)), path)
+            return _array_records(text, path)
+        if _is_json_lines(head):
+            return _line_records(chain(head, lines))
+        candidates = [
+            delimited_rows(head, lines, separator, path)
+            for separator in SEPARATORS
+            if any(_is_header(line.split(separator), required) for line in head)
+        ]
+    for rows in candidates[:1]:
+        for titles, row in enumerate(islice(rows, SAMPLE_LINES)):
+            if _is_header(row.cells, required):
+                if titles:
+                    logger.info("%s: the table begins at line %d.", path, row.line)
+                return _named_records(row, rows)
+    wanted = " and ".join("/".join(names) for names in required)
+    raise InputError(f"found no header row that names {wanted}. {advice}".strip(), path)
+
+
+def _is_header(cells: Iterable[str], required: Sequence[Collection[str]]) -> bool:
+    keys = set(map(column_key, cells))
+    return all(keys.intersection(map(column_key, names)) for names in required)
+
+
+def _named_records(header: Row, rows: Iterator[Row]) -> Iterator[Record]:
+    keys = [column_key(cell) for cell in header.cells]
+    for row in rows:
+        problem = None
+        if any(cell.strip() for cell in row.cells[len(keys) :]):
+            problem = (
+                f"{len(row.cells)} cells under {len(keys)} headings; "
+                "put quotes around a cell that holds the separator."
+            )
+        # Reversed, so that the first of two columns with one name wins.
+        fields = dict(reversed(list(zip(keys, row.cells, strict=False))))
+        yield Record(row.line, fields, problem)
+
+
+def _is_json_lines(head: Sequence[str]) -> bool:
+    filled = [line.lstrip() for line in head if line.strip()]
+    return 2 * sum(line.startswith("{") for line in filled) >= len(filled) > 0
+
+
+def _line_records(lines: Iterable[str]) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            yield _json_record(number, json.loads(line))
+        except (ValueError, RecursionError) as error:
+            yield Record(number, {}, f"not JSON ({_reason(error)}); write one object a line.")
+
+
+def _array_records(text: str, path: FilePath) -> Iterator[Record]:
+    """Decode one item at a time, which is the only way to learn the line of each."""
+    decoder = json.JSONDecoder()
+    line, start, at = 1, 0, text.index("{")
+    while at < len(text):
+        line, start = line + text.count("\n", start, at), at
+        try:
+            value, end = decoder.raw_decode(text, start)
+            if not (gap := _AFTER_AN_ITEM.match(text, end)):
+                raise json.JSONDecodeError("Expecting a comma or the closing bracket", text, end)
+        except (ValueError, RecursionError) as error:
+            place = getattr(error, "lineno", line)
+            raise InputError(f"not JSON ({_reason(error)}); mend it.", path, place) from error
+        yield _json_record(line, value)
+        at = gap.end()
+
+
+def _json_record(line: int, value: Any) -> Record:
+    if not isinstance(value, dict):
+        return Record(line, {}, "not a JSON object; write one object for each row.")
+    return Record(line, {column_key(key): item for key, item in reversed(value.items())})
+
+
+def _reason(error: Exception) -> str:
+    return error.msg if isinstance(error, json.JSONDecodeError) else "too large"
