@@ -119,7 +119,7 @@ def _only_member(path: FilePath, stack: ExitStack) -> IO[bytes]:
         names = [name for name in names if not name.startswith("__MACOSX/")]
         if len(names) == 1:
             return archive.open(names[0])
-    except (OSError, RuntimeError, zipfile.BadZipFile) as error:
+    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
         raise InputError(f"cannot open this zip archive ({error}); unpack it.", path) from error
     problem = f"this zip archive holds {len(names)} files ({', '.join(names[:5])})"
     raise InputError(f"{problem}; unpack it and give the one that you mean.", path)

@@ -137,7 +137,7 @@ def is_workbook(path: FilePath) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return "xl/workbook.xml" in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
+    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile):
         return False
 
 
@@ -155,7 +155,8 @@ def workbook_rows(path: FilePath) -> Iterator[Row]:
                 cells = tuple("" if value is None else str(value) for value in values)
                 if any(cell.strip() for cell in cells):
                     yield Row(number, cells)
-        except (KeyError, SyntaxError, ValueError, zipfile.BadZipFile) as error:
+        # Damage surfaces as whatever zipfile, zlib, the XML parser or openpyxl then raises.
+        except Exception as error:
             raise InputError(f"the workbook is damaged ({error}); save it again.", path) from error
 
 

@@ -12,6 +12,7 @@ from crossgloss.arrays import Floats
 from crossgloss.errors import InputError, flag
 from crossgloss.text.manifest import read_manifest, write_manifest
 from crossgloss.text.output import replacing_folder, require_output
+from crossgloss.vectors.folder import map_array
 
 logger = logging.getLogger(__name__)
 
@@ -57,12 +58,12 @@ class Checkpoint:
             raise InputError(problem, self.path)
         try:
             for number, table in enumerate(state):
-                stored = np.lib.format.open_memmap(self.path / f"{number}.npy", mode="r")
+                stored = map_array(self.path / f"{number}.npy")
                 # Another CPU pads rows to another width.
                 width = min(table.shape[1], stored.shape[1])
                 table[:, :width] = stored[:, :width]
             epochs = int(self._stored["epochs"])
-        except (EOFError, FileNotFoundError, IndexError, KeyError, ValueError) as error:
+        except (FileNotFoundError, IndexError, KeyError, ValueError) as error:
             problem = f"the checkpoint is damaged ({error}); leave out --resume."
             raise InputError(problem, self.path) from error
         logger.info("Resuming after epoch %d.", epochs)

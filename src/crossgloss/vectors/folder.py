@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from tokenize import TokenError
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -52,18 +53,18 @@ def read_folder(folder: Path) -> dict[str, Any]:
         words = _read_strings(folder / "words.json")
         parts = {
             "words": words,
-            "matrix": _map_array(folder / "vectors.npy", (len(words), manifest["dim"])),
+            "matrix": map_array(folder / "vectors.npy", (len(words), manifest["dim"])),
             "space": manifest["space"],
         }
         if manifest["counts"]:
-            parts["counts"] = _map_array(folder / "counts.npy", (len(words),))
+            parts["counts"] = map_array(folder / "counts.npy", (len(words),))
         if manifest["splitting"]:
             parts["splitting"] = Splitting(**manifest["splitting"])
         if manifest["subwords"]:
             ngrams = _read_strings(folder / "ngrams.json")
-            matrix = _map_array(folder / "ngrams.npy", (len(ngrams), manifest["dim"]))
+            matrix = map_array(folder / "ngrams.npy", (len(ngrams), manifest["dim"]))
             parts["subwords"] = Subwords(ngrams, matrix, **manifest["subwords"])
-    except (EOFError, FileNotFoundError, KeyError, TypeError, ValueError) as error:
+    except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"the folder is damaged ({error}); copy it again.", folder) from error
     return parts
 
@@ -81,8 +82,12 @@ def _read_strings(path: Path) -> list[str]:
     return strings
 
 
-def _map_array(path: Path, shape: tuple[int, ...]) -> NDArray[Any]:
-    array = np.lib.format.open_memmap(path, mode="r")
-    if array.shape != shape:
+def map_array(path: Path, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
+    """Map a `.npy` file into memory. Any damage, or another `shape`, is a ValueError."""
+    try:
+        array = np.lib.format.open_memmap(path, mode="r")
+    except (EOFError, SyntaxError, TokenError, TypeError) as error:
+        raise ValueError(f"{path.name} has no readable header") from error
+    if shape not in (None, array.shape):
         raise ValueError(f"{path.name} has shape {array.shape} where {shape} belongs")
     return np.asarray(array)

@@ -1,0 +1,142 @@
+"""Kill each command that writes, and fill its disk. Each run is a fork of one loaded process."""
+
+import json
+import multiprocessing
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from crossgloss import Vectors
+
+MODEL = Path(__file__).parent / "released" / "model-aligned-1"
+WORDS = [f"w{number}" for number in range(40)]
+FIT = "a.bin b.bin --seeds seeds.tsv --mapping procrustes"
+COMMANDS = {
+    "out": "vectors train corpus --architecture glove --epochs 2 --dim 4 --threads 1 -o out",
+    "out.bin": "vectors convert a.bin out.bin",
+    "out.html": f"dictionary build {FIT} -o out.html",
+    "aligned": f"dictionary align {FIT} -o aligned",
+    "out.tsv": "dictionary extract corpus corpus -o out.tsv",
+    "model": "nli train rows --dev rows --vectors a.bin --epochs 2 --hidden 2 -o model",
+    "explained": f"explain --input rows --model {MODEL} --method occlusion -o explained",
+    "checked": f"check --input rows --column text=premise --model {MODEL} -o checked",
+    "study/results.csv": "study run study.toml -o study",
+}
+PRELOADED = [
+    *("cli.app", "nli.training.train", "checking.rows", "dictionary.evaluation"),
+    *("study.vector_steps", "report.study_plots", "report.dictionary_files"),
+]
+# Audit events come just before a file is opened, moved or removed.
+RUN = """
+import io, os, resource, signal, sys
+from crossgloss.cli.app import main
+
+def count(event, details):
+    global kill_at
+    writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
+    if (writes or event in ("os.rename", "shutil.rmtree")) and folder in str(details[0]):
+        kill_at -= 1
+        if kill_at == 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+os.chdir(folder)
+sys.stdout = sys.stderr = io.TextIOWrapper(io.BytesIO())
+resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+sys.addaudithook(count)
+main(command.split())
+"""
+
+
+@pytest.fixture(scope="module")
+def run():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["torch._dynamo", *(f"crossgloss.{name}" for name in PRELOADED)])
+
+    def run_command(command, folder, kill_at=-1, room=2**40):
+        names = {"command": command, "folder": str(folder), "kill_at": kill_at, "room": room}
+        process = context.Process(target=exec, args=(RUN, names))
+        process.start()
+        process.join()
+        return process.exitcode
+
+    return run_command
+
+
+@pytest.fixture
+def inputs(tmp_path, write):
+    generator = np.random.default_rng(0)
+    for name in ("a.bin", "b.bin"):
+        Vectors(WORDS, generator.normal(size=(40, 4))).save(tmp_path / name)
+    write("\n".join(f"{word}\t{word}" for word in WORDS), "seeds.tsv")
+    write("\n".join(" ".join(generator.choice(WORDS, 5)) for _ in range(200)), "corpus")
+    row = {"premise": "The dog is w1.", "hypothesis": "It is w2.", "evidence": "The dog is big."}
+    labels = ("entailment", "neutral", "contradiction")
+    write("\n".join(json.dumps(row | {"label": label}) for label in labels), "rows")
+    write(
+        '[[experiment]]\nseeds.pairs = "seeds.tsv"\ngrid.seeds.reverse = [true, false]',
+        "study.toml",
+    )
+    return tmp_path
+
+
+def content(path):
+    return {file.name: file.read_bytes() for file in [path, *path.rglob("*")] if file.is_file()}
+
+
+def listing(folder):
+    return sorted(path.relative_to(folder) for path in folder.rglob("*"))
+
+
+def mark_as_earlier(output):
+    (output / "earlier" if output.is_dir() else output).write_text("earlier")
+    return content(output)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_kill_leaves_the_old_result_or_the_new_and_no_pile(run, inputs, name):
+    command, output = COMMANDS[name], inputs / name
+    assert run(command, inputs) == 0
+    whole, clean = content(output), listing(inputs)
+    earlier = mark_as_earlier(output)
+    shutil.rmtree(inputs / "study" / "steps", ignore_errors=True)
+    kills = 0
+    for kill_at in (1, 2, 3, 7, 13):
+        if run(command, inputs, kill_at) == 0:
+            break
+        kills += 1
+        # Between its two renames a folder lies aside, whole, until the next run puts it back.
+        aside = [content(path) for path in inputs.glob(f".{name}.partial-*/old")]
+        assert content(output) in (earlier, whole) or aside in ([earlier], [whole])
+    assert kills >= 3
+    assert run(command, inputs) == 0
+    assert (content(output), listing(inputs)) == (whole, clean)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_full_disk_is_an_error_and_damages_nothing(run, inputs, name):
+    assert run(COMMANDS[name], inputs) == 0
+    earlier, before = mark_as_earlier(inputs / name), listing(inputs)
+    assert run(COMMANDS[name], inputs, room=20) == 2
+    assert (content(inputs / name), listing(inputs)) == (earlier, before)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_a_studys_workers_end_with_it(inputs, write, ending):
+    vectors = 'vectors = { corpus = "corpus", epochs = 10_000, subsample = 0 }'
+    study = write(f"[[experiment]]\n{vectors}\ngrid.vectors.dim = [999, 1000]", "long.toml")
+    command = [sys.executable, "-m", "crossgloss", "study", "run", study, "--jobs", "2", "-o"]
+    with psutil.Popen([*command, inputs / "out"], stderr=subprocess.PIPE) as process:
+        while not any((inputs / "out" / "steps").glob(".*")) and process.poll() is None:
+            time.sleep(0.01)
+        assert len(process.children()) >= 2
+        process.send_signal(ending)
+        # The pipe stays open for as long as any worker lives.
+        assert b"Traceback" not in process.communicate(timeout=60)[1]
+    assert not any((inputs / "out" / "steps").glob("vectors-*"))
