@@ -95,7 +95,8 @@ def listing(folder):
 
 
 def mark_as_earlier(output):
-    (output / "earlier" if output.is_dir() else output).write_text("earlier")
+    with (output / "crossgloss.json" if output.is_dir() else output).open("a") as file:
+        file.write(" ")
     return content(output)
 
 

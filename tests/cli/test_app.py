@@ -41,7 +41,7 @@ def test_text_goes_from_standard_input_to_neighbours(cli, tmp_path):
     summary = cli("vectors", "info", tmp_path / "v.vec", "--json").json
     assert (summary["words"], summary["dim"]) == (6, 9)
     assert "3,000 occurrences" in cli("vectors", "info", tmp_path / "v").stdout
-    found = cli("vectors", "nearest", tmp_path / "v.vec", "Red", "--top", "2", "--json").json
+    found = cli("vectors", "nearest", tmp_path / "v.vec", "Red", "?", "--top", "2", "--json").json
     assert {each["word"] for each in found["Red"]} == {"green", "blue"}
 
 

@@ -119,6 +119,8 @@ def test_a_review_in_the_workbook_shapes_the_next_build_and_is_carried_on(cli, f
     book.save(first)
     review = {("s5", "t5"): False, ("s400", "t400"): True, ("s401", "t401"): False}
     review |= {("s402", "t402"): False, ("s402", "a phrase"): True}
+    refused = cli("dictionary", "build", *files, "-o", first)
+    assert "holds decisions that would be lost" in refused.stderr
     assert read_decisions(first) == review
 
     again = ["dictionary", "build", *files, "--top", 1, "--decisions", first]
@@ -126,7 +128,8 @@ def test_a_review_in_the_workbook_shapes_the_next_build_and_is_carried_on(cli, f
     targets = {row["source"]: (row["target"], row["status"]) for row in rows_of(table)}
     assert (targets["s400"], targets["s402"]) == (("t400", "accepted"), ("a phrase", "accepted"))
     assert targets["s401"][0] != "t401"
-    cli(*again, "--min-cosine", 1, "-o", second)
+    for _ in range(2):
+        assert cli(*again, "--min-cosine", 1, "-o", second).status == 0
     assert read_pairs(second)[:2] == [("s400", "t400"), ("s402", "a phrase")]
     assert read_decisions(second) == review
 

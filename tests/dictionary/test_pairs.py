@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crossgloss.dictionary.pairs import read_pairs, read_words
+from crossgloss.dictionary.pairs import as_pairs, read_pairs, read_words
 from crossgloss.dictionary.seeds import match_seeds
 from crossgloss.dictionary.vocabulary import select_vocabularies
 from crossgloss.errors import InputError
@@ -23,11 +23,18 @@ PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home")]
         "My word list\nHungarian\tEnglish\nkutya\tdog\nház\thouse; home\nház\thouse\n",
         "id,translation,word\n1,dog,kutya\n2,house | home,ház\n",
         "\tkutya\tdog\n\tha\u0301z\thouse / home\n",
+        "1\tkutya\t8\tdog\n2\tház\t9\thouse\n2\tház\t10\thome\n",
         "kutya\tdog\nház house\nház\thome\n",
     ],
 )
 def test_pairs_are_read_as_people_write_them(write, text):
     assert read_pairs(write(text)) == PAIRS
+
+
+def test_pairs_may_be_a_mapping_but_never_bare_words():
+    assert as_pairs({"ha\u0301z": "house"}) == [("ház", "house")]
+    with pytest.raises(InputError, match="found 'eb'; give pairs"):
+        as_pairs(["eb", "ló"])
 
 
 def test_a_workbook_is_read_and_can_be_reversed(tmp_path):

@@ -41,6 +41,13 @@ def test_a_dictionary_that_runs_the_other_way_can_be_turned(cli, write, tmp_path
     assert read_pairs(output) == [("eb", "pes")]
 
 
+def test_a_chance_pivot_does_not_hide_the_wrong_direction(caplog):
+    inward = [("eb", "dog"), ("ház", "house"), ("fa", "tree"), ("rajta", "on")]
+    outward = [("pes", "dog"), ("hiša", "house"), ("drevo", "tree"), ("on", "he")]
+    triangulate_pairs([inward, outward])
+    assert "Dictionaries 1 and 2 would share 3 pivot words, not 1, with --reverse 2" in caplog.text
+
+
 def plain_model_one():
     def words(text):
         return text.lower().replace(".", "").replace(",", "").split()
@@ -87,5 +94,7 @@ def test_two_files_give_seeds_but_must_align(cli, write, tmp_path):
     files = [write(left + "\n\n", "hu"), write(right, "en")]
     assert cli("dictionary", "extract", *files, "-o", tmp_path / "out.tsv").status == 0
     assert ("alszik", "sleeps") in read_pairs(tmp_path / "out.tsv")
+    with pytest.raises(InputError, match="columns go with one table"):
+        extract_pairs(files, columns=(2, 1))
     with pytest.raises(InputError, match=r"line 13: .* has no such line"):
         extract_pairs([write(left + "\nTöbb.", "longer"), files[1]])

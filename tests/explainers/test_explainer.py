@@ -99,3 +99,11 @@ def test_rewriting_keeps_natural_spacing(text, changes, expected):
     tokens = tokenize(text)
     variant = [changes.get(index, token.text) for index, token in enumerate(tokens)]
     assert rewrite(text, tokens, variant) == expected
+
+
+def test_a_pair_may_be_a_mapping_but_never_one_text(moods):
+    (found,) = moods.explainer().explain_many([{"hypothesis": "b", "id": 7, "premise": "a"}])
+    assert (found.premise.text, found.hypothesis.text) == ("a", "b")
+    for wrong in (["ab"], [{"premise": "a", "claim": "b"}], [("a", "b", "c")]):
+        with pytest.raises(InputError, match=r"pair 1: found .*; give a premise and a hypothesis"):
+            moods.explainer().explain_many(wrong)

@@ -65,5 +65,7 @@ def test_resuming_a_finished_output_adds_only_new_rows(pairs, moods, tmp_path):
 def test_an_input_is_never_overwritten_and_an_empty_one_is_refused(pairs, moods, write, tmp_path):
     with pytest.raises(InputError, match="would replace an input"):
         explain_file(pairs, pairs, **moods.options())
+    with pytest.raises(InputError, match="written as JSON Lines"):
+        explain_file(pairs, tmp_path / "out.csv", **moods.options())
     with pytest.raises(InputError, match="no pairs"):
         explain_file(write("premise,hypothesis\n"), tmp_path / "out.jsonl", **moods.options())

@@ -97,3 +97,15 @@ def test_the_guides_commands_lead_to_a_hungarian_verdict(cli, toy, english, tmp_
     assert explained.stdout.startswith("contradiction")
     assert "szomorú" in explained.stdout
     assert float(re.match(r"Accuracy ([\d.]+)%", scored.stdout)[1]) > 70
+
+
+def test_text_that_the_model_cannot_read_is_said_to_be_so(cli, models, write):
+    def notes(*pair):
+        return explain(*pair, model=models["aligned"]).notes
+
+    assert notes("The dog is wet.", "The dog is dry.") == ()
+    assert notes("The dog is wet.", "The eb is dry.") == ("The model has no vector for eb.",)
+    assert "give --vectors" in notes("A kutya boldog.", "The dog")[0]
+    pairs = write("premise,hypothesis,label\nA kutya boldog.,dog,neutral\n")
+    outcome = cli("nli", "evaluate", pairs, "--model", models["aligned"])
+    assert "25.0% of the test words have a vector. For another language" in outcome.stderr

@@ -67,7 +67,9 @@ def test_a_named_encoding_does_not_garble_the_files_that_are_utf_8(write, caplog
         (lzma.compress(b"many words " * 99)[:-12], "cut short"),
         (zipped(b"a", "other"), "holds 2 files"),
         (zipped(b"a")[:20], "cannot open this zip"),
+        (zipped(b"a", "[Content_Types].xml"), "an Office document"),
         ("a b".encode("utf-16-le"), "utf-16-le"),
+        ("és".encode("utf-16-le"), "utf-16-le"),
     ],
 )
 def test_unreadable_files_name_their_fault(write, content, message):

@@ -32,6 +32,15 @@ def test_markdown_blocks_end_sentences_and_lose_their_marks():
     ]
 
 
+def test_a_comment_is_not_prose():
+    comment = "<!-- Not this.\n\nNor this. -->"
+    assert found(f"One.\n{comment}\nTwo.") == [
+        ("prose", "One."),
+        ("code", comment),
+        ("prose", "Two."),
+    ]
+
+
 @given(st.text('aB .?"\n\r#->|`=犬。🐕\u0301\u2028', max_size=80))
 def test_every_letter_falls_into_exactly_one_sentence(text):
     spans = split_sentences(text)

@@ -31,6 +31,14 @@ def test_separators_are_found(write, text):
     assert [row.cells for row in read_table(write(text)).rows] == [("null", "NA"), ("ház", "=x")]
 
 
+def test_between_tabs_a_quoted_cell_may_hold_lines_and_a_bare_quote_holds_none(write):
+    text = 'a\tb\n"c\nd"\te\nf\t"g\n\nh"\ni\t"j\nk"\tl\nm\t"n\no\tp"\n'
+    assert [(row.line, *row.cells) for row in read_table(write(text)).rows] == [
+        *[(1, "a", "b"), (2, "c\nd", "e"), (4, "f", "g\n\nh")],
+        *[(7, "i", '"j'), (8, 'k"', "l"), (9, "m", '"n'), (10, "o", 'p"')],
+    ]
+
+
 def test_decimal_commas_do_not_hide_the_separator(write):
     assert read_table(write("a;b;0,5\nc;d;1,5\n")).separator == ";"
 

@@ -7,6 +7,7 @@ import pytest
 
 from crossgloss import InputError, Vectors, train_vectors
 from crossgloss.training import model
+from crossgloss.training.settings import choose_settings
 
 MODELS = [
     {"architecture": "skipgram", "subsample": 0.0},
@@ -121,3 +122,9 @@ def test_a_model_too_large_for_memory_is_refused_with_its_size(monkeypatch):
     monkeypatch.setattr(model, "available_memory", lambda: 10**8)
     with pytest.raises(InputError, match=r"needs 1\.0 GB for 20,000 words.*0\.1 GB are free"):
         train_vectors([list(map(str, range(20_000)))], min_count=1, dim=4096)
+
+
+def test_lbl_skipgram_slows_down_in_a_wide_window_unless_told_a_rate():
+    given = [{"window": 2}, {"window": 25}, {"window": 25, "rate": 0.1}]
+    rates = [choose_settings("lbl-skipgram", options).rate for options in given]
+    assert rates == pytest.approx([0.025, 0.005, 0.1])

@@ -89,7 +89,8 @@ def test_a_wrong_header_loses_no_row_in_silence(write, caplog):
         (b"\x80\x04N.", "a pickle"),
         (b"", "holds no vectors"),
         (b"2 2\na 1 0\n\nb 1\n", "line 4: expected a word and 2 numbers"),
-        (b"2 2\na 1,5 0\nb 1 0\n", "line 2: expected a word and 2 numbers"),
+        (b"2 2\na 1,5 0\nb 1 0\n", "line 2: .* but '1,5' is not a number"),
+        (b"kutya dog\n", "'dog' is not a number. Is this a file of vectors"),
         (b"a 1 0\nb nan 1\n", r"row 2 \('b'\) holds NaN"),
         (b"a 1 0\nb 1e99 1\n", "NaN or infinity"),
         (b"2 1\na " + ONE + b"b \0\0", "ends inside row 2"),
@@ -124,6 +125,9 @@ def test_any_words_and_numbers_come_back_exactly(scratch, name, data):
     any_word = st.text() if name == "folder" else PLAIN_WORDS
     words = data.draw(st.lists(any_word, min_size=1, max_size=4, unique=True))
     matrix = data.draw(arrays(np.float32, (len(words), 3), elements=FINITE))
+    if name == "v.bin":
+        # A few floats can be all printable bytes, and nothing then tells the file from text.
+        matrix[0, 0] = 1
     original = Vectors(words, matrix)
     original.save(scratch / name)
     copy = Vectors.load(scratch / name)
@@ -194,6 +198,16 @@ def test_a_damaged_folder_is_named(tmp_path):
     matrix.write_bytes(matrix.read_bytes()[:-4])
     with pytest.raises(InputError, match="the folder is damaged"):
         Vectors.load(tmp_path / "v")
+
+
+def test_saving_over_a_folder_keeps_what_its_user_put_there(tmp_path):
+    Vectors(["a"], [[1]], counts=[1]).save(tmp_path)
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "words.json").write_text("mine")
+    Vectors(["b"], [[2]]).save(tmp_path)
+    assert Vectors.load(tmp_path).words == ("b",)
+    assert (tmp_path / "notes" / "words.json").read_text() == "mine"
+    assert not (tmp_path / "counts.npy").exists()
 
 
 def test_words_and_rows_must_agree():

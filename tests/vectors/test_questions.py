@@ -91,7 +91,7 @@ def test_every_listed_pair_meets_every_other(write, cli, tmp_path, flags, count)
     questions = read_questions(tmp_path / "q.txt")["capitals"]
     assert len(set(questions)) == count
     assert questions[0] == ("Bécs", "Ausztria", "Róma", "Itália")
-    assert "left out: 1 not two different single words" in outcome.stderr
+    assert "left out: a phrase or one word twice (1)" in outcome.stderr
 
 
 def test_excluded_pairs_stay_out_in_either_order(write):

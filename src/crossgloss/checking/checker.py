@@ -97,7 +97,9 @@ class Checker:
                 "the text holds no sentences to check; headings and code are not claims."
             )
         if len(claims) < len(spans):
-            logger.info("Passed over %d headings and code blocks.", len(spans) - len(claims))
+            logger.info(
+                "Passed over headings, code blocks and comments: %d.", len(spans) - len(claims)
+            )
         for span in claims:
             length = self._count_pieces(text[span.start : span.end])
             if self._longest_claim and length > self._longest_claim:

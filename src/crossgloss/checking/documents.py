@@ -105,6 +105,8 @@ def _is_text(file: Path) -> bool:
 
 def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
     if not path.is_dir():
+        if skip and path.resolve() == Path(skip).resolve():
+            logger.warning("%s is the text that is checked, so it will support itself.", path)
         yield path
         return
     files = _visible_files(path)
@@ -115,7 +117,7 @@ def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
         )
     if others := sorted(set(files) - set(texts)):
         logger.warning(
-            "%s: left out %d files that are not named as text, such as %s.",
+            "%s: files left out for not being named as text: %d, such as %s.",
             path,
             len(others),
             others[0].name,

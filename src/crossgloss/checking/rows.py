@@ -13,7 +13,7 @@ from crossgloss.errors import InputError, require_choice
 from crossgloss.highlights.explanation import FailedRow
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
-from crossgloss.text.json_lines import json_line
+from crossgloss.text.json_lines import json_line, require_json_lines_name
 from crossgloss.text.output import replacing_file, require_output
 from crossgloss.text.records import Record, read_records
 from crossgloss.text.tables import column_key
@@ -52,13 +52,14 @@ def check_file(
     an `error`, and the rest go on.
     """
     require_output(output, inputs=[path])
+    require_json_lines_name(output)
     headings = dict(_HEADINGS)
     for role, heading in (columns or {}).items():
         require_choice("--column", role, headings)
         headings[role] = (heading,)
     # Read through first: a fault in the file must not surface after hours of checking.
     required = headings["text"], headings["evidence"]
-    advice = "For other headings give --column text=NAME --column evidence=NAME."
+    advice = "Add one, or for other headings give --column text=NAME --column evidence=NAME."
     records = list(read_records(path, required, encoding=encoding, advice=advice))
     if not records:
         raise InputError("there are no rows in this file.", path)

@@ -35,12 +35,22 @@ def tell(message: str, style: str = "") -> None:
     stderr.print(literal(message, style), soft_wrap=True)
 
 
+def warn(message: str) -> None:
+    """Print a warning on stderr."""
+    tell(f"warning: {message}", "yellow")
+
+
 class _LogHandler(logging.Handler):
+    _last_note = ""
+
     def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
         if record.levelno >= logging.WARNING:
-            tell(f"warning: {record.getMessage()}", "yellow")
-        else:
-            tell(record.getMessage(), "dim")
+            warn(message)
+        # A file that is read twice, once to count its rows, gives the same note twice.
+        elif message != self._last_note:
+            self._last_note = message
+            tell(message, "dim")
 
 
 def show_logs() -> None:

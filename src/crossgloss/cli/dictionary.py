@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from crossgloss.cli import dictionary_options as flag
-from crossgloss.cli.console import show, show_json, tell
+from crossgloss.cli.console import show, show_json, tell, warn
 from crossgloss.cli.options import AsJson, Encoding, parse_columns
 from crossgloss.cli.progress import progress_display
+from crossgloss.cli.training import OUTPUT_HELP, tell_written
 from crossgloss.errors import InputError, require_range
 from crossgloss.text.output import require_output
 
@@ -52,7 +53,7 @@ def build(
 ) -> None:
     """Draft a dictionary: each word's best translations, with the chance that they are right."""
     from crossgloss.dictionary.building import build_dictionary, require_cutoff
-    from crossgloss.dictionary.decisions import read_decisions
+    from crossgloss.dictionary.decisions import read_decisions, require_no_lost_review
     from crossgloss.dictionary.entries import MAX_TOP
     from crossgloss.dictionary.pairs import read_words
     from crossgloss.report.dictionary_files import dictionary_writer
@@ -65,6 +66,7 @@ def build(
         raise InputError("--lemmas needs a Hunspell dictionary; add --spell-source LANG.")
     listed = read_words(words, columns=parse_columns(columns), encoding=encoding) if words else None
     decided = read_decisions(decisions, encoding=encoding) if decisions else None
+    require_no_lost_review(output, decided or {})
     with progress_display() as progress:
         dictionary = build_dictionary(
             flag.fit_or_load(context, progress, decisions=decided),
@@ -161,7 +163,7 @@ def lookup(
         problem = f"no vector for {', '.join(map(repr, unknown))}; check the spelling."
         if len(unknown) == len(entries):
             raise InputError(problem)
-        tell(f"warning: {problem}", "yellow")
+        warn(problem)
     if as_json:
         show_json({"entries": [entry.to_dict() for entry in entries]})
     else:
@@ -173,9 +175,7 @@ def align(
     context: typer.Context,
     source: flag.Source,
     target: flag.Target,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="A folder, or else a .txt, .vec or .bin file.")
-    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help=OUTPUT_HELP)],
     seeds: flag.Seeds = None,
     reverse: flag.Reverse = False,
     columns: flag.Columns = None,
@@ -200,7 +200,7 @@ def align(
     with progress_display() as progress:
         aligned = flag.fit_or_load(context, progress).align(progress=progress)
     aligned.save(output)
-    tell(f"Wrote {len(aligned):,} vectors of {aligned.dim} dimensions to {output}.")
+    tell_written(aligned, output)
 
 
 @app.command()

@@ -75,7 +75,7 @@ def _plain_lines() -> Progress:
     def update(step: Step) -> None:
         nonlocal last_line
         description = pace.describe(step)
-        if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+        if step.done and time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
             tell(f"{step.task}: {description}")
 

@@ -1,7 +1,7 @@
 """The `crossgloss vectors train` command."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,6 +11,9 @@ from crossgloss.cli.options import Encoding, Resume, Seed
 from crossgloss.cli.progress import progress_display
 from crossgloss.errors import flag
 from crossgloss.training.settings import describe_default
+
+if TYPE_CHECKING:
+    from crossgloss.vectors.vectors import Vectors
 
 OUTPUT_HELP = "word2vec text (.txt, .vec), word2vec binary (.bin), or else a crossgloss folder."
 
@@ -103,4 +106,10 @@ def train(
             resume=resume,
             progress=progress,
         )
-    tell(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {output}.")
+    tell_written(vectors, output)
+
+
+def tell_written(vectors: "Vectors", output: Path) -> None:
+    """Say what was saved. An unknown suffix gives a folder, which may be a surprise."""
+    place = f"the folder {output}" if output.is_dir() else output
+    tell(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {place}.")

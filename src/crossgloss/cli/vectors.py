@@ -8,7 +8,7 @@ import typer
 
 import crossgloss
 from crossgloss.cli import training
-from crossgloss.cli.console import show, show_json, tell
+from crossgloss.cli.console import show, show_json, warn
 from crossgloss.cli.options import AsJson, Encoding
 from crossgloss.cli.progress import progress_display
 from crossgloss.report import vectors as report
@@ -49,7 +49,10 @@ def nearest(
 ) -> None:
     """List the words nearest to each given word, by cosine."""
     loaded = crossgloss.Vectors.load(vectors, max_words=max_words, encoding=encoding)
-    found = {word: loaded.nearest(word, top=top) for word in words}
+    known = [word for word in words if loaded.vector(word) is not None] or words
+    found = {word: loaded.nearest(word, top=top) for word in known}
+    if unknown := [word for word in words if word not in found]:
+        warn(f"no vector for {', '.join(map(repr, unknown))}; check the spelling.")
     if as_json:
         show_json({word: list(map(asdict, neighbours)) for word, neighbours in found.items()})
         return
@@ -71,7 +74,7 @@ def convert(
     require_vectors_output(output, [vectors])
     loaded = crossgloss.Vectors.load(vectors, max_words=max_words, encoding=encoding)
     loaded.save(output)
-    tell(f"Wrote {len(loaded):,} words of {loaded.dim} dimensions to {output}.")
+    training.tell_written(loaded, output)
 
 
 @app.command()

@@ -7,6 +7,7 @@ from crossgloss.dictionary.pairs import Pair
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
 from crossgloss.text.records import Record, read_records
+from crossgloss.text.tables import is_workbook
 from crossgloss.text.words import compose, fold
 
 Decisions = Mapping[Pair, bool]
@@ -41,6 +42,22 @@ def read_decisions(path: FilePath, *, encoding: str | None = None) -> dict[Pair,
         if correction:
             decisions[source, correction] = True
     return decisions
+
+
+def require_no_lost_review(path: FilePath, kept: Decisions) -> None:
+    """Refuse to replace a workbook in which someone has made decisions beyond those `kept`."""
+    if not is_workbook(path):
+        return
+    carried = {(fold(source), fold(target)): right for (source, target), right in kept.items()}
+    advice = "give it as --decisions, and write to another name."
+    try:
+        found = read_decisions(path).items()
+    except InputError as error:
+        if error.line is None:
+            return
+        raise InputError(f"this workbook has been edited; {advice}", path, error.line) from error
+    if any(carried.get((fold(pair[0]), fold(pair[1]))) != right for pair, right in found):
+        raise InputError(f"this workbook holds decisions that would be lost; {advice}", path)
 
 
 def as_decisions(decisions: Decisions | FilePath | None) -> Decisions:

@@ -249,7 +249,8 @@ def _paper_split(
     usable = seeds.words
     size = min(wanted, len(usable) - min(_PAPER_TEST_WORDS, math.ceil(len(usable) / 6)))
     if size < 2:
-        raise InputError(f"{report}: too few to split. Give more --seeds, or give --test.")
+        advice = "Check their direction (--reverse swaps it), give more --seeds, or give --test."
+        raise InputError(f"{report}: too few to split. {advice}")
     placed = [(place, pair) for pair in pairs if (place := source.place(pair[0])) is not None]
     later = sorted({place for place, _ in placed if place > usable[size - 1]})[:_PAPER_TEST_WORDS]
     logger.info("Testing on the %d words after the %d most frequent seed words.", len(later), size)

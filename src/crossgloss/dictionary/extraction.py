@@ -97,6 +97,8 @@ def _read_sentences(
 ) -> tuple[_Side, _Side]:
     if len(parallel) == 1:
         texts = _from_columns(parallel[0], columns, encoding)
+    elif columns:
+        raise InputError("columns go with one table; of two files, the first is the source.")
     elif len(parallel) == 2:
         texts = _from_two_files(parallel[0], parallel[1], encoding)
     else:
@@ -128,7 +130,7 @@ def _from_columns(
     table = read_table(path, encoding=encoding)
     if table.separator == " ":
         raise InputError("found no columns; separate the languages by a tab, or by file.", path)
-    places, rows = find_columns(table.rows, columns if isinstance(columns, Mapping) else {}, path)
+    places, rows = find_columns(table, columns if isinstance(columns, Mapping) else {}, path)
     if isinstance(columns, tuple | list):
         places = columns[0] - 1, columns[1] - 1
     head = list(islice(rows, _ROWS_SAMPLED))

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from os import PathLike
 
@@ -14,7 +14,7 @@ from crossgloss.text.words import compose
 logger = logging.getLogger(__name__)
 
 Pair = tuple[str, str]
-Pairs = FilePath | Iterable[Pair]
+Pairs = FilePath | Iterable[Pair] | Mapping[str, str]
 
 _SOURCE_HEADINGS = {"source", "src", "sourceword", "headword", "word", "term", "lemma"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "targetword", "translation", "translations", "gloss"}
@@ -46,12 +46,12 @@ def read_pairs(
 ) -> list[Pair]:
     """Read (source, target) pairs from a table or a workbook, in order and without repeats.
 
-    The first two columns count, unless a header names others; `columns` maps `source` and `target`
-    to unusual headings. A target cell may list several translations. `reverse` swaps the sides.
-    Lines that hold no pair are reported by number.
+    The first two columns of text count, unless a header names others; `columns` maps `source` and
+    `target` to unusual headings. A target cell may list several translations. `reverse` swaps the
+    sides. Lines that hold no pair are reported by number.
     """
     table = read_table(path, encoding=encoding)
-    (source, target), rows = find_columns(table.rows, columns or {}, path)
+    (source, target), rows = find_columns(table, columns or {}, path)
     pairs: dict[Pair, None] = {}
     incomplete, ambiguous = [], []
     for row in rows:
@@ -102,17 +102,25 @@ def as_pairs(pairs: Pairs) -> list[Pair]:
     """Take pairs from a file, or as they are given."""
     if isinstance(pairs, str | PathLike):
         return read_pairs(pairs)
-    return list(dict.fromkeys((compose(source), compose(target)) for source, target in pairs))
+    found: dict[Pair, None] = {}
+    for pair in pairs.items() if isinstance(pairs, Mapping) else pairs:
+        try:
+            source, target = map(compose, () if isinstance(pair, str) else pair)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"found {pair!r:.60}; give pairs of a word and a word.") from error
+        found[source, target] = None
+    return list(found)
 
 
 def find_columns(
-    rows: Iterator[Row], named: Mapping[str, str], path: FilePath
+    table: Table, named: Mapping[str, str], path: FilePath
 ) -> tuple[tuple[int, int], Iterator[Row]]:
     """Give the source and target columns, and the rows below the header if there is one."""
     wanted = {"source": _SOURCE_HEADINGS, "target": _TARGET_HEADINGS}
     for role, heading in named.items():
         require_choice("--column", role, wanted)
         wanted[role] = {column_key(heading)}
+    rows = table.rows
     head = list(islice(rows, _ROWS_BEFORE_HEADER + 1))
     for index, row in enumerate(head):
         columns = _columns_of(row, wanted.values())
@@ -127,11 +135,23 @@ def find_columns(
     if named:
         listed = " and ".join(named.get(role, role) for role in wanted)
         raise InputError(f"found no header row that names {listed}; check --column.", path)
-    filled = [column for row in head for column, cell in enumerate(row.cells) if cell]
-    first = min(filled, default=0)
-    if max(filled, default=0) > first + 1:
-        logger.info("%s: reading two columns; the later ones are taken as notes.", path)
-    return (first, first + 1), chain(head, rows)
+    return _first_two_of_text(head, table.separator, path), chain(head, rows)
+
+
+def _first_two_of_text(
+    head: Sequence[Row], separator: str | None, path: FilePath
+) -> tuple[int, int]:
+    """Choose columns without a header, passing over those that hold only ids or scores."""
+    cells = [(column, cell) for row in head for column, cell in enumerate(row.cells) if cell]
+    filled = sorted({column for column, _ in cells}) or [0]
+    text = sorted({column for column, cell in cells if not _NUMBER.fullmatch(cell)})
+    # Between spaces, a number may as well be the first word of a phrase.
+    source, target = text[:2] if text[1:] and separator != " " else (filled[0], filled[0] + 1)
+    if len(filled) > 2:
+        logger.info(
+            "%s: reading columns %d and %d of %d.", path, source + 1, target + 1, len(filled)
+        )
+    return source, target
 
 
 def _find_word_column(

@@ -1,12 +1,15 @@
 """Make seed pairs for two languages from their dictionaries with others."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crossgloss.dictionary.pairs import Pairs, as_pairs
+from crossgloss.dictionary.pairs import Pair, Pairs, as_pairs
 from crossgloss.errors import InputError, require_range
 from crossgloss.text.words import fold
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,7 @@ def triangulate_pairs(dictionaries: Sequence[Pairs], *, min_pivots: int = 1) -> 
                 f"dictionaries {2 * language + 1} and {2 * language + 2} share no pivot word; "
                 "turn one that runs the other way with --reverse and its number."
             )
+        _warn_if_reversed(inward, outward, len(shared), 2 * language + 1)
         for pivot in shared:
             ambiguity = len(sources[pivot]) * len(targets[pivot])
             for source in sources[pivot]:
@@ -60,7 +64,19 @@ def triangulate_pairs(dictionaries: Sequence[Pairs], *, min_pivots: int = 1) -> 
     return [pair for _, pair in sorted(ranked, key=lambda item: item[0])]
 
 
-def _by_pivot(pairs: Sequence[tuple[str, str]], spellings: dict[str, str]) -> dict[str, set[str]]:
+def _warn_if_reversed(
+    inward: Sequence[Pair], outward: Sequence[Pair], shared: int, number: int
+) -> None:
+    """Any two languages spell a few words alike, so a wrong direction still finds some pivots."""
+    for side, turned in enumerate((number, number + 1)):
+        found = len({fold(p[side]) for p in inward} & {fold(p[side]) for p in outward})
+        if found > 2 * shared:
+            both = f"Dictionaries {number} and {number + 1}"
+            message = "%s would share %d pivot words, not %d, with --reverse %d."
+            logger.warning(message, both, found, shared, turned)
+
+
+def _by_pivot(pairs: Sequence[Pair], spellings: dict[str, str]) -> dict[str, set[str]]:
     """Group (pivot, word) pairs without regard to case, noting each word's first spelling."""
     words = defaultdict(set)
     for pivot, word in pairs:

@@ -1,6 +1,8 @@
 """Score a model and its explainers on labelled pairs."""
 
+import logging
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -23,13 +25,15 @@ from crossgloss.highlights.attribution import Attribution, Both
 from crossgloss.highlights.explanation import Explanation
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.cases import Case, make_cases, selected_tokens, tune
-from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
+from crossgloss.nli.classifier import DEFAULT_MODEL, POOR_COVERAGE, Classifier, ReadsVectors
 from crossgloss.nli.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.labels import require_comparable, same_verdict
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
 from crossgloss.vectors.vectors import Vectors, as_vectors
+
+logger = logging.getLogger(__name__)
 
 _PAIRS_JUDGED_TOGETHER = 512
 _MARKS = Selection(0.5, 0.5, "absolute")
@@ -83,6 +87,8 @@ def evaluate_classifier(
         for name in names
     ]
     cases = make_cases(classifier, examples)
+    if isinstance(classifier, ReadsVectors):
+        _report_coverage(classifier, cases)
     dev_cases = make_cases(classifier, tuning) if tuning else []
     runs = {e.method: _run(e, cases, dev_cases, seed, progress) for e in explainers}
     explained = {name: explanations for name, (_, explanations) in runs.items()}
@@ -127,6 +133,18 @@ def _tuning_pairs(reader: LabelledReader, dev: FilePath, limit: int | None) -> l
     if not marked:
         raise InputError("--dev tunes thresholds on highlights, and this file has none.", dev)
     return marked
+
+
+def _report_coverage(classifier: ReadsVectors, cases: Sequence[Case]) -> None:
+    sides = (side for case in cases for side in case.read.pair.tokens)
+    counts = Counter(token.text for side in sides for token in side if token.is_word)
+    unknown = sum(counts[word] for word in classifier.unknown_words(list(counts)))
+    coverage = 1 - unknown / max(counts.total(), 1)
+    message = f"{coverage:.1%} of the test words have a vector."
+    if coverage < POOR_COVERAGE:
+        logger.warning("%s For another language, give --vectors.", message)
+    else:
+        logger.info("%s", message)
 
 
 def _run(

@@ -1,7 +1,7 @@
 """Explain a model's verdicts."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any, TypedDict, Unpack
 
@@ -20,7 +20,7 @@ from crossgloss.explainers.tagger import TAGGER
 from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution
 from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.highlights.links import strongest_links
-from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
+from crossgloss.nli.classifier import DEFAULT_MODEL, POOR_COVERAGE, Classifier, ReadsVectors
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus, focus
@@ -110,13 +110,19 @@ class Explainer:
         return self.describe(pair, read, self.attribute([read.pair], progress)[0])
 
     def explain_many(
-        self, pairs: Iterable[tuple[str, str]], *, progress: Progress = no_progress
+        self,
+        pairs: Iterable[Sequence[str] | Mapping[str, str]],
+        *,
+        progress: Progress = no_progress,
     ) -> list[Explanation]:
-        """Explain (premise, hypothesis) pairs in batches, which is faster than one by one."""
+        """Explain (premise, hypothesis) pairs in batches, which is faster than one by one.
+
+        A pair may also be a mapping with those two keys.
+        """
         prepared = []
-        for number, (premise, hypothesis) in enumerate(pairs, 1):
+        for number, given in enumerate(pairs, 1):
             try:
-                pair = Pair(premise, hypothesis)
+                pair = Pair.of(given)
                 prepared.append((pair, focus(self.classifier, pair)))
             except InputError as error:
                 raise InputError(f"pair {number}: {error}") from error
@@ -140,7 +146,7 @@ class Explainer:
         labels = self.classifier.labels
         start = read.passage.start if read.passage else 0
         skipped = sum(token.start < start for token in pair.tokens[PREMISE])
-        notes = found.notes
+        notes = (*found.notes, *_unknown_words_note(self.classifier, read.pair))
         if read.passage:
             windows = f"The premise is too long to read at once, so it was read in {read.windows:,}"
             notes = (f"{windows} windows. The verdict rests on the passage shown.", *notes)
@@ -202,6 +208,18 @@ def require_options(
         require_choice("--perturbation", perturbation, PERTURBATIONS)
         if ANCHORS.name not in methods:
             raise InputError("--perturbation goes with --method anchors.")
+
+
+def _unknown_words_note(classifier: Classifier, pair: Pair) -> list[str]:
+    if not isinstance(classifier, ReadsVectors):
+        return []
+    words = [token.text for side in pair.tokens for token in side if token.is_word]
+    unknown = classifier.unknown_words(words)
+    if not unknown:
+        return []
+    note = f"The model has no vector for {', '.join(dict.fromkeys(unknown))}."
+    foreign = len(unknown) > (1 - POOR_COVERAGE) * len(words)
+    return [f"{note} For another language, give --vectors." if foreign else note]
 
 
 def _neighbours(

@@ -18,7 +18,7 @@ from crossgloss.nli.rows import PairRow, read_pair_rows
 from crossgloss.nli.windows import Focus, focus
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines
-from crossgloss.text.json_lines import json_line
+from crossgloss.text.json_lines import json_line, require_json_lines_name
 from crossgloss.text.output import replacing_file, require_output
 
 logger = logging.getLogger(__name__)
@@ -97,6 +97,7 @@ def explain_file(
     given = path, options.get("vectors"), options.get("model")
     inputs = [item for item in given if isinstance(item, str | PathLike)]
     require_output(output, inputs=inputs)
+    require_json_lines_name(output)
     rows, total = _open_rows(path, columns, encoding)
     explainer = Explainer(**options)
     shards = _shards(rows, explainer.shard_size)

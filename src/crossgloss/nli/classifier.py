@@ -16,6 +16,8 @@ from crossgloss.vectors.vectors import Vectors
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 MAX_BATCH = 64
+# With vectors for a smaller share of the words, the text is likely in another language.
+POOR_COVERAGE = 0.7
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,9 @@ class ReadsVectors(Protocol):
 
     def with_vectors(self, vectors: Vectors) -> Classifier:
         """Give the same model, reading through other vectors that lie in the same space."""
+
+    def unknown_words(self, words: Sequence[str]) -> list[str]:
+        """Give those of the words that have no vector, and so mean nothing to the model."""
 
 
 def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

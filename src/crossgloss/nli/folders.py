@@ -29,10 +29,9 @@ ARCHITECTURES: dict[str, type[LstmNetwork | AlignedNetwork]] = {
 }
 KIND = "model"
 HEAD = "head"
-VECTORS = "vectors"
+VECTORS, _WEIGHTS = PARTS = ("vectors", "weights.safetensors")
 
 _FORMAT = 1
-_WEIGHTS = "weights.safetensors"
 _SHIPPED_HEAD = Path(__file__).with_name("default_tagger")
 
 

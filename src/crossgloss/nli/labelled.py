@@ -75,7 +75,10 @@ def _labelled(
     if spelling in _NO_LABEL:
         counts["unlabelled"] += 1
         return None
-    if spelling.isdecimal() and spelling not in numbered:
+    if spelling.isdecimal() and numbered and spelling not in numbered:
+        problem = f"the label is {spelling}, and --gold-labels names 0 to {len(numbered) - 1}"
+        raise InputError(f"{problem}; number the labels from 0.", path, row.record.line)
+    if spelling.isdecimal() and not numbered:
         raise InputError(
             f"the label is the number {spelling}, and data sets differ in what that means. Name "
             "the labels in order, as in --gold-labels entailment,neutral,contradiction.",

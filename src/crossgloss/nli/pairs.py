@@ -1,6 +1,7 @@
 """A premise and a hypothesis, with their tokens."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,17 @@ class Pair:
                 raise InputError(f"the {side} is not valid Unicode; check its encoding.")
             if not text[:1].isalnum() and not tokenize(text):
                 raise InputError(f"the {side} is empty; give a sentence.")
+
+    @classmethod
+    def of(cls, given: Sequence[str] | Mapping[str, str]) -> "Pair":
+        """Take two texts in order, or by their names."""
+        try:
+            if isinstance(given, str):
+                raise TypeError("one text")
+            first, second = [given[k] for k in SIDE_NAMES] if isinstance(given, Mapping) else given
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"found {given!r:.60}; give a premise and a hypothesis.") from error
+        return cls(first, second)
 
     @property
     def texts(self) -> Both[str]:

@@ -43,7 +43,7 @@ def read_pair_rows(
         names[role] = (heading,)
     keys = {role: tuple(map(column_key, headings)) for role, headings in names.items()}
     required = [names[role] for role in dict.fromkeys(["premise", "hypothesis", *(columns or {})])]
-    advice = "For other headings give --column premise=NAME --column hypothesis=NAME."
+    advice = "Add one, or for other headings give --column premise=NAME --column hypothesis=NAME."
     records = read_records(path, required, encoding=encoding, advice=advice)
     return (_row(record, number, keys) for number, record in enumerate(records, 1))
 

@@ -48,6 +48,11 @@ class WordClassifier:
         require_same_space(own, vectors)
         return WordClassifier(self.network, Lexicon(vectors, own), self.labels, self.traits)
 
+    def unknown_words(self, words: Sequence[str]) -> list[str]:
+        """Give those of the words that have no vector."""
+        rows = zip(words, self.lexicon.vectors(words), strict=True)
+        return [word for word, vector in rows if not vector.any()]
+
     def count_pieces(self, text: str) -> int:
         """Give the number of tokens in a text."""
         return len(tokenize(text))

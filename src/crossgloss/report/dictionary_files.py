@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from crossgloss.dictionary.decisions import require_no_lost_review
 from crossgloss.dictionary.entries import Dictionary
 from crossgloss.dictionary.extraction import ExtractedPair
 from crossgloss.dictionary.triangulation import PivotedPair
@@ -86,6 +87,7 @@ def _jsonl(dictionary: Dictionary, path: FilePath) -> None:
 def _workbook(dictionary: Dictionary, path: FilePath) -> None:
     from crossgloss.report.review_workbook import write_review_workbook
 
+    require_no_lost_review(path, dictionary.decisions)
     write_review_workbook(path, COLUMNS, list(_rows(dictionary)), dictionary.decisions)
 
 

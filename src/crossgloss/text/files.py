@@ -34,6 +34,7 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_NOT_TEXT = "a NUL byte, so this is not text; for UTF-16 give --encoding utf-16-le."
 _LIKELY_ENCODINGS = ["cp1250", "iso8859_2", "cp1252", "cp1257", "cp1251"]
 
 
@@ -120,7 +121,11 @@ def _only_member(path: FilePath, stack: ExitStack) -> IO[bytes]:
         if len(names) == 1:
             return archive.open(names[0])
     except (OSError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
-        raise InputError(f"cannot open this zip archive ({error}); unpack it.", path) from error
+        raise InputError(
+            f"cannot open this zip archive or workbook ({error}); save it again.", path
+        ) from error
+    if "[Content_Types].xml" in names:
+        raise InputError("this is an Office document; save it as plain text.", path)
     problem = f"this zip archive holds {len(names)} files ({', '.join(names[:5])})"
     raise InputError(f"{problem}; unpack it and give the one that you mean.", path)
 
@@ -171,8 +176,7 @@ def decode_blocks(
             raise InputError(f"this is not {name} ({error}); name its encoding.", path) from error
         if "\0" in text:
             line += text.count("\n", 0, text.index("\0"))
-            problem = "a NUL byte, so this is not text; for UTF-16 give --encoding utf-16-le."
-            raise InputError(problem, path, line)
+            raise InputError(_NOT_TEXT, path, line)
         if text:
             yield text
         if not data:
@@ -184,6 +188,8 @@ def _undecodable(error: UnicodeDecodeError, encoding: str) -> str:
     from charset_normalizer import from_bytes
 
     sample = error.object[max(0, error.start - 2000) : error.start + 2000]
+    if b"\0" in sample:
+        return _NOT_TEXT
     matches = from_bytes(sample, cp_isolation=_LIKELY_ENCODINGS)
     names = [name for match in matches for name in match.could_be_from_charset]
     found = error.object[error.start : error.end].hex(" ")

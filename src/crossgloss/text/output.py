@@ -3,7 +3,7 @@
 import glob
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,16 +54,24 @@ def replacing_file(path: FilePath) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing_folder(path: FilePath, kind: str) -> Iterator[Path]:
-    """Give an empty folder to fill with a `kind`, which becomes `path` if the block succeeds."""
+def replacing_folder(
+    path: FilePath, kind: str, parts: Collection[str] | None = None
+) -> Iterator[Path]:
+    """Give an empty folder to fill with a `kind`, which becomes `path` if the block succeeds.
+
+    `parts` names all that such a folder can hold. Anything else in the old one is its user's, and
+    is carried over.
+    """
     require_output(path, folder=kind)
     target = Path(path).resolve()
     with scratch_folder(target) as scratch:
         draft = scratch / "new"
         draft.mkdir()
         yield draft
+        if parts is not None and target.is_dir():
+            _carry_over(target, draft, {MANIFEST, *parts})
         for file in draft.rglob("*"):
-            if file.is_file():
+            if file.is_file() and not file.is_symlink():
                 _flush_to_disk(file)
         try:
             if target.exists():
@@ -101,6 +109,13 @@ def clear_scratch(folder: Path, pattern: str = "*", purpose: str = "partial") ->
             shutil.rmtree(left, ignore_errors=True)
 
 
+def _carry_over(old: Path, new: Path, ours: Collection[str]) -> None:
+    def ignored(folder: str, names: list[str]) -> Collection[str]:
+        return ours if Path(folder) == old else ()
+
+    shutil.copytree(old, new, symlinks=True, ignore=ignored, dirs_exist_ok=True)
+
+
 def _restore(scratch: Path, target: Path) -> None:
     """Put back a folder that was moved aside for a replacement that never came."""
     if (scratch / "old").is_dir() and not target.exists():
@@ -122,5 +137,5 @@ def _is_replaceable_folder(path: Path) -> bool:
 
 
 def _flush_to_disk(path: Path) -> None:
-    with path.open("rb+") as file:
+    with path.open("rb+" if os.access(path, os.W_OK) else "rb") as file:
         os.fsync(file.fileno())

@@ -60,6 +60,8 @@ def read_records(
             return _array_records(text, path)
         if _is_json_lines(head):
             return _line_records(chain(head, lines))
+        if head[0].strip() == "{":
+            raise InputError("this is one JSON object; give a list of rows, or one a line.", path)
         candidates = [
             delimited_rows(head, lines, separator, path)
             for separator in SEPARATORS

@@ -23,6 +23,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _LEADING_MARKS = re.compile(r"(?:[\s>]|(?:[-*+•]|#{1,6}|\d{1,3}[.)])\s)*")
 # The line under a heading or under a table's first row.
 _RULE = re.compile(r"[\r\n][-=|: \t>]+\s*\Z")
+_COMMENT = re.compile(r"^<!--.{0,10000}?-->", re.MULTILINE | re.DOTALL)
 _BULLET_LINE = re.compile(r"^(?=[ \t]*•)", re.MULTILINE)
 
 
@@ -57,6 +58,12 @@ def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
         if token.map and token.type in _KINDS:
             first, last = (line_starts[line] for line in token.map)
             kinds[first] = _KINDS[token.type]
+            kinds.setdefault(last, "prose")
+    for comment in _COMMENT.finditer(text):
+        first, last = comment.span()
+        if kinds.get(max((at for at in kinds if at <= first), default=0)) != "code":
+            kinds = {at: kind for at, kind in kinds.items() if not first < at < last}
+            kinds[first] = "code"
             kinds.setdefault(last, "prose")
     for start, end in pairwise(sorted({0, *kinds, len(text)})):
         yield start, end, kinds.get(start, "prose")

@@ -5,11 +5,12 @@ import logging
 import math
 import re
 import zipfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from statistics import multimode
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath, read_lines
@@ -20,7 +21,8 @@ logger = logging.getLogger(__name__)
 SAMPLE_LINES = 100
 _MAX_CELL_CHARACTERS = 1 << 24
 SEPARATORS = ("\t", ";", ",", "|")
-_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
+_QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+_OPEN_CELL = re.compile(r'"(?:[^"]++|"")*+')
 _SPACES = re.compile(r"[ \t]+")
 
 
@@ -94,13 +96,43 @@ def delimited_rows(
             for number, line in enumerate(lines, 1)
         )
     elif separator == "\t" and not _quotes_every_cell(head):
-        rows = (
-            Row(number, tuple(map(_without_escaping, line.split("\t"))))
-            for number, line in enumerate(lines, 1)
-        )
+        tabs = [line.count("\t") for line in head if "\t" in line]
+        rows = _tab_rows(lines, max(multimode(tabs), default=0))
     else:
         rows = _csv_rows(lines, separator, path)
     return (row for row in rows if any(cell.strip() for cell in row.cells))
+
+
+def _tab_rows(lines: Iterable[str], tabs: int) -> Iterator[Row]:
+    """Split at tabs, of which a row usually has `tabs`."""
+    numbered = enumerate(lines, 1)
+    ahead: deque[tuple[int, str]] = deque()
+    while True:
+        ahead.extend(islice(numbered, SAMPLE_LINES - len(ahead)))
+        if not ahead:
+            return
+        number, line = ahead[0]
+        own_cells = map(_without_escaping, line.split("\t"))
+        cells, length = _cells_over_lines(ahead, tabs) or (own_cells, 1)
+        yield Row(number, tuple(cells))
+        for _ in range(length):
+            ahead.popleft()
+
+
+def _cells_over_lines(ahead: deque[tuple[int, str]], tabs: int) -> tuple[list[str], int] | None:
+    """Read a row whose quoted cell holds line ends, as spreadsheets write it, with its lines.
+
+    Only a row of the usual width is believed, so a bare quote never swallows the next row.
+    """
+    if not _OPEN_CELL.fullmatch(ahead[0][1].rpartition("\t")[2]):
+        return None
+    reader = csv.reader((f"{line}\n" for _, line in ahead), delimiter="\t", strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    is_whole = len(cells) == tabs + 1 and not any("\t" in cell for cell in cells)
+    return (cells, reader.line_num) if is_whole else None
 
 
 def _quotes_every_cell(head: Sequence[str]) -> bool:

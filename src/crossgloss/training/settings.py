@@ -79,6 +79,9 @@ def choose_settings(architecture: str, options: Mapping[str, Any]) -> Settings:
         if option in _RANGES:
             require_range(flag(option), value, *_RANGES[option])
     defaults = _DEFAULTS[architecture] | (_SUBWORD_DEFAULTS if "subwords" in given else {})
+    if architecture == "lbl-skipgram":
+        # Each word of its fixed window pulls on the same rows, so a wide one needs a lower rate.
+        defaults["rate"] *= min(1, Settings.window / given.get("window", Settings.window))
     settings = Settings(architecture, **defaults | given)
     require_choice("--glove-vectors", settings.glove_vectors, ("mean", "word"))
     require_range("--max-ngram", settings.max_ngram, settings.min_ngram, _RANGES["max_ngram"][1])

@@ -23,11 +23,13 @@ if TYPE_CHECKING:
 KIND = "vectors"
 FORMAT = 1
 
+_PARTS = ("words.json", "vectors.npy", "counts.npy", "ngrams.json", "ngrams.npy")
+
 
 def write_folder(vectors: "Vectors", path: FilePath) -> None:
     """Store everything that the vectors know."""
     subwords = vectors.subwords
-    with replacing_folder(path, KIND) as folder:
+    with replacing_folder(path, KIND, _PARTS) as folder:
         _write_strings(folder / "words.json", vectors.words)
         np.save(folder / "vectors.npy", vectors.matrix)
         if vectors.counts is not None:

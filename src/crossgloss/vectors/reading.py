@@ -173,15 +173,21 @@ def _parse_lines(
         elif text[start:end].strip():
             # The rows so far go out first: they may be all that the caller wants.
             yield words, matrix[: len(words)]
-            found = text[start:end].decode(errors="replace")
-            raise InputError(
-                f"expected a word and {layout.dim} numbers, but found {len(found.split())} fields "
-                f"({found[:40]!r}); mend or remove the line.",
-                layout.path,
-                first_line + row,
-            )
+            line = first_line + row
+            raise InputError(_fault(text[start:end], line, layout), layout.path, line)
         start = end + 1
     yield words, matrix[: len(words)]
+
+
+def _fault(line: bytes, number: int, layout: _Layout) -> str:
+    fields = line.split()
+    if len(fields) <= layout.dim:
+        found = f"found {len(fields)} fields ({line[:40].decode(errors='replace')!r})"
+    else:
+        wrong = next(each for each in fields[-layout.dim :] if not _split_line(b"w " + each, 1))
+        found = f"{wrong[:40].decode(errors='replace')!r} is not a number"
+    advice = "Is this a file of vectors?" if number == 1 else "Mend or remove the line."
+    return f"expected a word and {layout.dim} numbers, but {found}. {advice}"
 
 
 def _split_line(line: bytes, dim: int) -> tuple[bytes, Floats] | None:

@@ -116,6 +116,8 @@ class Vectors:
 
     def row(self, word: str) -> int | None:
         """Find a word as it is spelt, or else the first that equals it in lower case and NFC."""
+        if not isinstance(word, str):
+            raise InputError(f"found {type(word).__name__} in place of a word; give a string.")
         row = self._rows.get(word)
         return self.folded_row(word) if row is None else row
 

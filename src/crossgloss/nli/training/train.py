@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from crossgloss.errors import InputError
-from crossgloss.nli.folders import ARCHITECTURES, KIND, write_model
+from crossgloss.nli.folders import ARCHITECTURES, KIND, PARTS, write_model
 from crossgloss.nli.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.labels import (
     CONTRADICTION,
@@ -131,7 +131,7 @@ def train_classifier(
         "epoch": best.number,
         "dev_accuracy": best.accuracy,
     }
-    with replacing_folder(output, KIND) as folder:
+    with replacing_folder(output, KIND, PARTS) as folder:
         fields = {**task.write_parts(folder), "labels": task.labels, "training": record}
         write_model(folder, task.module, best.selections, fields)
     journal.remove()

@@ -13,7 +13,7 @@ from crossgloss.errors import InputError
 from crossgloss.highlights.attribution import SIDES, Attribution, Both
 from crossgloss.highlights.selection import TAGGER_SELECTION, Selection
 from crossgloss.nli.cases import Case, make_cases
-from crossgloss.nli.classifier import Traits
+from crossgloss.nli.classifier import POOR_COVERAGE, Traits
 from crossgloss.nli.folders import VECTORS
 from crossgloss.nli.labelled import LabelledPair
 from crossgloss.nli.labels import NEUTRAL
@@ -30,7 +30,6 @@ from crossgloss.vectors.vectors import Vectors
 logger = logging.getLogger(__name__)
 
 _PAIRS_BETWEEN_STEPS = 10_000
-_POOR_COVERAGE = 0.7
 
 
 class WordTask:
@@ -143,7 +142,7 @@ class WordTask:
             logger.warning("Pairs left out for passing %d tokens: %d.", MAX_TOKENS, left_out)
         known = self._table.any(dim=1).cpu().numpy()
         coverage = known[np.concatenate(self._rows)].mean()
-        level = logging.WARNING if coverage < _POOR_COVERAGE else logging.INFO
+        level = logging.WARNING if coverage < POOR_COVERAGE else logging.INFO
         logger.log(level, "%.1f%% of the training tokens have a vector.", 100 * coverage)
 
 

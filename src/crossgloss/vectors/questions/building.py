@@ -104,7 +104,7 @@ class _Judge:
     def _fault(self, pair: Pair) -> str | None:
         words = frozenset(map(fold, pair))
         if len(words) < 2 or any(word.split() != [word] for word in pair):
-            return "not two different single words"
+            return "a phrase or one word twice"
         if words in self._excluded:
             return "excluded"
         if self._vectors is not None and not all(word in self._vectors for word in pair):
@@ -116,7 +116,7 @@ class _Judge:
         faults = {pair: self._fault(pair) for pair in pairs}
         counts = Counter(filter(None, faults.values())) + Counter(repeated=len(pairs) - len(faults))
         if counts:
-            reasons = ", ".join(f"{count} {fault}" for fault, count in counts.items())
+            reasons = ", ".join(f"{fault} ({count})" for fault, count in counts.items())
             logger.warning("Section %s: listed pairs left out: %s.", section, reasons)
         usable = [pair for pair, fault in faults.items() if not fault]
         require_range(f"The number of pairs in {section}", len(usable), 0, MAX_PAIRS)
