@@ -225,14 +225,18 @@ def join_within_limit(parts: Iterable[str], path: FilePath) -> str:
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Read a text file's lines without their ends. Only LF, CRLF and CR end a line."""
-    unfinished = ""
+    # In pieces, since joining a long line anew for each block would take quadratic time.
+    unfinished: list[str] = []
     count = 0
     for block in read_blocks(path, encoding):
-        *lines, unfinished = (unfinished + block).split("\n")
+        *lines, rest = block.split("\n")
+        if lines:
+            lines[0], unfinished = "".join([*unfinished, lines[0]]), []
         yield from lines
         count += len(lines)
-        if len(unfinished) > MAX_CHARACTERS:
+        unfinished.append(rest)
+        if sum(map(len, unfinished)) > MAX_CHARACTERS:
             problem = f"the line passes {MAX_CHARACTERS:,} characters; is this the right file?"
             raise InputError(problem, path, count + 1)
-    if unfinished:
-        yield unfinished
+    if last := "".join(unfinished):
+        yield last
