@@ -5,7 +5,8 @@ from sklearn.linear_model import LogisticRegression
 
 from crossgloss.dictionary.building import build_dictionary
 from crossgloss.dictionary.confidence import EVIDENCE, Calibration, cutoff_for_precision
-from crossgloss.dictionary.evaluation import Score, evaluate_dictionary
+from crossgloss.dictionary.evaluation import evaluate_dictionary
+from crossgloss.dictionary.scores import Score
 from crossgloss.vectors.vectors import Vectors
 
 

@@ -52,6 +52,7 @@ def check(
     method: Annotated[
         str | None, typer.Option(help="How the deciding words are found, as in explain.")
     ] = None,
+    max_calls: flags.MaxCalls = None,
     language: Annotated[
         str, typer.Option(help="The texts' language code, for splitting sentences and stemming.")
     ] = "en",
@@ -71,6 +72,7 @@ def check(
         "model": model,
         "labels": flags.split_names(labels),
         "method": method,
+        "max_calls": max_calls,
         "language": language,
         "seed": seed,
         "device": device,

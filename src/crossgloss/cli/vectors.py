@@ -41,7 +41,9 @@ def info(
 @app.command()
 def nearest(
     vectors: VectorsPath,
-    words: Annotated[list[str], typer.Argument(help="With subwords, unseen words work too.")],
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORD...", help="With subwords, unseen words work too.")
+    ],
     top: Annotated[int, typer.Option(help="How many neighbours to list.")] = 10,
     max_words: MaxWords = None,
     encoding: Encoding = None,

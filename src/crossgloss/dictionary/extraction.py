@@ -10,7 +10,7 @@ from statistics import mode
 import numpy as np
 
 from crossgloss.arrays import Doubles, Longs
-from crossgloss.dictionary.pairs import find_columns
+from crossgloss.dictionary.columns import find_columns
 from crossgloss.errors import InputError, require_range
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from crossgloss.dictionary.entries import Entry
-from crossgloss.dictionary.evaluation import RANKS, Cutoff, DictionaryEvaluation, Score
+from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
 from crossgloss.errors import InputError
 from crossgloss.report.terminal import literal, percent, table
 from crossgloss.text.files import FilePath

@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, NullFormatter
 
 from crossgloss.report.study import Row, Section
 
@@ -57,6 +57,10 @@ def draw_plots(section: Section) -> list[Plot]:
     return plots
 
 
+def _percent(share: float, position: float) -> str:
+    return f"{100 * share:g}%"
+
+
 def _series(rows: Sequence[Row], axes: Sequence[str], *needed: str) -> dict[str, list[Row]]:
     """Group the rows that have the `needed` scores by their values on `axes`."""
     groups = defaultdict(list)
@@ -74,7 +78,7 @@ def _lines(axes: Axes, series: dict[str, list[Row]], x: str, scores: Sequence[st
             label = f"{name}: {score}" if name else score
             axes.plot(*points, style, color=f"C{number}", label=label)
     axes.set_ylim(bottom=0)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_percent)
 
 
 def _points(axes: Axes, series: dict[str, list[Row]], x: str, y: str) -> None:
@@ -82,7 +86,7 @@ def _points(axes: Axes, series: dict[str, list[Row]], x: str, y: str) -> None:
         points = [row[x] for row in rows], [row[y] for row in rows]
         marker = _MARKERS[number % len(_MARKERS)]
         axes.plot(*points, marker, color=f"C{number}", label=name or "run", markersize=7)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_percent)
 
 
 def _size(figure: Figure, section: Section) -> str:
@@ -112,7 +116,7 @@ def _correlation(figure: Figure, section: Section) -> str:
         except statistics.StatisticsError:
             found.append(f"The {kind} scores give no correlation: they do not vary.")
         axes.set_xlabel(f"{kind} analogy accuracy")
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
     figure.axes[0].set_ylabel("translation P@5")
     return " ".join(["Translation precision against analogy accuracy.", *found])
 

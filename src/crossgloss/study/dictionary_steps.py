@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 
 from crossgloss.dictionary.building import require_cutoff
-from crossgloss.dictionary.evaluation import DictionaryEvaluation, evaluate_dictionary
+from crossgloss.dictionary.evaluation import evaluate_dictionary
 from crossgloss.dictionary.extraction import extract_pairs
 from crossgloss.dictionary.learning import Recipe
 from crossgloss.dictionary.pairs import Pair, read_pairs
+from crossgloss.dictionary.scores import DictionaryEvaluation
 from crossgloss.dictionary.spelling import Speller
 from crossgloss.dictionary.triangulation import triangulate_pairs
 from crossgloss.errors import InputError, require_range
@@ -83,8 +84,8 @@ def _evaluate(options: Options, inputs: Inputs, output: Path) -> Outcome:
     translations = [
         {
             "word": entry.source,
-            "cosine": entry.candidates[0].cosine if entry.candidates else None,
             "translations": ", ".join(candidate.target for candidate in entry.candidates),
+            "cosine": entry.candidates[0].cosine if entry.candidates else None,
         }
         for entry in (result.mapping.translate(examples, top=4) if examples else ())
     ]

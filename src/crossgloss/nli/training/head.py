@@ -57,7 +57,7 @@ class HeadTask:
         marked = [example for example in examples if example.highlights]
         step = -(-len(marked) // _MAX_PAIRS)
         if len(marked[::step]) < len(examples):
-            message = "the head learns from %d of the %d pairs: those with highlights, at most %d."
+            message = "The head learns from %d of the %d pairs: those with highlights, at most %d."
             logger.info(message, len(marked[::step]), len(examples), _MAX_PAIRS)
         self._cases = make_cases(classifier, marked[::step])
         self.dev: Sequence[Case] = make_cases(classifier, dev)

@@ -1,0 +1,39 @@
+"""What a release left behind in mid-run is taken up by every later one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from crossgloss import explain_file, run_study, train_classifier
+
+
+@pytest.fixture(autouse=True)
+def released(tmp_path, monkeypatch):
+    source = Path(__file__).parent / "released" / "stopped-runs-1"
+    monkeypatch.chdir(shutil.copytree(source, tmp_path / "runs"))
+
+
+def test_an_unfinished_model_goes_on_from_its_second_epoch():
+    steps = []
+    options = {"architecture": "lstm", "hidden": 2, "epochs": 2, "vectors": "vectors.txt"}
+    report = train_classifier(
+        "pairs.csv", "model", dev="pairs.csv", resume=True, progress=steps.append, **options
+    )
+    assert len(report.epochs) == 2
+    assert {step.task for step in steps if "Epoch" in step.task} == {"Epoch 2 of 2"}
+
+
+def test_unfinished_explanations_keep_their_rows():
+    def even(premises, hypotheses):
+        return [[0.25, 0.75]] * len(premises)
+
+    summary = explain_file("pairs.csv", "out.jsonl", resume=True, model=even, labels=["yes", "no"])
+    assert (summary.rows, summary.resumed) == (3, 2)
+
+
+def test_a_studys_folder_takes_another_run():
+    stored = list(Path("study", "steps").iterdir())
+    assert run_study("study.toml", "study").failed == 0
+    assert stored
+    assert all(step.exists() for step in stored)
