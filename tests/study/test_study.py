@@ -1,5 +1,7 @@
+import base64
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -176,7 +178,10 @@ def test_models_and_explainers_are_compared(study, write, tmp_path):
     assert every_word["hypothesis F1"] == pytest.approx(2 / 3)
     attention = result.sections[0].rows[0]["hypothesis F1"]
     assert every_word["hypothesis margin"] == pytest.approx(attention - 2 / 3)
-    assert "<img" in (tmp_path / "out" / "report.html").read_text()
+    report = (tmp_path / "out" / "report.html").read_text()
+    plot = base64.b64decode(re.search('svg.xml;base64,([^"]+)', report)[1]).decode()
+    assert "seconds a pair" in plot
+    assert "mathdefault" not in plot
 
 
 def test_a_step_of_format_1_opens():

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import statistics
 import warnings
 from collections import defaultdict
@@ -137,6 +138,11 @@ def _cost(figure: Figure, section: Section) -> str:
         if best := max((row[score] for row in baselines), default=None):
             axes.axhline(best, color="0.4", linestyle=":", label="best baseline")
         axes.set(xscale="log", xlabel="seconds a pair", ylabel=score)
+        # Whole decades, so that there are always ticks; their usual labels would need math text.
+        low, high = map(math.log10, axes.get_xlim())
+        axes.set_xlim(10 ** math.floor(low), 10 ** math.ceil(high))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
     return "Agreement with people's highlights against the time that a method takes."
 
 

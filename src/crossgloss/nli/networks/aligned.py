@@ -17,7 +17,7 @@ _COSINE_SCALE = 10.0
 _CLUE_SCALE = 3.0
 _NEIGHBOUR_SCALE = 3.0
 _SAME_WORD_COSINE = 0.99
-_DROPOUT = 0.1
+_DROPOUT = 0.2
 _WEIGHT_DECAY = 0.05
 _SPARSITY = 0.002
 _WARM_UP = 0.04
@@ -93,7 +93,7 @@ class AlignedNetwork(WordNetwork):
 
     architecture = "aligned"
     attention_selection = Selection(0.13, 0.16, "emphasized", entailment_weight=1.3)
-    default_epochs = 4
+    default_epochs = 6
     default_rate = 0.002
     default_hidden = 160
 
