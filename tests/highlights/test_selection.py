@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from crossgloss.highlights.emphasis import emphasize
-from crossgloss.highlights.explanation import Link
-from crossgloss.highlights.links import strongest_links
+from crossgloss.highlights.explanation import Link, ScoredToken, Sentence
+from crossgloss.highlights.links import contrasts, strongest_links, worth_showing
 from crossgloss.highlights.selection import Selection
 from crossgloss.text.words import tokenize
 
@@ -45,3 +45,18 @@ def test_links_use_each_word_once_and_leave_out_weak_ones():
     affinity = np.array([[4, 3, 0], [3, 2, np.nan], [0, 0, 0.1]])
     assert strongest_links(affinity, 10) == (Link(10, 0, 1.0), Link(11, 1, 0.5))
     assert strongest_links(np.zeros((2, 2))) == ()
+
+
+def test_a_weaker_link_is_shown_only_between_selected_words():
+    words = Sentence("abc", tuple(ScoredToken("abc"[n], n, n + 1, 1, n == 2) for n in range(3)))
+    links = Link(0, 0, 1), Link(1, 2, 0.9), Link(2, 2, 0.5)
+    assert worth_showing(links, words, words) == (links[0], links[2])
+
+
+def test_contrast_is_between_counterparts_that_differ():
+    premise = np.eye(5)[:3]
+    hypothesis = np.array([premise[1], premise[2] + np.eye(5)[4], premise[0]])
+    found = contrasts(premise, hypothesis)
+    assert divmod(found.argmax(), 3) == (2, 1)
+    assert found[1, 0] == pytest.approx(0)
+    np.testing.assert_allclose(contrasts(premise + 9, hypothesis + 9), found, atol=1e-9)

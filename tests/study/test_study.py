@@ -178,6 +178,12 @@ def test_models_and_explainers_are_compared(study, write, tmp_path):
     assert every_word["hypothesis F1"] == pytest.approx(2 / 3)
     attention = result.sections[0].rows[0]["hypothesis F1"]
     assert every_word["hypothesis margin"] == pytest.approx(attention - 2 / 3)
+    first, second = result.sections[0].grids[:2]
+    assert first.headings[:2] == second.headings[:2] == ["classifier.mil", "explainer.method"]
+    assert [*first.headings, *second.headings[2:]] == [
+        *result.sections[0].rows[0],
+        "accuracy interval",
+    ]
     report = (tmp_path / "out" / "report.html").read_text()
     plot = base64.b64decode(re.search('svg.xml;base64,([^"]+)', report)[1]).decode()
     assert "seconds a pair" in plot

@@ -37,9 +37,10 @@ def run(
         show_json(result.to_dict())
     for section in () if as_json else result.sections:
         show(literal(section.title, "bold"))
-        for grid in section.grids[:1]:
-            show(table(grid.headings, grid.cells, text_columns=grid.text_columns))
-        show(*(literal(f"Failed: {failure}", "red") for failure in section.failures), "")
+        for grid in section.grids:
+            if not grid.caption:
+                show(table(grid.headings, grid.cells, text_columns=grid.text_columns), "")
+        show(*(literal(f"Failed: {failure}", "red") for failure in section.failures))
     reused = result.steps - result.ran - result.failed
     tell(
         f"Steps: {result.ran} run, {reused} reused, {result.failed} failed; "

@@ -19,7 +19,7 @@ from crossgloss.explainers.perturbation import PERTURBATIONS
 from crossgloss.explainers.tagger import TAGGER
 from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution
 from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
-from crossgloss.highlights.links import strongest_links
+from crossgloss.highlights.links import strongest_links, worth_showing
 from crossgloss.nli.classifier import DEFAULT_MODEL, POOR_COVERAGE, Classifier, ReadsVectors
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.pairs import Pair
@@ -154,6 +154,7 @@ class Explainer:
             self._sentence(pair, read.pair, found, side, skipped if side == PREMISE else 0)
             for side in SIDES
         )
+        links = () if found.affinity is None else strongest_links(found.affinity, skipped)
         return Explanation(
             label=labels[found.verdict],
             probabilities=dict(zip(labels, found.probabilities.tolist(), strict=True)),
@@ -161,7 +162,7 @@ class Explainer:
             model_calls=found.model_calls + read.windows,
             premise=premise,
             hypothesis=hypothesis,
-            links=() if found.affinity is None else strongest_links(found.affinity, skipped),
+            links=worth_showing(links, premise, hypothesis),
             passage=read.passage,
             notes=notes,
         )

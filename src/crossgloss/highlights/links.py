@@ -1,10 +1,12 @@
 """Find which words stand against each other, and pick the few links that are worth showing."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import softmax
 
 from crossgloss.arrays import Doubles
-from crossgloss.highlights.explanation import Link
+from crossgloss.highlights.explanation import Link, Sentence
 
 _MAX_LINKS = 3
 _WEAKEST_SHARE = 0.3
@@ -33,3 +35,15 @@ def strongest_links(affinity: Doubles, first_premise_token: int = 0) -> tuple[Li
         links.append(Link(first_premise_token + row, column, float(remaining.max() / strongest)))
         remaining[row, :] = remaining[:, column] = 0
     return tuple(links)
+
+
+def worth_showing(
+    links: Sequence[Link], premise: Sentence, hypothesis: Sentence
+) -> tuple[Link, ...]:
+    """Keep the strongest link, and of the others those that join two selected words."""
+    others = (
+        link
+        for link in links[1:]
+        if premise.tokens[link.premise].selected and hypothesis.tokens[link.hypothesis].selected
+    )
+    return (*links[:1], *others)

@@ -12,6 +12,8 @@ from crossgloss.text.output import replacing_file
 
 Row = Mapping[str, Any]
 
+_MOST_SCORES = 12
+_SCORES_A_PART = 9
 _PLAIN_NUMBERS = {"cosine": ".2f", "rho": ".3f", "seconds a pair": ".3g"}
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|&#~]")
 
@@ -43,10 +45,22 @@ class Section:
     def grids(self) -> list[Grid]:
         """The main table and the further ones, with shares in per cent."""
         tables = {"": self.rows, **self.details}
-        return [self._grid(name.capitalize(), rows) for name, rows in tables.items() if any(rows)]
+        return [
+            self._grid(name.capitalize(), rows, columns)
+            for name, rows in tables.items()
+            for columns in self._parts(_columns(rows))
+            if columns
+        ]
 
-    def _grid(self, caption: str, rows: Sequence[Row]) -> Grid:
-        columns = _columns(rows)
+    def _parts(self, columns: list[str]) -> list[list[str]]:
+        """Break a table that would not fit a page into several, each with the axes."""
+        axes, scores = columns[: len(self.axes)], columns[len(self.axes) :]
+        if len(scores) <= _MOST_SCORES:
+            return [columns]
+        starts = range(0, len(scores), _SCORES_A_PART)
+        return [axes + scores[start : start + _SCORES_A_PART] for start in starts]
+
+    def _grid(self, caption: str, rows: Sequence[Row], columns: list[str]) -> Grid:
         cells = [[self._text(column, row.get(column)) for column in columns] for row in rows]
         names = [c in self.axes or isinstance(rows[0].get(c), str) for c in columns]
         return Grid(caption, columns, cells, [*names, False].index(False))
