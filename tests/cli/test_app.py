@@ -2,6 +2,7 @@ import gzip
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +67,15 @@ def test_a_closed_pipe_ends_quietly(tmp_path, flags):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_full_device_gets_one_message(tmp_path):
+    Vectors(["a"], [[1]]).save(tmp_path / "v")
+    with Path("/dev/full").open("wb") as full:
+        command = [*COMMAND, "vectors", "info", tmp_path / "v", "--json"]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode
+    assert run.stderr.startswith("error: No space left on device; make room")
 
 
 def test_progress_is_plain_lines_away_from_a_terminal(capsys, monkeypatch):

@@ -3,6 +3,7 @@
 Commands import the library inside their bodies, which keeps `--help` quick.
 """
 
+import errno
 import io
 import re
 import signal
@@ -58,7 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(str(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}")
+        unexplained = error.errno == errno.ENOSPC and not place
+        advice = "; make room, and run the command again." if unexplained else ""
+        _fail(f"{place}{error.strerror or error}{advice}")
     except (MemoryError, RuntimeError) as error:
         if not (isinstance(error, MemoryError) or _TORCH_OUT_OF_MEMORY.search(str(error))):
             raise
