@@ -23,7 +23,7 @@ PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home")]
         "My word list\nHungarian\tEnglish\nkutya\tdog\nház\thouse; home\nház\thouse\n",
         "id,translation,word\n1,dog,kutya\n2,house | home,ház\n",
         "\tkutya\tdog\n\tha\u0301z\thouse / home\n",
-        "1\tkutya\t8\tdog\n2\tház\t9\thouse\n2\tház\t10\thome\n",
+        "A title\n1\tkutya\t8\tdog\n2\tház\t9\thouse\n2\tház\t10\thome\n",
         "kutya\tdog\nház house\nház\thome\n",
     ],
 )

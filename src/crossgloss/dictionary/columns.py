@@ -62,15 +62,14 @@ def _first_two_of_text(
     head: Sequence[Row], separator: str | None, path: FilePath
 ) -> tuple[int, int]:
     """Choose columns without a header, passing over those that hold only ids or scores."""
-    cells = [(column, cell) for row in head for column, cell in enumerate(row.cells) if cell]
+    rows = [row.cells for row in head if sum(map(bool, row.cells)) > 1]
+    cells = [(column, cell) for row in rows for column, cell in enumerate(row) if cell]
     filled = sorted({column for column, _ in cells}) or [0]
     text = sorted({column for column, cell in cells if not NUMBER.fullmatch(cell)})
     # Between spaces, a number may as well be the first word of a phrase.
     source, target = text[:2] if text[1:] and separator != " " else (filled[0], filled[0] + 1)
     if len(filled) > 2:
-        logger.info(
-            "%s: reading columns %d and %d of %d.", path, source + 1, target + 1, len(filled)
-        )
+        logger.info("%s: reading only columns %d and %d.", path, source + 1, target + 1)
     return source, target
 
 

@@ -71,11 +71,7 @@ def run_study(
     runs = plan_study(described, Path(study))
     tasks = [task for experiment in runs for run in experiment for task in run.tasks.values()]
     with open_workers(cluster, jobs) as (executor, in_flight):
-        if not (folder / MANIFEST).exists():
-            with replacing_folder(folder, KIND) as draft:
-                write_manifest(draft, KIND, FORMAT, {})
-        (folder / "steps").mkdir(exist_ok=True)
-        clear_scratch(folder / "steps")
+        _prepare(folder)
         ledger = run_tasks(tasks, folder / "steps", executor, in_flight, progress)
     sections = [_section(*pair, ledger) for pair in zip(described.experiments, runs, strict=True)]
     write_study(folder, described.title, sections)
@@ -86,6 +82,17 @@ def run_study(
         failed=len(ledger.failures),
         cpu_seconds=sum(step.cpu_seconds for step in ledger.stored.values()),
     )
+
+
+def _prepare(folder: Path) -> None:
+    if not folder.exists():
+        with replacing_folder(folder, KIND) as draft:
+            write_manifest(draft, KIND, FORMAT, {})
+    elif not (folder / MANIFEST).exists():
+        # An empty folder may be a mount point, which cannot be replaced.
+        write_manifest(folder, KIND, FORMAT, {})
+    (folder / "steps").mkdir(exist_ok=True)
+    clear_scratch(folder / "steps")
 
 
 def _section(experiment: Experiment, runs: Sequence[Run], ledger: Ledger) -> Section:
