@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,10 @@ def test_a_checkpoint_of_format_1_resumes(write, tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_command_resumes_in_a_process_with_other_hashes(write, tmp_path, ending):
     command = [*COMMAND, write(TEXT * 20), "--subsample", "0", "--epochs", "40", "--resume", "-o"]
-    with subprocess.Popen([*command, tmp_path / "v.bin"], stderr=subprocess.PIPE) as process:
+    # A test run in the background would hand on its deafness to Ctrl-C.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stderr": subprocess.PIPE, "preexec_fn": listening}
+    with subprocess.Popen([*command, tmp_path / "v.bin"], **options) as process:
         while not (tmp_path / "v.bin.checkpoint").exists() and process.poll() is None:
             time.sleep(0.005)
         process.send_signal(ending)
