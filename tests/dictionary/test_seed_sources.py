@@ -89,6 +89,15 @@ def test_a_table_of_sentences_is_read_by_its_headings(cli, write, tmp_path):
     assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text()
 
 
+def test_no_note_names_other_columns_than_those_that_were_given(write, caplog):
+    caplog.set_level("INFO", "crossgloss")
+    rows = "".join(f"{right}\tnote\t{left}\n" for left, right in SENTENCES)
+    plain = extract_pairs([write(rows)], columns=(3, 1))
+    assert "reading only" not in caplog.text
+    assert extract_pairs([write(f"en\tnote\thu\n{rows}")], columns=(3, 1)) == plain
+    assert "is a header; reading 'hu' and 'en'" in caplog.text
+
+
 def test_two_files_give_seeds_but_must_align(cli, write, tmp_path):
     left, right = ("\n".join(side) for side in zip(*SENTENCES * 3, strict=True))
     files = [write(left + "\n\n", "hu"), write(right, "en")]

@@ -31,11 +31,16 @@ _LANGUAGE_HEADINGS = [
 ]
 _ROWS_BEFORE_HEADER = 5
 
+Columns = Mapping[str, str] | tuple[int, int] | None
+"""The headings of `source` and `target`, or their numbers from 1, or None to find them."""
+
 
 def find_columns(
-    table: Table, named: Mapping[str, str], path: FilePath
+    table: Table, columns: Columns, path: FilePath
 ) -> tuple[tuple[int, int], Iterator[Row]]:
     """Give the source and target columns, and the rows below the header if there is one."""
+    named, numbered = (columns, None) if isinstance(columns, Mapping) else ({}, columns)
+    given = (numbered[0] - 1, numbered[1] - 1) if numbered else None
     wanted = {"source": _SOURCE_HEADINGS, "target": _TARGET_HEADINGS}
     for role, heading in named.items():
         require_choice("--column", role, wanted)
@@ -43,19 +48,20 @@ def find_columns(
     rows = table.rows
     head = list(islice(rows, _ROWS_BEFORE_HEADER + 1))
     for index, row in enumerate(head):
-        columns = _columns_of(row, wanted.values())
-        if len(columns) < 2 and not named:
-            columns = sorted(_columns_of(row, _LANGUAGE_HEADINGS))[:2]
-        if len(columns) == 2:
-            headings = " and ".join(repr(row.cells[column]) for column in columns)
+        found = _columns_of(row, wanted.values())
+        if len(found) < 2 and not named:
+            found = sorted(_columns_of(row, _LANGUAGE_HEADINGS))[:2]
+        if len(found) == 2:
+            chosen = given or (found[0], found[1])
+            headings = " and ".join(repr("".join(row.cells[at : at + 1])) for at in chosen)
             logger.info("%s: line %d is a header; reading %s.", path, row.line, headings)
-            return (columns[0], columns[1]), chain(head[index + 1 :], rows)
+            return chosen, chain(head[index + 1 :], rows)
         if len(row.cells) == 2 and all(row.cells):
             break
     if named:
         listed = " and ".join(named.get(role, role) for role in wanted)
         raise InputError(f"found no header row that names {listed}; check --column.", path)
-    return _first_two_of_text(head, table.separator, path), chain(head, rows)
+    return given or _first_two_of_text(head, table.separator, path), chain(head, rows)
 
 
 def _first_two_of_text(

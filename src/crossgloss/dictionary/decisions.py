@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from os import PathLike
 
-from crossgloss.dictionary.pairs import Pair
+from crossgloss.dictionary.pairs import Pair, fold_pair
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
 from crossgloss.text.records import Record, read_records
@@ -48,7 +48,7 @@ def require_no_lost_review(path: FilePath, kept: Decisions) -> None:
     """Refuse to replace a workbook in which someone has made decisions beyond those `kept`."""
     if not is_workbook(path):
         return
-    carried = {(fold(source), fold(target)): right for (source, target), right in kept.items()}
+    carried = {fold_pair(pair): right for pair, right in kept.items()}
     advice = "give it as --decisions, and write to another name."
     try:
         found = read_decisions(path).items()
@@ -56,7 +56,7 @@ def require_no_lost_review(path: FilePath, kept: Decisions) -> None:
         if error.line is None:
             return
         raise InputError(f"this workbook has been edited; {advice}", path, error.line) from error
-    if any(carried.get((fold(pair[0]), fold(pair[1]))) != right for pair, right in found):
+    if any(carried.get(fold_pair(pair)) != right for pair, right in found):
         raise InputError(f"this workbook holds decisions that would be lost; {advice}", path)
 
 

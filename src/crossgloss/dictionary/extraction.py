@@ -2,7 +2,7 @@
 
 import logging
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from statistics import mode
@@ -10,11 +10,11 @@ from statistics import mode
 import numpy as np
 
 from crossgloss.arrays import Doubles, Longs
-from crossgloss.dictionary.columns import find_columns
+from crossgloss.dictionary.columns import Columns, find_columns
 from crossgloss.errors import InputError, require_range
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines
-from crossgloss.text.tables import read_table, warn_of_lines
+from crossgloss.text.tables import SAMPLE_LINES, read_table, warn_of_lines
 from crossgloss.text.words import fold, split_words
 
 logger = logging.getLogger(__name__)
@@ -24,9 +24,6 @@ _MAX_SENTENCE_WORDS = 200
 _LINKS_PER_BATCH = 1 << 21
 # Every source sentence holds this word, to account for target words that translate nothing.
 _NO_WORD = ""
-_ROWS_SAMPLED = 100
-
-Columns = Mapping[str, str] | tuple[int, int] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,10 +127,8 @@ def _from_columns(
     table = read_table(path, encoding=encoding)
     if table.separator == " ":
         raise InputError("found no columns; separate the languages by a tab, or by file.", path)
-    places, rows = find_columns(table, columns if isinstance(columns, Mapping) else {}, path)
-    if isinstance(columns, tuple | list):
-        places = columns[0] - 1, columns[1] - 1
-    head = list(islice(rows, _ROWS_SAMPLED))
+    places, rows = find_columns(table, columns, path)
+    head = list(islice(rows, SAMPLE_LINES))
     width = mode([len(row.cells) for row in head] or [0])
     split = []
     for row in chain(head, rows):

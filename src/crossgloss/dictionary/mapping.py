@@ -12,7 +12,7 @@ from crossgloss.dictionary.confidence import CONTEXT, Calibration, evidence
 from crossgloss.dictionary.decisions import Decisions, as_decisions
 from crossgloss.dictionary.entries import MAX_TOP, Candidate, Entry
 from crossgloss.dictionary.learning import PAPER_SEEDS, Learner, Projections, Recipe
-from crossgloss.dictionary.pairs import Pair, Pairs, as_pairs
+from crossgloss.dictionary.pairs import Pair, Pairs, as_pairs, fold_pair
 from crossgloss.dictionary.projection import blocks
 from crossgloss.dictionary.retrieval import Retriever, handicaps, measure_hubness
 from crossgloss.dictionary.seeds import SeedReport, Seeds, identical_seeds, match_seeds
@@ -198,8 +198,8 @@ def learn_mapping(
     """Do the work of `Mapping.fit`. The source places in `unseen` never become seeds."""
     paper = recipe.mapping == "least-squares"
     cap = recipe.max_seeds or (PAPER_SEEDS if paper else None)
-    rejected = {_folded(pair) for pair, verdict in (decisions or {}).items() if not verdict}
-    kept = [pair for pair in pairs if _folded(pair) not in rejected]
+    rejected = {fold_pair(pair) for pair, verdict in (decisions or {}).items() if not verdict}
+    kept = [pair for pair in pairs if fold_pair(pair) not in rejected]
     gold, report = match_seeds(kept, source, target, cap)
     if pairs:
         logger.info("%s.", report)
@@ -250,10 +250,6 @@ def learn_mapping(
         handicaps=handicap,
         calibration=learner.calibrate(method, handicap),
     )
-
-
-def _folded(pair: Pair) -> Pair:
-    return fold(pair[0]), fold(pair[1])
 
 
 def _require_enough(seeds: Seeds, report: SeedReport, dimensions: int) -> None:

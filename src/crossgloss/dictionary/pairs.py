@@ -8,7 +8,7 @@ from crossgloss.dictionary.columns import NUMBER, find_columns, find_word_column
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
 from crossgloss.text.tables import read_table, warn_of_lines
-from crossgloss.text.words import compose
+from crossgloss.text.words import compose, fold
 
 Pair = tuple[str, str]
 Pairs = FilePath | Iterable[Pair] | Mapping[str, str]
@@ -30,7 +30,7 @@ def read_pairs(
     sides. Lines that hold no pair are reported by number.
     """
     table = read_table(path, encoding=encoding)
-    (source, target), rows = find_columns(table, columns or {}, path)
+    (source, target), rows = find_columns(table, columns, path)
     pairs: dict[Pair, None] = {}
     incomplete, ambiguous = [], []
     for row in rows:
@@ -75,6 +75,11 @@ def read_words(
         raise InputError("found no words; write one on each line.", path)
     warn_of_lines(path, empty, "the word is missing")
     return list(dict.fromkeys(words))
+
+
+def fold_pair(pair: Pair) -> Pair:
+    """Give the form in which pairs are compared, without regard to case."""
+    return fold(pair[0]), fold(pair[1])
 
 
 def as_pairs(pairs: Pairs) -> list[Pair]:

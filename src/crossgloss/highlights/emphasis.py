@@ -25,7 +25,7 @@ def content_words(tokens: Sequence[Token]) -> Mask:
     return np.array([t.is_word and fold(t.text) not in _FUNCTION_WORDS for t in tokens], bool)
 
 
-def word_weights(tokens: Sequence[Token]) -> Doubles:
+def _word_weights(tokens: Sequence[Token]) -> Doubles:
     """Weigh content words fully, function words less, and punctuation not at all.
 
     Emoji and other symbols count as content, and so does punctuation that stands alone.
@@ -47,7 +47,7 @@ def emphasize(tokens: Sequence[Token], scores: Doubles) -> Doubles:
     A word gains from the word before it, and more when it stands between two strong ones, as `in`
     does in `cracks in ceilings`. The result is scaled so that the largest score is 1.
     """
-    weights = word_weights(tokens)
+    weights = _word_weights(tokens)
     own = np.nan_to_num(scores).clip(min=0) * weights
     padded = np.pad(own, 1)
     before, after = padded[:-2], padded[2:]

@@ -10,10 +10,10 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from crossgloss.dictionary.decisions import Decisions
+from crossgloss.dictionary.pairs import fold_pair
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
 from crossgloss.text.output import replacing_file
-from crossgloss.text.words import fold
 
 _MAX_ROWS = 1_048_575
 _TEXT_FORMAT = "@"
@@ -29,7 +29,7 @@ def write_review_workbook(
 
     Decisions on pairs that are no longer listed follow the last row, so that none is lost.
     """
-    pending = {(fold(s), fold(t)): (s, t, right) for (s, t), right in decisions.items()}
+    pending = {fold_pair(pair): (*pair, right) for pair, right in decisions.items()}
     if len(rows) + len(pending) > _MAX_ROWS:
         problem = f"{len(rows):,} rows do not fit in a sheet"
         raise InputError(f"{problem}; lower --top, set a cut-off, or write .html.", path)
@@ -55,7 +55,7 @@ def write_review_workbook(
     with replacing_file(path) as draft:
         sheet.append(header)
         for source, target, *rest in rows:
-            decided = pending.pop((fold(source), fold(target)), None)
+            decided = pending.pop(fold_pair((source, target)), None)
             append(source, target, decided[2] if decided else None, rest)
         for decided in pending.values():
             append(*decided)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import Row, read_table, warn_of_lines
+from crossgloss.text.tables import SAMPLE_LINES, Row, read_table, warn_of_lines
 from crossgloss.text.words import compose, fold
 
 Pair = tuple[str, str]
@@ -54,7 +54,7 @@ def read_source(
     """Add a file to `material`, telling its layout by the number of its columns."""
     table = read_table(path, encoding=encoding)
     rows = (_without_empty_end(row) for row in table.rows if row.cells[0][:1] != "#")
-    head = list(islice(rows, 100))
+    head = list(islice(rows, SAMPLE_LINES))
     widths = Counter(len(row.cells) for row in head if row.cells[0][:1] != ":")
     width = widths.most_common(1)[0][0] if widths else 0
     if width not in _LAYOUTS:
