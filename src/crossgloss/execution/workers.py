@@ -1,6 +1,5 @@
 """Where work runs. Each place is a `concurrent.futures.Executor`, so callers need not know."""
 
-import logging
 import multiprocessing
 import os
 import signal
@@ -8,7 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -17,13 +16,11 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from crossgloss.errors import InputError, require_range
-
-logger = logging.getLogger(__name__)
+from crossgloss.execution.cluster import Cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CONNECT_SECONDS = 5
 _ITEMS_IN_FLIGHT = 256
 _ONE_ITEM_AT_A_TIME = threading.Lock()
 
@@ -91,28 +88,8 @@ def open_workers(cluster: str | None, jobs: int = 1) -> Iterator[tuple[Executor,
         return
     if jobs > 1:
         raise InputError("--jobs is for this machine; with --cluster, start more workers instead.")
-    with _connect(cluster) as client:
-        if not client.nthreads():
-            logger.warning("The scheduler at %s has no workers yet; waiting for them.", cluster)
-        # Work that writes files must run whenever it is asked for, so Dask may not reuse results.
-        yield client.get_executor(pure=False), _ITEMS_IN_FLIGHT
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError(
-            "--cluster needs Dask: pip install '.[cluster]' in the checkout."
-        ) from error
-    connect: Callable[..., Any] = Client
-    try:
-        return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"no Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
-            "and give the address that it prints, such as tcp://127.0.0.1:8786."
-        ) from error
+    with Cluster(cluster) as executor:
+        yield executor, _ITEMS_IN_FLIGHT
 
 
 def map_in_order(
@@ -129,15 +106,11 @@ def map_in_order(
 
 
 def result_of(future: Future[Result]) -> Result:
-    """Wait for a result, and say plainly if the place that should have made it is gone."""
+    """Wait for a result, and say plainly if the process that should have made it is gone."""
     try:
         return future.result()
-    except CancelledError as error:
-        raise InputError("the scheduler went away; finished work is kept, so run again.") from error
-    except Exception as error:
-        if isinstance(error, BrokenProcessPool) or type(error).__name__ == "KilledWorker":
-            raise InputError("a worker died on this, perhaps for lack of memory.") from error
-        raise
+    except BrokenProcessPool as error:
+        raise InputError("a worker died on this, perhaps for lack of memory.") from error
 
 
 @contextmanager

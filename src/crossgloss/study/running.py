@@ -11,6 +11,7 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from crossgloss.errors import InputError
+from crossgloss.execution.cluster import SchedulerLostError
 from crossgloss.execution.workers import alone_on_one_thread, result_of
 from crossgloss.progress import Progress, Step
 from crossgloss.study.kinds import Outcome
@@ -123,6 +124,8 @@ def run_tasks(
                 result_of(future)
                 stored[name] = read_stored(store / name)
                 ran += 1
+            except SchedulerLostError:
+                raise
             except Exception as error:
                 reason = str(error) if isinstance(error, InputError | OSError) else repr(error)
                 failures[name] = f"{by_name[name].role}: {reason}"
