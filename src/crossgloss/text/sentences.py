@@ -1,6 +1,7 @@
 """Split plain text or Markdown into sentences that can be traced back to it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -59,14 +60,23 @@ def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
             first, last = (line_starts[line] for line in token.map)
             kinds[first] = _KINDS[token.type]
             kinds.setdefault(last, "prose")
-    for comment in _COMMENT.finditer(text):
-        first, last = comment.span()
-        if kinds.get(max((at for at in kinds if at <= first), default=0)) != "code":
-            kinds = {at: kind for at, kind in kinds.items() if not first < at < last}
-            kinds[first] = "code"
-            kinds.setdefault(last, "prose")
+    _mark_comments(text, kinds)
     for start, end in pairwise(sorted({0, *kinds, len(text)})):
         yield start, end, kinds.get(start, "prose")
+
+
+def _mark_comments(text: str, kinds: dict[int, str]) -> None:
+    """Make each HTML comment one block of code, unless it stands in a fence."""
+    starts = sorted({0, *kinds})
+    fenced = {start for start in starts if kinds.get(start) == "code"}
+    for comment in _COMMENT.finditer(text):
+        first, last = comment.span()
+        following = bisect_right(starts, first)
+        if starts[following - 1] not in fenced or starts[following - 1] not in kinds:
+            for inside in starts[following : bisect_left(starts, last)]:
+                del kinds[inside]
+            kinds[first] = "code"
+            kinds.setdefault(last, "prose")
 
 
 def _cuts(block: str, kind: str, language: str) -> Iterator[tuple[int, int]]:
