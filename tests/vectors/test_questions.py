@@ -94,6 +94,12 @@ def test_every_listed_pair_meets_every_other(write, cli, tmp_path, flags, count)
     assert "left out: a phrase or one word twice (1)" in outcome.stderr
 
 
+@pytest.mark.parametrize("top", ["Word 1\tWord 2", "My list\n\nCapital\tCOUNTRY", "# city\tland"])
+def test_a_header_is_not_a_pair(write, top):
+    built = build_questions(write(f"{top}\nBécs\tAusztria\nRóma\tItália\n", "capitals.tsv"))
+    assert built.pairs["capitals"] == [("Bécs", "Ausztria"), ("Róma", "Itália")]
+
+
 def test_excluded_pairs_stay_out_in_either_order(write):
     test_set = write("HÁZ házak x y\n", "test.txt")
     built = build_questions(write(FORMS), relations="hu", exclude=test_set)

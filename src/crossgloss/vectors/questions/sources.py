@@ -1,5 +1,6 @@
 """Read what questions are built from: analysed word forms, and lists of pairs."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,13 +11,25 @@ from pathlib import Path
 
 from crossgloss.errors import InputError
 from crossgloss.text.files import FilePath
-from crossgloss.text.tables import SAMPLE_LINES, Row, read_table, warn_of_lines
+from crossgloss.text.tables import SAMPLE_LINES, Row, column_key, read_table, warn_of_lines
 from crossgloss.text.words import compose, fold
+
+logger = logging.getLogger(__name__)
 
 Pair = tuple[str, str]
 
 _BETWEEN_TAGS = re.compile(r"[|;\s]+")
 _COUNT = re.compile(r"\d{1,15}(\.0+)?|\d(\.\d+)?[eE]\+?\d\d?")
+# Any other header of a list cannot be told from a pair.
+_HEADERS = [
+    {"word1", "word2"},
+    {"worda", "wordb"},
+    {"source", "target"},
+    {"lemma", "form"},
+    {"base", "form"},
+    {"singular", "plural"},
+    {"country", "capital"},
+]
 _LAYOUTS = {
     2: "two words",
     3: "UniMorph's lemma, form and features",
@@ -60,6 +73,8 @@ def read_source(
     if width not in _LAYOUTS:
         raise InputError(f"rows of {width} cells; give {', or '.join(_LAYOUTS.values())}.", path)
     section = Path(path).name.partition(".")[0]
+    if width == 2:
+        head = _without_header(head, path)
     unusable = []
     for row in chain(head, rows):
         if width == 2 and row.cells[0].startswith(":"):
@@ -72,6 +87,14 @@ def read_source(
         else:
             _add_analysis(row.cells, material, unstress)
     warn_of_lines(path, unusable, f"expected {_LAYOUTS[width]}")
+
+
+def _without_header(head: list[Row], path: FilePath) -> list[Row]:
+    first = next(row for row in head if len(row.cells) == 2 and row.cells[0][:1] != ":")
+    if set(map(column_key, first.cells)) not in _HEADERS:
+        return head
+    logger.info("%s: line %d is a header.", path, first.line)
+    return [row for row in head if row is not first]
 
 
 def _without_empty_end(row: Row) -> Row:
