@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from crossgloss import explain_file, run_study, train_classifier
+from crossgloss import check_file, explain_file, run_study, train_classifier
+
+RELEASED = Path(__file__).parent / "released"
 
 
 @pytest.fixture(autouse=True)
 def released(tmp_path, monkeypatch):
-    source = Path(__file__).parent / "released" / "stopped-runs-1"
-    monkeypatch.chdir(shutil.copytree(source, tmp_path / "runs"))
+    monkeypatch.chdir(shutil.copytree(RELEASED / "stopped-runs-1", tmp_path / "runs"))
 
 
 def test_an_unfinished_model_goes_on_from_its_second_epoch():
@@ -30,6 +31,16 @@ def test_unfinished_explanations_keep_their_rows():
 
     summary = explain_file("pairs.csv", "out.jsonl", resume=True, model=even, labels=["yes", "no"])
     assert (summary.rows, summary.resumed) == (3, 2)
+
+
+def test_unfinished_checks_keep_their_rows():
+    def sure(premises, hypotheses):
+        return [[1, 0]] * len(premises)
+
+    folder = shutil.copytree(RELEASED / "stopped-check-1", Path("check"))
+    options = {"model": sure, "labels": ["entailment", "contradiction"], "resume": True}
+    summary = check_file(folder / "rows.csv", folder / "out.jsonl", **options)
+    assert (summary.resumed, summary.counts["supported"]) == (1, 2)
 
 
 def test_a_studys_folder_takes_another_run():

@@ -48,7 +48,7 @@ def test_a_resumed_run_equals_an_unbroken_one(pairs, moods, stopped, tmp_path):
 
 
 def test_resuming_with_other_options_or_input_is_refused(pairs, moods, stopped):
-    with pytest.raises(InputError, match="another model or options"):
+    with pytest.raises(InputError, match="another input, model or options"):
         explain_file(pairs, stopped, resume=True, seed=1, **moods.options())
     pairs.write_text(pairs.read_text().replace("d smiling", "d laughing"))
     with pytest.raises(InputError, match="another input"):

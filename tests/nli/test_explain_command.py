@@ -28,6 +28,14 @@ def test_a_file_is_shown_or_written_in_order(cli, checkpoint, write, tmp_path):
     assert (tmp_path / "out.html").read_text().count("<article") == 3
 
 
+@pytest.mark.parametrize("flags", [(), ("-o", "out.jsonl")])
+def test_a_file_with_no_usable_row_is_an_error(cli, checkpoint, write, monkeypatch, flags):
+    pairs = write("premise,hypothesis\ndog,\ncat,\n")
+    monkeypatch.chdir(pairs.parent)
+    outcome = cli("explain", "--input", pairs, "--model", checkpoint, *flags)
+    assert (outcome.status, "no row could be used" in outcome.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

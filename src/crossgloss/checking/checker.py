@@ -60,6 +60,11 @@ class Checker:
             self._window = min(classifier.good_premise_pieces, classifier.max_pieces // 2)
             self._longest_claim = classifier.max_pieces - self._window
 
+    @property
+    def signature(self) -> dict[str, Any]:
+        """All that a result depends on besides its text and evidence, as JSON values."""
+        return self.explainer.signature | {"language": self._terms.language}
+
     def check(
         self,
         text: str | PathLike[str],

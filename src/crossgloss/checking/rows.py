@@ -1,8 +1,11 @@
 """Check every row of a file of texts and their evidence."""
 
+import hashlib
+import json
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +16,7 @@ from crossgloss.errors import InputError, require_choice
 from crossgloss.highlights.explanation import FailedRow
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
-from crossgloss.text.json_lines import json_line, require_json_lines_name
-from crossgloss.text.output import replacing_file, require_output
+from crossgloss.text.journal import open_journal, require_journaled_output
 from crossgloss.text.records import Record, read_records
 from crossgloss.text.tables import column_key
 
@@ -29,17 +31,22 @@ _HEADINGS: dict[str, tuple[str, ...]] = {
 
 @dataclass(frozen=True)
 class CheckedFile:
-    """Of `rows`, `failed` could not be checked; `counts` sums the others' verdicts."""
+    """Of `rows`, `failed` could not be checked; `counts` sums the others' verdicts.
+
+    `resumed` of the rows came from an earlier run.
+    """
 
     rows: int
     failed: int
     counts: dict[str, int]
+    resumed: int = 0
 
 
 def check_file(
     path: FilePath,
     output: FilePath,
     *,
+    resume: bool = False,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     progress: Progress = no_progress,
@@ -49,10 +56,10 @@ def check_file(
 
     A row has a `text`, its `evidence` (a text, a list of texts, or an object of names and texts)
     and perhaps an `id`; `columns` maps these to other headings. A row that cannot be checked gets
-    an `error`, and the rest go on.
+    an `error`, and the rest go on. Lines collect in `OUTPUT.partial` until the last is done, and
+    `resume` keeps them if the rows and options are the same.
     """
-    require_output(output, inputs=[path])
-    require_json_lines_name(output)
+    require_journaled_output(output, [path])
     headings = dict(_HEADINGS)
     for role, heading in (columns or {}).items():
         require_choice("--column", role, headings)
@@ -64,37 +71,57 @@ def check_file(
     if not records:
         raise InputError("there are no rows in this file.", path)
     checker = Checker(**options)
+    signature = checker.signature | {"columns": dict(columns or {}), "rows": _digest(records)}
     counts = Counter(dict.fromkeys([*VERDICTS, DISPUTED], 0))
-    failed = 0
-    with replacing_file(output) as draft, draft.open("wb") as file:
-        for result in _check_records(checker, records, headings, path, progress):
+    failed = resumed = 0
+    with open_journal(output, signature, resume=resume) as journal:
+        for done, record in enumerate(records):
+            progress(Step("Checking", done, len(records), "rows"))
+            if resumed == done and (kept := journal.take(1)):
+                result = _parse(journal.path, *kept[0])
+                resumed += 1
+            else:
+                result = _check_record(checker, record, done + 1, headings, path)
+                journal.add([result])
             counts.update(result.get("counts", {}))
             failed += "error" in result
-            file.write(json_line(result))
-    return CheckedFile(len(records), failed, dict(counts))
+    return CheckedFile(len(records), failed, dict(counts), resumed)
 
 
-def _check_records(
+def _check_record(
     checker: Checker,
-    records: list[Record],
+    record: Record,
+    number: int,
     headings: dict[str, tuple[str, ...]],
     path: FilePath,
-    progress: Progress,
-) -> Iterator[dict[str, Any]]:
-    for done, record in enumerate(records):
-        progress(Step("Checking", done, len(records), "rows"))
-        given = record.fields.get(column_key(headings["id"][0]))
-        row_id = str(done + 1 if given in (None, "") else given)
-        try:
-            if record.problem:
-                raise InputError(record.problem)
-            documents = gather_documents(_field(record, headings["evidence"]))
-            checked = checker.check_documents(_field(record, headings["text"]), documents)
-        except InputError as error:
-            logger.warning("%s, line %d: %s", path, record.line, error)
-            yield FailedRow(row_id, f"line {record.line}: {error}").to_dict()
-        else:
-            yield {"id": row_id, **checked.to_dict()}
+) -> dict[str, Any]:
+    given = record.fields.get(column_key(headings["id"][0]))
+    row_id = str(number if given in (None, "") else given)
+    try:
+        if record.problem:
+            raise InputError(record.problem)
+        documents = gather_documents(_field(record, headings["evidence"]))
+        checked = checker.check_documents(_field(record, headings["text"]), documents)
+    except InputError as error:
+        logger.warning("%s, line %d: %s", path, record.line, error)
+        return FailedRow(row_id, f"line {record.line}: {error}").to_dict()
+    return {"id": row_id, **checked.to_dict()}
+
+
+def _digest(records: Iterable[Record]) -> str:
+    """A result does not repeat its evidence, so only this shows that the input is the same."""
+    digest = hashlib.sha256()
+    for record in records:
+        digest.update(json.dumps([record.line, record.fields], sort_keys=True).encode())
+    return digest.hexdigest()[:16]
+
+
+def _parse(journal: FilePath, number: int, line: bytes) -> dict[str, Any]:
+    with suppress(ValueError):
+        match result := json.loads(line):
+            case {"error": str()} | {"counts": dict()}:
+                return dict(result)
+    raise InputError("this is not a line that `check` wrote; leave out --resume.", journal, number)
 
 
 def _field(record: Record, names: tuple[str, ...]) -> Any:

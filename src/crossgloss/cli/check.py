@@ -7,8 +7,9 @@ import typer
 
 from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
-from crossgloss.cli.options import AsJson, Encoding, Seed, parse_columns
+from crossgloss.cli.options import AsJson, Encoding, Resume, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
+from crossgloss.cli.rows import require_a_usable_row
 from crossgloss.errors import InputError, require_choice
 
 app = typer.Typer()
@@ -59,6 +60,7 @@ def check(
     seed: Seed = 0,
     device: flags.Device = "cpu",
     encoding: Encoding = None,
+    resume: Resume = False,
     as_json: AsJson = False,
     html: flags.Html = None,
 ) -> None:
@@ -78,15 +80,15 @@ def check(
         "device": device,
         "encoding": encoding,
     }
-    if text and evidence and not (rows or output or columns):
+    if text and evidence and not (rows or output or columns or resume):
         counts, failed = _check_text(text, evidence, options, as_json, html), 0
     elif rows and output and not (text or evidence or html):
-        options["columns"] = parse_columns(columns)
+        options |= {"columns": parse_columns(columns), "resume": resume}
         counts, failed = _check_rows(rows, output, options, as_json)
     else:
         raise InputError(
             "give a TEXT file with --evidence PATH (and --html for a page), or else "
-            "--input ROWS -o OUT.jsonl."
+            "--input ROWS -o OUT.jsonl (and --resume to go on)."
         )
     # A row that could not be checked must not pass a pipeline's gate.
     if failing and (failed or any(counts[verdict] for verdict in failing)):
@@ -130,5 +132,8 @@ def _check_rows(
         show_json(asdict(summary))
     else:
         checked = f"{summary.rows - summary.failed:,} of {summary.rows:,} rows checked"
+        if summary.resumed:
+            checked += f", {summary.resumed:,} rows kept from an earlier run"
         show(f"{output}: {checked}; {tally(summary.counts)}.")
+    require_a_usable_row(rows, summary.rows, summary.failed)
     return summary.counts, summary.failed

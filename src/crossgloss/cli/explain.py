@@ -10,6 +10,7 @@ from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
 from crossgloss.cli.options import AsJson, Cluster, Encoding, Resume, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
+from crossgloss.cli.rows import require_a_usable_row
 from crossgloss.errors import InputError
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def explain(
     """Judge whether a premise entails a hypothesis, and show the words that decided it."""
     from crossgloss.explainers.explainer import Explainer
     from crossgloss.explainers.files import explain_file, explain_rows, read_explanations
+    from crossgloss.highlights.explanation import FailedRow
     from crossgloss.nli.pairs import Pair
     from crossgloss.report.explanations import write_explanations
     from crossgloss.text.output import require_output
@@ -87,6 +89,8 @@ def explain(
             )
             results = list(rows)
         _show_results(results, as_json, single=False)
+        failed = sum(isinstance(result, FailedRow) for result in results)
+        require_a_usable_row(pairs, len(results), failed)
     else:
         with progress_display() as progress:
             summary = explain_file(
@@ -100,6 +104,7 @@ def explain(
                 **options,
             )
         _show_summary(summary, output, as_json)
+        require_a_usable_row(pairs, summary.rows, summary.failed)
         results = read_explanations(output)
     if html:
         write_explanations(html, results)

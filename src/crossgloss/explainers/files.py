@@ -2,13 +2,12 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, Unpack
+from typing import TypeAlias, Unpack
 
 from crossgloss.errors import InputError
 from crossgloss.explainers.explainer import Explainer, Options
@@ -18,15 +17,12 @@ from crossgloss.nli.rows import PairRow, read_pair_rows
 from crossgloss.nli.windows import Focus, focus
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines
-from crossgloss.text.json_lines import json_line, require_json_lines_name
-from crossgloss.text.output import replacing_file, require_output
+from crossgloss.text.journal import Journal, open_journal, require_journaled_output
 
 logger = logging.getLogger(__name__)
 
 Row: TypeAlias = PairRow | FailedRow
 Result: TypeAlias = Explanation | FailedRow
-
-_JOURNAL_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -96,31 +92,18 @@ def explain_file(
     """
     given = path, options.get("vectors"), options.get("model")
     inputs = [item for item in given if isinstance(item, str | PathLike)]
-    require_output(output, inputs=inputs)
-    require_json_lines_name(output)
+    require_journaled_output(output, inputs)
     rows, total = _open_rows(path, columns, encoding)
     explainer = Explainer(**options)
     shards = _shards(rows, explainer.shard_size)
-    journal = Path(f"{output}.partial")
-    require_output(journal, inputs=inputs)
-    header = json_line({"format": _JOURNAL_FORMAT, "options": explainer.signature})
-    if not (resume and journal.exists()):
-        _start_journal(journal, header, Path(output) if resume else None)
-    with journal.open("rb+") as file:
-        if file.readline() != header:
-            raise InputError("this run had another model or options; leave out --resume.", journal)
-        resumed, failed, shards = _skip_finished(file, shards, explainer)
+    with open_journal(output, explainer.signature, resume=resume, adopt_output=True) as journal:
+        resumed, failed, shards = _skip_finished(journal, shards, explainer)
         done = resumed
         explained = _explain_shards(explainer, shards, options, cluster)
         for results in _reported(explained, path, resumed, total, progress):
-            file.writelines(json_line(result.to_dict()) for result in results)
-            file.flush()
+            journal.add(result.to_dict() for result in results)
             done += len(results)
             failed += sum(isinstance(result, FailedRow) for result in results)
-        file.seek(len(header))
-        with replacing_file(output) as draft, draft.open("wb") as finished:
-            shutil.copyfileobj(file, finished)
-    journal.unlink()
     return FileSummary(done, failed, resumed)
 
 
@@ -170,39 +153,24 @@ def _reported(
         progress(Step("Explaining", done, total, "pairs"))
 
 
-def _start_journal(journal: Path, header: bytes, earlier_output: Path | None) -> None:
-    with replacing_file(journal) as draft, draft.open("wb") as file:
-        file.write(header)
-        if earlier_output and earlier_output.is_file():
-            logger.warning("%s: its rows are taken to be this model's.", earlier_output)
-            with earlier_output.open("rb") as earlier:
-                shutil.copyfileobj(earlier, file)
-
-
 def _skip_finished(
-    journal: BinaryIO, shards: Iterator[list[Row]], explainer: Explainer
+    journal: Journal, shards: Iterator[list[Row]], explainer: Explainer
 ) -> tuple[int, int, Iterator[list[Row]]]:
-    """Pass over the shards that the journal holds whole, and cut off whatever follows them.
+    """Pass over the shards that the journal holds whole.
 
     Gives the number of rows kept, how many of them failed, and the shards that remain.
     """
     kept = failed = 0
-    end = journal.tell()
     for shard in shards:
-        lines = [journal.readline() for _ in shard]
-        if not lines[-1].endswith(b"\n"):
-            shards = chain([shard], shards)
-            break
-        for row, line in zip(shard, lines, strict=True):
-            kept += 1
-            result = _parse(line, journal.name, kept + 1)
+        if not (lines := journal.take(len(shard))):
+            return kept, failed, chain([shard], shards)
+        for row, (number, line) in zip(shard, lines, strict=True):
+            result = _parse(line, journal.path, number)
             if not _answers(result, row, explainer):
                 problem = "this result is of another input or method; leave out --resume."
-                raise InputError(problem, journal.name, kept + 1)
+                raise InputError(problem, journal.path, number)
             failed += isinstance(result, FailedRow)
-        end = journal.tell()
-    journal.seek(end)
-    journal.truncate()
+        kept += len(shard)
     return kept, failed, shards
 
 
