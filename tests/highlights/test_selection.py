@@ -3,7 +3,7 @@ import pytest
 
 from crossgloss.highlights.emphasis import emphasize
 from crossgloss.highlights.explanation import Link, ScoredToken, Sentence
-from crossgloss.highlights.links import contrasts, strongest_links, worth_showing
+from crossgloss.highlights.links import contrasts, oppositions, strongest_links, worth_showing
 from crossgloss.highlights.selection import Selection
 from crossgloss.text.words import tokenize
 
@@ -60,3 +60,17 @@ def test_contrast_is_between_counterparts_that_differ():
     assert divmod(found.argmax(), 3) == (2, 1)
     assert found[1, 0] == pytest.approx(0)
     np.testing.assert_allclose(contrasts(premise + 9, hypothesis + 9), found, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("labels", "probabilities", "strongest"),
+    [
+        (["entailment", "contradiction"], [0.1, 0.9], "opposites"),
+        (["entailment", "contradiction"], [1.0, 0.0], "synonyms"),
+        (["yes", "no"], [0.1, 0.9], "synonyms"),
+    ],
+)
+def test_synonyms_give_way_to_opposites_unless_they_entail(labels, probabilities, strongest):
+    exchange = {"synonyms": [0.9, -0.9], "opposites": [-0.2, 0.2]}
+    weights = oppositions(np.array([[*exchange.values()]]), np.array(probabilities), labels)
+    assert [*exchange][weights.argmax()] == strongest

@@ -101,8 +101,8 @@ def test_the_aligned_models_links_follow_its_matches(table):
     network = randomised(AlignedNetwork(5, 3, False, 8), 0.1)
     for member in network.members:
         member.cosine_weight.fill_(100)
-    affinity = run(network, table, [[1, 2, 3]], [[3, 1, 2]]).affinity[0]
-    assert affinity.argmax(dim=1).tolist() == [1, 2, 0]
+    exchange = run(network, table, [[1, 2, 3]], [[3, 1, 2]]).exchange[0]
+    assert exchange.norm(dim=2).argmax(dim=1).tolist() == [1, 2, 0]
 
 
 @pytest.mark.parametrize(("neutral", "wanted"), [(False, 1), (True, 0)])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from crossgloss.arrays import Doubles
 from crossgloss.highlights.explanation import Link, Sentence
@@ -11,6 +11,7 @@ from crossgloss.highlights.explanation import Link, Sentence
 _MAX_LINKS = 3
 _WEAKEST_SHARE = 0.3
 _MATCH_TEMPERATURE = 0.05
+_OPPOSITION_SHARPNESS = 32
 
 
 def contrasts(premise: Doubles, hypothesis: Doubles) -> Doubles:
@@ -23,6 +24,20 @@ def contrasts(premise: Doubles, hypothesis: Doubles) -> Doubles:
     forward, backward = (softmax(cosines / _MATCH_TEMPERATURE, axis=axis) for axis in (0, 1))
     result: Doubles = np.sqrt(forward * backward) * (1 - cosines)
     return result
+
+
+def oppositions(exchange: Doubles, probabilities: Doubles, labels: Sequence[str]) -> Doubles:
+    """Weigh each two words by `exchange`, what they add to the logits together.
+
+    Synonyms move the logits as far as opposites do, but towards entailment. So the more the model
+    doubts entailment, the less a pair counts that speaks for it.
+    """
+    weights: Doubles = np.sqrt(np.linalg.norm(exchange, axis=2))
+    if "entailment" in labels:
+        column = labels.index("entailment")
+        doubt = 1 - probabilities[column]
+        weights *= expit(-_OPPOSITION_SHARPNESS * doubt * exchange[..., column])
+    return weights
 
 
 def strongest_links(affinity: Doubles, first_premise_token: int = 0) -> tuple[Link, ...]:

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from crossgloss.arrays import Doubles
 from crossgloss.highlights.attribution import SIDES, Attribution, Both
-from crossgloss.highlights.links import contrasts
+from crossgloss.highlights.links import contrasts, oppositions
 from crossgloss.nli.classifier import Traits, batches_by_length
 from crossgloss.nli.lexicon import UNKNOWN_WORD, Lexicon, require_same_space
 from crossgloss.nli.networks.base import Output, Sentences, WordNetwork
@@ -151,17 +151,18 @@ class WordClassifier:
                 results[index] = Attribution(
                     probabilities[place],
                     (values[0], values[1]),
-                    affinity=_links(output, sentences, place, lengths),
+                    affinity=self._affinity(output, sentences, place, lengths),
                     best_path=(values[2] > 0, values[3] > 0) if values[2:] else None,
                 )
         return [results[index] for index in range(len(pairs))]
 
-
-def _links(
-    output: Output, sentences: Both[Sentences], place: int, lengths: Sequence[int]
-) -> Doubles | None:
-    """Weigh what passes between two words by their contrast, or equal words would lead."""
-    if output.affinity is None:
-        return None
-    vectors = (doubles(sentences[side].vectors[place, : lengths[side]]) for side in SIDES)
-    return doubles(output.affinity[place, : lengths[0], : lengths[1]]) * contrasts(*vectors)
+    def _affinity(
+        self, output: Output, sentences: Both[Sentences], place: int, lengths: Sequence[int]
+    ) -> Doubles | None:
+        """Weigh what passes between two words by their contrast, or equal words would lead."""
+        if output.exchange is None:
+            return None
+        exchange = doubles(output.exchange[place, : lengths[0], : lengths[1]])
+        probabilities = doubles(output.logits[place].softmax(dim=0))
+        vectors = (doubles(sentences[side].vectors[place, : lengths[side]]) for side in SIDES)
+        return oppositions(exchange, probabilities, self.labels) * contrasts(*vectors)

@@ -120,7 +120,7 @@ class AlignedNetwork(WordNetwork):
             member_logits=terms.sum(dim=2) + biases[:, None],
             salience=(salience[0], salience[1]),
             states=(states[0], states[1]),
-            affinity=None if self.training else _affinity(found),
+            exchange=None if self.training else _exchange(found),
             penalty=_SPARSITY * terms.abs().sum(dim=(2, 3)).mean(),
         )
 
@@ -139,15 +139,14 @@ class AlignedNetwork(WordNetwork):
         return torch.cat([*own, *received], dim=2)
 
 
-def _affinity(found: list[Comparison]) -> Tensor:
-    """Measure how far the terms that pass between each two words move the logits."""
+def _exchange(found: list[Comparison]) -> Tensor:
+    """Give the part of the terms that passes between each two words."""
     carried = [
         member.matches[0][..., None] * member.terms[0][:, :, None]
         + member.matches[1].mT[..., None] * member.terms[1][:, None]
         for member in found
     ]
-    lengths: Tensor = torch.stack(carried).mean(dim=0).norm(dim=3)
-    return lengths
+    return torch.stack(carried).mean(dim=0)
 
 
 def _padded(values: Tensor, mask: Tensor) -> Tensor:

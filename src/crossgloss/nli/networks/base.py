@@ -48,13 +48,14 @@ class Output:
 
     `member_logits` is (members, pairs, labels); the verdict follows their mean. `salience` is each
     token's raw attention: at least 0, and 0 on padding. `states` are what the tagger reads.
-    `penalty` is the architecture's own addition to the training loss.
+    `exchange` is (pairs, premise tokens, hypothesis tokens, labels): what each two words add to the
+    logits together. `penalty` is the architecture's own addition to the training loss.
     """
 
     member_logits: Tensor
     salience: Both[Tensor]
     states: Both[Tensor]
-    affinity: Tensor | None = None
+    exchange: Tensor | None = None
     penalty: Tensor | float = 0.0
 
     @property
