@@ -7,35 +7,49 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import pytest
-from distributed import Client, LocalCluster, futures_of
+from distributed import Client, futures_of
 
 from crossgloss import InputError, explain_file, run_study
 from crossgloss.execution import workers
 
 LABELS = ["entailment", "neutral", "contradiction"]
+LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 
 
-@pytest.fixture(scope="module")
-def running_cluster():
-    with LocalCluster(
-        host="127.0.0.1",
-        scheduler_port=0,
-        n_workers=2,
-        threads_per_worker=1,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        silence_logs=50,
-    ) as started:
-        yield started
+@contextmanager
+def dask(*arguments):
+    command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+    # A scheduler that is asked for a dead worker's result calls that worker for this long.
+    patience = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "5s"}
+    with subprocess.Popen(command, env=os.environ | patience) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 @pytest.fixture
-def cluster(running_cluster):
-    """The scheduler's address, once any worker that an earlier test killed is back."""
-    running_cluster.wait_for_workers(2)
-    return running_cluster.scheduler_address
+def scheduler(tmp_path):
+    """The process and its address."""
+    announcement = tmp_path / "scheduler.json"
+    with dask("scheduler", "--port=0", "--scheduler-file", announcement) as process:
+        with Client(scheduler_file=announcement, set_as_default=False) as client:
+            address = client.scheduler.address
+        yield process, address
+
+
+@pytest.fixture
+def cluster(scheduler, tmp_path):
+    """The address of a scheduler with two workers, which stay dead once they are killed."""
+    _, address = scheduler
+    worker = "worker", address, "--no-nanny", "--nthreads=1", "--local-directory", tmp_path
+    with dask(*worker), dask(*worker):
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address
 
 
 def make_model(folder, fatal_word=None):
@@ -67,7 +81,7 @@ def test_a_worker_killed_halfway_loses_no_row_and_repeats_none(cluster, write, t
     assert (tmp_path / "remote").read_bytes() == (tmp_path / "local").read_bytes()
 
 
-def test_a_result_stands_when_its_worker_dies_as_it_arrives(cluster, monkeypatch):
+def test_a_result_stands_when_its_worker_dies_as_it_arrives(cluster, monkeypatch, tmp_path):
     gather, killed = Client._gather, []
 
     async def gather_and_kill(client, futures, **options):
@@ -78,14 +92,16 @@ def test_a_result_stands_when_its_worker_dies_as_it_arrives(cluster, monkeypatch
             await asyncio.sleep(0.01)
         return killed[0] if futures is sent else killed
 
-    def slow_pid():
-        # Long enough that the loss is seen before the other worker has made up for it.
-        time.sleep(1)
+    def first_pid():
+        # The other worker must not make up for the loss before it has been seen.
+        if (tmp_path / "ran").exists():
+            time.sleep(600)
+        (tmp_path / "ran").touch()
         return os.getpid()
 
     monkeypatch.setattr(Client, "_gather", gather_and_kill)
     with workers.open_workers(cluster) as (executor, _):
-        assert [executor.submit(slow_pid).result(timeout=60)] == killed
+        assert [executor.submit(first_pid).result(timeout=60)] == killed
 
 
 def test_an_item_s_own_error_arrives_as_it_is(cluster, tmp_path):
@@ -93,21 +109,11 @@ def test_an_item_s_own_error_arrives_as_it_is(cluster, tmp_path):
         workers.result_of(executor.submit(os.stat, tmp_path / "absent"))
 
 
-def test_a_study_stops_with_one_message_when_its_scheduler_dies(study, tmp_path):
+def test_a_study_stops_with_one_message_when_its_scheduler_dies(scheduler, study, tmp_path):
     path = study("[[experiment]]\ngrid.vectors.words = [1000, 2000]")
-    announcement = tmp_path / "scheduler.json"
-    command = [sys.executable, "-m", "dask", "scheduler", "--scheduler-file", announcement]
-    command += ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as scheduler:
-        try:
-            with Client(scheduler_file=announcement, set_as_default=False) as client:
-                address = client.scheduler.address
-            with pytest.raises(InputError, match=f"the scheduler at {address} went away"):
-                run_study(
-                    path, tmp_path / "out", cluster=address, progress=lambda _: scheduler.kill()
-                )
-        finally:
-            scheduler.kill()
+    process, address = scheduler
+    with pytest.raises(InputError, match=f"the scheduler at {address} went away"):
+        run_study(path, tmp_path / "out", cluster=address, progress=lambda _: process.kill())
 
 
 def test_a_study_gives_the_local_rows_and_failures(cluster, study, tmp_path):
