@@ -15,11 +15,16 @@ def released(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RELEASED / "stopped-runs-1", tmp_path / "runs"))
 
 
-def test_an_unfinished_model_goes_on_from_its_second_epoch():
+@pytest.mark.parametrize(
+    ("run", "pairs", "tagger"),
+    [("stopped-runs-1", "pairs.csv", False), ("stopped-tagger-1", "pairs.jsonl", True)],
+)
+def test_an_unfinished_model_goes_on_from_its_second_epoch(monkeypatch, run, pairs, tagger):
+    monkeypatch.chdir(shutil.copytree(RELEASED / run, Path(run)))
     steps = []
     options = {"architecture": "lstm", "hidden": 2, "epochs": 2, "vectors": "vectors.txt"}
     report = train_classifier(
-        "pairs.csv", "model", dev="pairs.csv", resume=True, progress=steps.append, **options
+        pairs, "model", dev=pairs, tagger=tagger, resume=True, progress=steps.append, **options
     )
     assert len(report.epochs) == 2
     assert {step.task for step in steps if "Epoch" in step.task} == {"Epoch 2 of 2"}

@@ -32,24 +32,32 @@ def run(network, table, premises, hypotheses):
 
 
 def test_the_crf_equals_enumeration_of_all_paths():
-    crf, lengths = randomised(Crf(3), 1.0), [5, 1, 3]
-    states, tags = torch.randn(3, 5, 3), torch.randint(2, (3, 5))
+    crf, lengths = randomised(Crf(3, 2), 1.0), [5, 1, 3]
+    emissions, tags = torch.randn(3, 5, 2), torch.randint(2, (3, 5))
     mask = torch.arange(5) < torch.tensor(lengths)[:, None]
     for row, length in enumerate(lengths):
-        emissions = crf.emit(states[row])
         paths = list(product((0, 1), repeat=length))
         scores = [
             crf.first[path[0]]
-            + sum(emissions[step, tag] for step, tag in enumerate(path))
+            + sum(emissions[row, step, tag] for step, tag in enumerate(path))
             + sum(crf.transitions[path[step - 1], path[step]] for step in range(1, length))
             + crf.last[path[-1]]
             for path in paths
         ]
         shares = torch.stack(scores).softmax(dim=0)
         given = paths.index(tuple(tags[row, :length].tolist()))
-        close(crf.log_likelihood(states, mask, tags)[row], shares[given].log())
-        close(crf.marginals(states, mask)[row, :length], shares @ torch.tensor(paths).float())
-        assert tuple(crf.viterbi(states, mask)[row, :length].tolist()) == paths[shares.argmax()]
+        close(crf.log_likelihood(emissions, mask, tags)[row], shares[given].log())
+        close(crf.marginals(emissions, mask)[row, :length], shares @ torch.tensor(paths).float())
+        assert tuple(crf.viterbi(emissions, mask)[row, :length].tolist()) == paths[shares.argmax()]
+
+
+def test_the_crfs_emissions_are_the_mean_of_each_verdicts():
+    crf = randomised(Crf(3, 2))
+    states, shares = torch.randn(2, 4, 3), torch.tensor([[0.2, 0.8], [0.9, 0.1]])
+    for row in range(2):
+        own = [crf.emit(states[row]) + states[row] @ w[:3] + w[3] for w in crf.by_verdict]
+        expected = shares[row, 0] * own[0] + shares[row, 1] * own[1]
+        close(crf.emissions(states, shares.log())[row], expected)
 
 
 def test_the_lstm_computes_the_papers_formulas(table):

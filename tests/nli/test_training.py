@@ -149,7 +149,7 @@ def test_a_damaged_or_newer_folder_is_refused(models, tmp_path):
         load_classifier(folder)
 
 
-@pytest.mark.parametrize("name", ["model-lstm-1", "model-aligned-1"])
+@pytest.mark.parametrize("name", ["model-lstm-1", "model-aligned-1", "model-lstm-2"])
 def test_released_folders_still_open(name):
     stored = json.loads((RELEASED / f"{name}.json").read_text())
     found = explain(*PAIR, model=RELEASED / name, method="tagger")

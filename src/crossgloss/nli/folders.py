@@ -31,7 +31,7 @@ KIND = "model"
 HEAD = "head"
 VECTORS, _WEIGHTS = PARTS = ("vectors", "weights.safetensors")
 
-_FORMAT = 1
+_FORMAT = 2
 _SHIPPED_HEAD = Path(__file__).with_name("default_tagger")
 
 

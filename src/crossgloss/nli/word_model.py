@@ -100,7 +100,10 @@ class WordClassifier:
 
         def read(sentences: Both[Sentences]) -> tuple[Output, list[Tensor]]:
             output = self.network(*sentences)
-            inputs = [(output.states[side], sentences[side].mask) for side in SIDES]
+            inputs = [
+                (crf.emissions(output.states[side], output.logits), sentences[side].mask)
+                for side in SIDES
+            ]
             return output, [f(*side) for f in (crf.marginals, crf.viterbi) for side in inputs]
 
         return self._attribute(pairs, read)

@@ -98,7 +98,7 @@ class AlignedNetwork(WordNetwork):
     default_hidden = 160
 
     def __init__(self, dim: int, labels: int, tagger: bool, hidden: int) -> None:
-        super().__init__(hidden, 2 * _MEMBERS * hidden, tagger)
+        super().__init__(hidden, 2 * _MEMBERS * hidden, labels, tagger)
         self.members = nn.ModuleList(_Member(dim, labels, hidden) for _ in range(_MEMBERS))
 
     def compare(self, premises: Sentences, hypotheses: Sentences) -> list[Comparison]:

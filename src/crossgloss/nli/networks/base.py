@@ -78,10 +78,10 @@ class WordNetwork(nn.Module, ABC):
     default_rate: ClassVar[float]
     default_hidden: ClassVar[int]
 
-    def __init__(self, hidden: int, state_size: int, tagger: bool) -> None:
+    def __init__(self, hidden: int, state_size: int, labels: int, tagger: bool) -> None:
         super().__init__()
         self.hidden = hidden
-        self.crf = Crf(state_size) if tagger else None
+        self.crf = Crf(state_size, labels) if tagger else None
 
     @abstractmethod
     def forward(self, premises: Sentences, hypotheses: Sentences) -> Output:

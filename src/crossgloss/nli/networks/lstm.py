@@ -42,7 +42,7 @@ class LstmNetwork(WordNetwork):
     default_hidden = 200
 
     def __init__(self, dim: int, labels: int, tagger: bool, hidden: int) -> None:
-        super().__init__(hidden, hidden, tagger)
+        super().__init__(hidden, hidden, labels, tagger)
         self.lstm = nn.LSTM(dim, hidden, batch_first=True)
         self.attend = nn.Sequential(nn.Linear(hidden, hidden), nn.ReLU())
         self.classify = nn.Sequential(

@@ -22,7 +22,7 @@ from crossgloss.text.output import replacing_file, replacing_folder, require_out
 logger = logging.getLogger(__name__)
 
 _KIND = "unfinished model"
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,7 @@ class Journal:
         if history:
             logger.info("Going on after epoch %d.", len(history))
             self.load_epoch(module, len(history))
-            state: dict[int, dict[str, torch.Tensor]] = {}
-            for key, tensor in self._part(len(history), "optimizer/").items():
-                parameter, name = key.split("/")
-                state.setdefault(int(parameter), {})[name] = tensor
-            optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+            self._load_optimizer(optimizer, module, len(history))
         return history
 
     def load_epoch(self, module: nn.Module, number: int) -> None:
@@ -105,6 +101,18 @@ class Journal:
     def remove(self) -> None:
         """Delete the journal, once the model is safely written."""
         shutil.rmtree(self._folder)
+
+    def _load_optimizer(
+        self, optimizer: torch.optim.Optimizer, module: nn.Module, number: int
+    ) -> None:
+        # The state is stored by position, and a run of format 1 lacks one of the CRF's weights.
+        stored = self._part(number, "weights/")
+        places = [at for at, (name, _) in enumerate(module.named_parameters()) if name in stored]
+        whole = optimizer.state_dict()
+        for key, tensor in self._part(number, "optimizer/").items():
+            parameter, name = key.split("/")
+            whole["state"].setdefault(places[int(parameter)], {})[name] = tensor
+        optimizer.load_state_dict(whole)
 
     def _file(self, number: int) -> Path:
         return self._folder / f"epoch-{number}.safetensors"

@@ -110,16 +110,17 @@ class WordTask:
     def _tagging_loss(
         self, batch: Sequence[int], output: Output, masks: Both[Tensor]
     ) -> Tensor | float:
+        crf = self._network.crf
         places = [place for place, index in enumerate(batch) if index in self._tags]
-        if not places or self._network.crf is None:
+        if not places or crf is None:
             return 0.0
         losses = []
         for side in SIDES:
             padded = pad_rows([self._tags[batch[place]][side] for place in places]).clip(min=0)
             tags = torch.from_numpy(padded).to(self._table.device)
             real = places, slice(tags.shape[1])
-            states, mask = output.states[side][real], masks[side][real]
-            losses.append(-self._network.crf.log_likelihood(states, mask, tags).sum())
+            emissions = crf.emissions(output.states[side][real], output.logits[places])
+            losses.append(-crf.log_likelihood(emissions, masks[side][real], tags).sum())
         return losses[0] + losses[1]
 
     def _sentences(
