@@ -86,6 +86,11 @@ def test_a_word_list_keeps_phrases_and_drops_counts(write):
     assert read_words(write("ház 12\nfagylalt kehely\nház\n")) == ["ház", "fagylalt kehely"]
 
 
+def test_further_words_on_a_line_are_not_dropped_in_silence(write, caplog):
+    assert read_words(write("ház, kéz\nnap, 3\nvíz, fej\n")) == ["ház", "nap", "víz"]
+    assert "skipped all but the first cell of lines 1, 3" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

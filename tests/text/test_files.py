@@ -10,6 +10,7 @@ import pytest
 from crossgloss import InputError, score_analogies
 from crossgloss.text import files
 from crossgloss.text.files import read_lines, read_text
+from crossgloss.text.toml import read_toml
 
 LINES = ["tűz és eső", "", "a\u2028b\x85c"]
 TEXT = "\n".join(LINES)
@@ -92,3 +93,8 @@ def test_an_endless_line_is_refused(write, monkeypatch):
         list(read_lines(write("short\n" + "x" * 200)))
     with pytest.raises(InputError, match="the file passes 100"):
         read_text(write("short\n" * 20))
+
+
+def test_toml_in_a_legacy_encoding_is_not_told_of_a_flag(write):
+    with pytest.raises(InputError, match="line 2: TOML must be UTF-8"):
+        read_toml(write('a = 1\nb = "eső"'.encode("cp1250")), 1)

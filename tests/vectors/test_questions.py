@@ -100,6 +100,19 @@ def test_a_header_is_not_a_pair(write, top):
     assert built.pairs["capitals"] == [("Bécs", "Ausztria"), ("Róma", "Itália")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",capital,country\n0,Bécs,Ausztria\n1,Róma,Itália",
+        ",,Bécs,Ausztria\n,,Róma,Itália",
+        "\ufeffBécs,Ausztria\n\ufeffRóma,Itália",
+    ],
+)
+def test_a_margin_is_no_part_of_a_pair(write, text):
+    built = build_questions(write(text, "capitals.csv"))
+    assert built.pairs["capitals"] == [("Bécs", "Ausztria"), ("Róma", "Itália")]
+
+
 def test_excluded_pairs_stay_out_in_either_order(write):
     test_set = write("HÁZ házak x y\n", "test.txt")
     built = build_questions(write(FORMS), relations="hu", exclude=test_set)

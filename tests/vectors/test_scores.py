@@ -103,3 +103,25 @@ def test_ratings_are_found_past_a_header_and_other_columns(write):
     assert score_similarity(SQUARE, write("a b 1\n")).spearman is None
     with pytest.raises(InputError, match="found no pair"):
         score_similarity(SQUARE, write("a b\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("1,a,b,7\n2,a,c,1", None),
+        (",,a,b,7\n,,a,c,1", None),
+        ("My ratings\npair,Word 1,Word 2,SD,Score\np1,a,b,1,7\np2,a,c,2,1\np3,a,d,2,1", None),
+        ("sd,judged,left,right\n1,7,a,b\n2,1,a,c", {"rating": "Judged"}),
+        ("kind,x,y,z\nN,a,b,7\nN,a,c,1", {"word1": "x", "word2": "y"}),
+        ("\ufeffa,b,7\n\ufeffa,c,1", None),
+    ],
+)
+def test_ratings_in_other_layouts_give_the_same_score(write, text, columns):
+    score = score_similarity(SQUARE, write(text), columns=columns)
+    assert (score.spearman, score.coverage) == (pytest.approx(1), 1)
+
+
+def test_a_misspelt_heading_of_ratings_is_refused(cli, write):
+    vectors, ratings = write("a 1 0\nb 0 1", "vectors.txt"), write("x,y,z\na,b,1")
+    outcome = cli("vectors", "similarity", vectors, ratings, "--column", "rating=w")
+    assert (outcome.status, "no column of numbers named w" in outcome.stderr) == (2, True)

@@ -9,7 +9,7 @@ import typer
 import crossgloss
 from crossgloss.cli import training
 from crossgloss.cli.console import show, show_json, warn
-from crossgloss.cli.options import AsJson, Encoding
+from crossgloss.cli.options import AsJson, Encoding, parse_columns
 from crossgloss.cli.progress import progress_display
 from crossgloss.report import vectors as report
 from crossgloss.text.output import require_output
@@ -115,12 +115,20 @@ def analogies(
 def similarity(
     vectors: VectorsPath,
     pairs: Annotated[str, typer.Argument(help="A table of two words and their rating.")],
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="ROLE=HEADING", help="The heading of word1, word2 or rating."
+        ),
+    ] = None,
     max_words: MaxWords = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Give Spearman's rho between cosines and people's ratings of word pairs."""
-    score = crossgloss.score_similarity(vectors, pairs, max_words=max_words, encoding=encoding)
+    score = crossgloss.score_similarity(
+        vectors, pairs, columns=parse_columns(columns), max_words=max_words, encoding=encoding
+    )
     if as_json:
         show_json(score.to_dict())
     else:

@@ -62,11 +62,13 @@ def read_words(
     """
     table = read_table(path, encoding=encoding)
     column, rows = find_word_column(table, (columns or {}).get("source"), path)
-    words, empty = [], []
+    words, empty, crowded = [], [], []
     for row in rows:
         cells = list(filter(None, row.cells if column is None else row.cells[column : column + 1]))
         if table.separator == " " and not all(map(NUMBER.fullmatch, cells[1:])):
             cells = [" ".join(cells)]
+        if not all(map(NUMBER.fullmatch, cells[1:])):
+            crowded.append(row.line)
         if cells:
             words.append(compose(cells[0]))
         else:
@@ -74,6 +76,7 @@ def read_words(
     if not words:
         raise InputError("found no words; write one on each line.", path)
     warn_of_lines(path, empty, "the word is missing")
+    warn_of_lines(path, crowded, "write one word a line", what="all but the first cell of ")
     return list(dict.fromkeys(words))
 
 

@@ -34,6 +34,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+# Files that were joined end to end keep the mark of each.
+_JOINED_MARK = "\ufeff"
 _NOT_TEXT = "a NUL byte, so this is not text; for UTF-16 give --encoding utf-16-le."
 _LIKELY_ENCODINGS = ["cp1250", "iso8859_2", "cp1252", "cp1257", "cp1251"]
 
@@ -232,11 +234,11 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         *lines, rest = block.split("\n")
         if lines:
             lines[0], unfinished = "".join([*unfinished, lines[0]]), []
-        yield from lines
+        yield from (line.removeprefix(_JOINED_MARK) for line in lines)
         count += len(lines)
         unfinished.append(rest)
         if sum(map(len, unfinished)) > MAX_CHARACTERS:
             problem = f"the line passes {MAX_CHARACTERS:,} characters; is this the right file?"
             raise InputError(problem, path, count + 1)
     if last := "".join(unfinished):
-        yield last
+        yield last.removeprefix(_JOINED_MARK)

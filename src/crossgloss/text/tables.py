@@ -192,10 +192,10 @@ def workbook_rows(path: FilePath) -> Iterator[Row]:
             raise InputError(f"the workbook is damaged ({error}); save it again.", path) from error
 
 
-def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str) -> None:
-    """Say once which lines of a file were skipped, and why."""
+def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str, what: str = "") -> None:
+    """Say once which lines of a file were skipped, or `what` of them, and why."""
     if lines:
         more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
         listed = ", ".join(map(str, lines[:5]))
         noun = "line" if len(lines) == 1 else "lines"
-        logger.warning("%s: skipped %s %s%s: %s.", path, noun, listed, more, reason)
+        logger.warning("%s: skipped %s%s %s%s: %s.", path, what, noun, listed, more, reason)

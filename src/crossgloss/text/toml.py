@@ -11,6 +11,10 @@ def read_toml(path: FilePath, newest_version: int) -> dict[str, Any]:
     """Read a document, less its `format` key, which may not name a newer version."""
     try:
         document = tomllib.loads(read_text(path))
+    except InputError as error:
+        if isinstance(error.__cause__, UnicodeDecodeError):
+            raise InputError("TOML must be UTF-8; save the file so.", path, error.line) from error
+        raise
     except (RecursionError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"this is not TOML: {error}.", path) from error
     if (version := document.pop("format", 1)) not in range(1, newest_version + 1):

@@ -74,7 +74,10 @@ def build_questions(
     sections = {name: judge.filter_list(name, listed) for name, listed in material.lists.items()}
     if material.analyses:
         if not material.analyses.total() and vectors is None:
-            raise InputError("UniMorph has no frequencies; add --vectors, or a treebank.")
+            raise InputError(
+                "three columns are read as UniMorph, which has no frequencies; add --vectors, or a "
+                "treebank. For a list of pairs, keep its two columns alone."
+            )
         analyses = _common_readings(material.analyses)
         for name in dict.fromkeys(rule.section for rule in language.rules):
             rules = [rule for rule in language.rules if rule.section == name]

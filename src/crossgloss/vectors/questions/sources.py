@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, takewhile
 from operator import not_
 from pathlib import Path
 
@@ -68,6 +68,9 @@ def read_source(
     table = read_table(path, encoding=encoding)
     rows = (_without_empty_end(row) for row in table.rows if row.cells[0][:1] != "#")
     head = list(islice(rows, SAMPLE_LINES))
+    margin = _margin(head)
+    rows = (Row(row.line, row.cells[margin:] or row.cells) for row in chain(head, rows))
+    head = list(islice(rows, SAMPLE_LINES))
     widths = Counter(len(row.cells) for row in head if row.cells[0][:1] != ":")
     width = widths.most_common(1)[0][0] if widths else 0
     if width not in _LAYOUTS:
@@ -87,6 +90,13 @@ def read_source(
         else:
             _add_analysis(row.cells, material, unstress)
     warn_of_lines(path, unusable, f"expected {_LAYOUTS[width]}")
+
+
+def _margin(head: Sequence[Row]) -> int:
+    """Count the columns on the left that are empty, or that number a list of pairs."""
+    empty = min((len(list(takewhile(not_, row.cells))) for row in head), default=0)
+    numbered = [row for row in head if len(row.cells) == empty + 3 and row.cells[empty].isdecimal()]
+    return empty + (2 * len(numbered) > len(head))
 
 
 def _without_header(head: list[Row], path: FilePath) -> list[Row]:
