@@ -80,3 +80,18 @@ def test_a_click_on_a_claim_shows_its_passage_in_its_document(check_command, fil
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
     expect(shown).to_contain_text("No passage shares a word")
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags", "message"),
+    [
+        ('{"text": "It is.", "evidence": [3]}', (), "line 1: in the evidence, found int"),
+        ('{"text": 3, "evidence": "It is."}', (), "line 1: in the text, found int"),
+        ("key,text,evidence\n7,It is.,It is.", ("--column", "id=kye"), "and kye"),
+    ],
+)
+def test_unusable_rows_replace_no_result(check_command, write, rows, flags, message):
+    output = write("earlier", "out.jsonl")
+    outcome = check_command("--input", write(rows), "-o", output, *flags)
+    assert (outcome.status, output.read_text()) == (2, "earlier")
+    assert message in outcome.stderr

@@ -83,9 +83,3 @@ def test_the_command_says_how_many_rows_it_kept(check_command, journal, tmp_path
         "--input", tmp_path / "rows.jsonl", "-o", tmp_path / "out.jsonl", "--resume"
     )
     assert "3 of 4 rows checked, 3 rows kept from an earlier run" in outcome.stdout
-
-
-def test_a_file_with_no_usable_row_is_an_error(check_command, write, tmp_path):
-    outcome = check_command("--input", write(as_lines([ROWS[1]])), "-o", tmp_path / "out.jsonl")
-    assert (outcome.status, "no row could be used" in outcome.stderr) == (2, True)
-    assert "no evidence" in (tmp_path / "out.jsonl").read_text()

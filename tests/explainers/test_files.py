@@ -69,3 +69,42 @@ def test_an_input_is_never_overwritten_and_an_empty_one_is_refused(pairs, moods,
         explain_file(pairs, tmp_path / "out.csv", **moods.options())
     with pytest.raises(InputError, match="no pairs"):
         explain_file(write("premise,hypothesis\n"), tmp_path / "out.jsonl", **moods.options())
+
+
+@pytest.mark.parametrize(
+    ("rows", "change", "message"),
+    [
+        (ROWS, {"model": lambda p, _: [[0.3, 0.3, 0.4]] * len(p)}, "jsonl, line 1: .* model"),
+        (ROWS, {"max_calls": 3}, "jsonl, line 1: .* options"),
+        ([*ROWS[:4], "h,j"], {}, "jsonl, line 5: .* input"),
+        (ROWS[:2], {}, "jsonl: this has more rows"),
+    ],
+)
+def test_a_finished_output_of_another_run_stays_as_it_is(pairs, moods, rows, change, message):
+    output = pairs.with_name("out.jsonl")
+    explain_file(pairs, output, **moods.options())
+    before = output.read_bytes()
+    pairs.write_text("\n".join(["premise,hypothesis", *rows]))
+    with pytest.raises(InputError, match=message):
+        explain_file(pairs, output, resume=True, **moods.options() | change)
+    assert (output.read_bytes(), list(pairs.parent.glob("*.partial"))) == (before, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "message"),
+    [
+        ("premise,hypothesis\na,\n", None, "no row could be used"),
+        ('{"text": "a", "hypothesis": "b"}', None, "no field premise"),
+        ('[{"premise": "a", "hypothesis": "b", "id": 7}]', {"id": "key"}, "no field key"),
+    ],
+)
+def test_the_wrong_file_replaces_no_result(moods, write, tmp_path, text, columns, message):
+    output = write("earlier", "out.jsonl")
+    with pytest.raises(InputError, match=message):
+        explain_file(write(text), output, columns=columns, **moods.options())
+    assert (output.read_text(), list(tmp_path.glob("*.partial"))) == ("earlier", [])
+
+
+def test_a_repeated_heading_is_reported(moods, write, tmp_path, caplog):
+    explain_file(write("premise,hypothesis,Hypothesis\na,b,c"), tmp_path / "out", **moods.options())
+    assert "2 columns are named hypothesis; reading the first" in caplog.text

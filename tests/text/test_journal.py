@@ -1,12 +1,31 @@
 from contextlib import suppress
 
+import pytest
+
+from crossgloss import InputError
 from crossgloss.text.journal import open_journal
 
 
-def test_lines_that_were_not_taken_are_not_in_the_output(tmp_path):
+@pytest.fixture
+def stopped(tmp_path):
     with suppress(KeyboardInterrupt), open_journal(tmp_path / "out", {}, resume=False) as journal:
-        journal.add({"row": number} for number in range(3))
+        journal.add([{"row": number} for number in range(3)])
         raise KeyboardInterrupt
-    with open_journal(tmp_path / "out", {}, resume=True) as journal:
+    return tmp_path / "out"
+
+
+def test_lines_that_were_not_taken_are_never_dropped(stopped):
+    with (
+        pytest.raises(InputError, match="more rows"),
+        open_journal(stopped, {}, resume=True) as journal,
+    ):
         assert journal.take(2) == [(2, b'{"row": 0}\n'), (3, b'{"row": 1}\n')]
-    assert (tmp_path / "out").read_text() == '{"row": 0}\n{"row": 1}\n'
+    with open_journal(stopped, {}, resume=True) as journal:
+        journal.take(3)
+    assert stopped.read_text() == '{"row": 0}\n{"row": 1}\n{"row": 2}\n'
+
+
+def test_a_stopped_run_is_not_replaced_in_silence(stopped, caplog):
+    with open_journal(stopped, {}, resume=False) as journal:
+        assert journal.take(1) == []
+    assert "starting afresh" in caplog.text

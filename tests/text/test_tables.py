@@ -71,12 +71,12 @@ def test_a_bad_row_carries_its_line_and_the_rest_go_on(write):
     found = [(record.line, bool(record.problem)) for record in read_records(table, REQUIRED)]
     assert found == [(2, False), (4, True), (5, False)]
     lines = write('{"a": 1}\n{"a": \n[1]\n{}\n')
-    problems = [bool(record.problem) for record in read_records(lines, REQUIRED)]
+    problems = [bool(record.problem) for record in read_records(lines, [["a"]])]
     assert problems == [False, True, True, False]
 
 
 def test_the_items_of_a_json_array_know_their_lines(write):
-    records = read_records(write('[{"a": 1},\n\n2, {"a":\n3}]'), REQUIRED)
+    records = read_records(write('[{"a": 1},\n\n2, {"a":\n3}]'), [["a"]])
     assert [(r.line, r.fields) for r in records] == [(1, {"a": 1}), (3, {}), (3, {"a": 3})]
     for cut_short in ('[{"a": 1},\n{"a": 2}', '[{"a": 1}\n,{"a": 2},', '[{"a": 1},\n{"a" 2}]'):
         with pytest.raises(InputError, match="line 2: not JSON"):

@@ -4,23 +4,25 @@ import hashlib
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.claims import DISPUTED, VERDICTS
-from crossgloss.checking.documents import gather_documents
+from crossgloss.checking.documents import as_text, gather_documents
 from crossgloss.errors import InputError, require_choice
 from crossgloss.highlights.explanation import FailedRow
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath
 from crossgloss.text.journal import open_journal, require_journaled_output
-from crossgloss.text.records import Record, read_records
+from crossgloss.text.records import Record, read_records, require_a_usable_row
 from crossgloss.text.tables import column_key
 
 logger = logging.getLogger(__name__)
+
+_Value = TypeVar("_Value")
 
 _HEADINGS: dict[str, tuple[str, ...]] = {
     "text": ("text", "claim", "summary", "answer"),
@@ -65,7 +67,7 @@ def check_file(
         require_choice("--column", role, headings)
         headings[role] = (heading,)
     # Read through first: a fault in the file must not surface after hours of checking.
-    required = headings["text"], headings["evidence"]
+    required = [headings[role] for role in dict.fromkeys(["text", "evidence", *(columns or {})])]
     advice = "Add one, or for other headings give --column text=NAME --column evidence=NAME."
     records = list(read_records(path, required, encoding=encoding, advice=advice))
     if not records:
@@ -78,13 +80,14 @@ def check_file(
         for done, record in enumerate(records):
             progress(Step("Checking", done, len(records), "rows"))
             if resumed == done and (kept := journal.take(1)):
-                result = _parse(journal.path, *kept[0])
+                result = _parse(journal.source, *kept[0])
                 resumed += 1
             else:
                 result = _check_record(checker, record, done + 1, headings, path)
                 journal.add([result])
             counts.update(result.get("counts", {}))
             failed += "error" in result
+        require_a_usable_row(path, len(records), failed)
     return CheckedFile(len(records), failed, dict(counts), resumed)
 
 
@@ -100,8 +103,8 @@ def _check_record(
     try:
         if record.problem:
             raise InputError(record.problem)
-        documents = gather_documents(_field(record, headings["evidence"]))
-        checked = checker.check_documents(_field(record, headings["text"]), documents)
+        documents = _field(record, headings["evidence"], gather_documents)
+        checked = checker.check_documents(_field(record, headings["text"], as_text), documents)
     except InputError as error:
         logger.warning("%s, line %d: %s", path, record.line, error)
         return FailedRow(row_id, f"line {record.line}: {error}").to_dict()
@@ -124,8 +127,11 @@ def _parse(journal: FilePath, number: int, line: bytes) -> dict[str, Any]:
     raise InputError("this is not a line that `check` wrote; leave out --resume.", journal, number)
 
 
-def _field(record: Record, names: tuple[str, ...]) -> Any:
+def _field(record: Record, names: tuple[str, ...], read: Callable[[Any], _Value]) -> _Value:
     for key in map(column_key, names):
         if record.fields.get(key) is not None:
-            return record.fields[key]
+            try:
+                return read(record.fields[key])
+            except InputError as error:
+                raise InputError(f"in the {names[0]}, {error}") from error
     raise InputError(f"the row has no {names[0]}; add it, or name its field with --column.")

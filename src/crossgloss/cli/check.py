@@ -9,7 +9,6 @@ from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
 from crossgloss.cli.options import AsJson, Encoding, Resume, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
-from crossgloss.cli.rows import require_a_usable_row
 from crossgloss.errors import InputError, require_choice
 
 app = typer.Typer()
@@ -135,5 +134,4 @@ def _check_rows(
         if summary.resumed:
             checked += f", {summary.resumed:,} rows kept from an earlier run"
         show(f"{output}: {checked}; {tally(summary.counts)}.")
-    require_a_usable_row(rows, summary.rows, summary.failed)
     return summary.counts, summary.failed

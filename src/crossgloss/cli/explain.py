@@ -10,7 +10,6 @@ from crossgloss.cli import model_options as flags
 from crossgloss.cli.console import show, show_json
 from crossgloss.cli.options import AsJson, Cluster, Encoding, Resume, Seed, parse_columns
 from crossgloss.cli.progress import progress_display
-from crossgloss.cli.rows import require_a_usable_row
 from crossgloss.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,6 +53,7 @@ def explain(
     from crossgloss.nli.pairs import Pair
     from crossgloss.report.explanations import write_explanations
     from crossgloss.text.output import require_output
+    from crossgloss.text.records import require_a_usable_row
 
     _check_usage(premise, hypothesis, pairs, output, resume)
     if cluster and pairs is None:
@@ -104,7 +104,6 @@ def explain(
                 **options,
             )
         _show_summary(summary, output, as_json)
-        require_a_usable_row(pairs, summary.rows, summary.failed)
         results = read_explanations(output)
     if html:
         write_explanations(html, results)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
@@ -18,11 +19,15 @@ from crossgloss.nli.windows import Focus, focus
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.files import FilePath, read_lines
 from crossgloss.text.journal import Journal, open_journal, require_journaled_output
+from crossgloss.text.records import require_a_usable_row
 
 logger = logging.getLogger(__name__)
 
 Row: TypeAlias = PairRow | FailedRow
 Result: TypeAlias = Explanation | FailedRow
+
+# How far a score may move with the pairs that share its batch.
+_BATCH_NOISE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -101,9 +106,10 @@ def explain_file(
         done = resumed
         explained = _explain_shards(explainer, shards, options, cluster)
         for results in _reported(explained, path, resumed, total, progress):
-            journal.add(result.to_dict() for result in results)
+            journal.add([result.to_dict() for result in results])
             done += len(results)
             failed += sum(isinstance(result, FailedRow) for result in results)
+        require_a_usable_row(path, done, failed)
     return FileSummary(done, failed, resumed)
 
 
@@ -161,14 +167,18 @@ def _skip_finished(
     Gives the number of rows kept, how many of them failed, and the shards that remain.
     """
     kept = failed = 0
+    unproven = journal.adopted
     for shard in shards:
         if not (lines := journal.take(len(shard))):
             return kept, failed, chain([shard], shards)
         for row, (number, line) in zip(shard, lines, strict=True):
-            result = _parse(line, journal.path, number)
+            result = _parse(line, journal.source, number)
             if not _answers(result, row, explainer):
                 problem = "this result is of another input or method; leave out --resume."
-                raise InputError(problem, journal.path, number)
+                raise InputError(problem, journal.source, number)
+            if unproven and isinstance(result, Explanation):
+                _require_same_again(result, row, explainer, journal.source, number)
+                unproven = False
             failed += isinstance(result, FailedRow)
         kept += len(shard)
     return kept, failed, shards
@@ -179,6 +189,28 @@ def _answers(result: Result, row: Row, explainer: Explainer) -> bool:
         return explain_shard(explainer, [row]) == [result]
     found = result.id, result.premise.text, result.hypothesis.text, result.method
     return found == (row.id, *row.pair.texts, explainer.method)
+
+
+def _require_same_again(
+    earlier: Explanation, row: Row, explainer: Explainer, path: FilePath, line: int
+) -> None:
+    """A finished output records no options, so one of its rows is explained again."""
+    (again,) = explain_shard(explainer, [row])
+    if isinstance(again, FailedRow) or not _alike(earlier, again):
+        problem = "this result is of another model or options; leave out --resume."
+        raise InputError(problem, path, line)
+    logger.info("%s: line %d comes out the same again, so its rows are kept.", path, line)
+
+
+def _alike(first: Explanation, second: Explanation) -> bool:
+    def numbers(found: Explanation) -> list[float]:
+        scores = [token.score or 0 for token in (*found.premise.tokens, *found.hypothesis.tokens)]
+        return [found.model_calls, *found.probabilities.values(), *scores]
+
+    return list(first.probabilities) == list(second.probabilities) and all(
+        math.isclose(*pair, abs_tol=_BATCH_NOISE)
+        for pair in zip(numbers(first), numbers(second), strict=False)
+    )
 
 
 def _parse(line: str | bytes, path: FilePath, number: int) -> Result:

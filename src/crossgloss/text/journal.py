@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,12 +18,17 @@ _FORMAT = 1
 
 
 class Journal:
-    """Take the lines of an earlier run for as long as there are any, and then add new ones."""
+    """Take the lines of an earlier run for as long as there are any, and then add new ones.
 
-    def __init__(self, file: BinaryIO) -> None:
-        self.path = file.name
+    If they are `adopted` from a finished output, nothing is known of the options that made them.
+    """
+
+    def __init__(self, file: BinaryIO, adopted: FilePath | None) -> None:
+        self.adopted = adopted is not None
+        self.source = adopted or file.name
+        self.has_new_results = False
         self._file = file
-        self._line = 1
+        self._line = 0 if adopted else 1
 
     def take(self, count: int) -> list[tuple[int, bytes]]:
         """Give the next lines with their numbers. Short of `count` whole ones, cut them off."""
@@ -36,10 +41,11 @@ class Journal:
         first, self._line = self._line + 1, self._line + count
         return list(enumerate(lines, first))
 
-    def add(self, results: Iterable[Mapping[str, Any]]) -> None:
+    def add(self, results: Sequence[Mapping[str, Any]]) -> None:
         """Write results where a kill will not lose them."""
         self._file.writelines(map(json_line, results))
         self._file.flush()
+        self.has_new_results |= any("error" not in result for result in results)
 
 
 def require_journaled_output(output: FilePath, inputs: Sequence[FilePath]) -> None:
@@ -55,31 +61,44 @@ def open_journal(
 ) -> Iterator[Journal]:
     """Give a journal whose lines become `output` when the block ends without an error.
 
-    `options` is all that the lines depend on. With `adopt_output`, a finished output is resumed
-    too; it records no options, so the caller must check its lines.
+    `options` is all that the lines depend on. `adopt_output` resumes a finished output too.
     """
     path = _journal_path(output)
     header = json_line({"format": _FORMAT, "options": options})
-    if not (resume and path.exists()):
-        with replacing_file(path) as draft, draft.open("wb") as file:
-            file.write(header)
-            if resume and adopt_output and Path(output).is_file():
-                logger.warning("%s: its rows are taken to be this model's.", output)
-                with Path(output).open("rb") as earlier:
-                    shutil.copyfileobj(earlier, file)
-            elif resume:
-                logger.info("Found no stopped run, so starting at the first row.")
+    is_new = not (resume and path.exists())
+    adopted = output if is_new and resume and adopt_output and Path(output).is_file() else None
+    if is_new:
+        if path.exists():
+            logger.warning("%s: starting afresh, without --resume, in place of this run.", path)
+        elif resume and not adopted:
+            logger.info("Found no stopped run, so starting at the first row.")
+        _start(path, header, adopted)
     with path.open("rb+") as file:
         if file.readline() != header:
-            raise InputError(
-                "this run had another input, model or options; leave out --resume.", path
-            )
-        yield Journal(file)
-        file.truncate()
+            problem = "this run had another input, model or options; leave out --resume."
+            raise InputError(problem, path)
+        journal = Journal(file, adopted)
+        try:
+            yield journal
+            if file.read(1):
+                problem = "this has more rows than the input; leave out --resume to replace it."
+                raise InputError(problem, journal.source)
+        except InputError:
+            if is_new and not journal.has_new_results:
+                path.unlink()
+            raise
         file.seek(len(header))
         with replacing_file(output) as draft, draft.open("wb") as finished:
             shutil.copyfileobj(file, finished)
     path.unlink()
+
+
+def _start(path: Path, header: bytes, adopted: FilePath | None) -> None:
+    with replacing_file(path) as draft, draft.open("wb") as file:
+        file.write(header)
+        if adopted:
+            with Path(adopted).open("rb") as earlier:
+                shutil.copyfileobj(earlier, file)
 
 
 def _journal_path(output: FilePath) -> Path:

@@ -57,9 +57,9 @@ def read_records(
             raise InputError("the file is empty; check how it was made.", path)
         if _ARRAY_OF_OBJECTS.match("".join(head)):
             text = join_within_limit((f"{line}\n" for line in chain(head, lines)), path)
-            return _array_records(text, path)
+            return _with_fields(_array_records(text, path), required, advice, path)
         if _is_json_lines(head):
-            return _line_records(chain(head, lines))
+            return _with_fields(_line_records(chain(head, lines)), required, advice, path)
         if head[0].strip() == "{":
             raise InputError("this is one JSON object; give a list of rows, or one a line.", path)
         candidates = [
@@ -72,9 +72,38 @@ def read_records(
             if _is_header(row.cells, required):
                 if titles:
                     logger.info("%s: the table begins at line %d.", path, row.line)
+                _warn_of_repeats(row, required, path)
                 return _named_records(row, rows)
-    wanted = " and ".join("/".join(names) for names in required)
-    raise InputError(f"found no header row that names {wanted}. {advice}".strip(), path)
+    raise InputError(f"found no header row that names {_listed(required)}. {advice}".strip(), path)
+
+
+def require_a_usable_row(path: FilePath, rows: int, failed: int) -> None:
+    """Refuse a file that gave nothing but errors, lest they pass for results or replace any."""
+    if failed == rows:
+        raise InputError("no row could be used; mend what is reported for each.", path)
+
+
+def _listed(columns: Iterable[Collection[str]]) -> str:
+    return " and ".join("/".join(names) for names in columns)
+
+
+def _with_fields(
+    records: Iterator[Record], required: Sequence[Collection[str]], advice: str, path: FilePath
+) -> Iterator[Record]:
+    """JSON has no header, so the fields of its first rows stand for one."""
+    head = list(islice(records, SAMPLE_LINES))
+    keys = {key for record in head for key in record.fields}
+    if keys and (missing := [names for names in required if not _is_header(keys, [names])]):
+        problem = f"the first rows have no field {_listed(missing)}. {advice}"
+        raise InputError(problem.strip(), path)
+    return chain(head, records)
+
+
+def _warn_of_repeats(header: Row, required: Sequence[Collection[str]], path: FilePath) -> None:
+    keys = [column_key(cell) for cell in header.cells]
+    for name in chain.from_iterable(required):
+        if (count := keys.count(column_key(name))) > 1:
+            logger.warning("%s: %d columns are named %s; reading the first.", path, count, name)
 
 
 def _is_header(cells: Iterable[str], required: Sequence[Collection[str]]) -> bool:
