@@ -14,7 +14,8 @@ MODELS = [
     {"architecture": "cbow", "subsample": 0.0},
     {"architecture": "skipgram", "subsample": 0.0, "hs": True, "negative": 0},
     {"architecture": "cbow", "subsample": 0.0, "hs": True},
-    {"architecture": "skipgram", "subsample": 0.0, "subwords": True},
+    # A topic's words share most n-grams, which overshoot at the usual rate if two threads race.
+    {"architecture": "skipgram", "subsample": 0.0, "subwords": True, "rate": 0.02},
     {"architecture": "lbl-skipgram", "subsample": 0.0},
     {"architecture": "lbl-cbow", "subsample": 0.0},
     {"architecture": "glove", "epochs": 60},
