@@ -83,7 +83,7 @@ def time_claims(checker: Checker, data: Path, words: int) -> None:
     marks = []
 
     def note_first_claim(step: Step) -> None:
-        if step.task == "checking" and not step.done:
+        if step.unit == "claims" and not step.done:
             marks.append(time.perf_counter())
 
     start = time.perf_counter()
