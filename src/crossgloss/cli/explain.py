@@ -14,7 +14,8 @@ from crossgloss.errors import InputError
 
 if TYPE_CHECKING:
     from crossgloss.explainers.explainer import Options
-    from crossgloss.explainers.files import FileSummary, Result
+    from crossgloss.explainers.files import FileSummary
+    from crossgloss.explainers.shards import Result
 
 app = typer.Typer()
 

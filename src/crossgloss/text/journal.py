@@ -83,7 +83,7 @@ def open_journal(
             if file.read(1):
                 problem = "this has more rows than the input; leave out --resume to replace it."
                 raise InputError(problem, journal.source)
-        except InputError:
+        except BaseException:
             if is_new and not journal.has_new_results:
                 path.unlink()
             raise
