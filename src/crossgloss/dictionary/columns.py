@@ -53,7 +53,7 @@ def find_columns(
             found = sorted(_columns_of(row, _LANGUAGE_HEADINGS))[:2]
         if len(found) == 2:
             chosen = given or (found[0], found[1])
-            headings = " and ".join(repr("".join(row.cells[at : at + 1])) for at in chosen)
+            headings = " and ".join(repr(row.cell(at)) for at in chosen)
             logger.info("%s: line %d is a header; reading %s.", path, row.line, headings)
             return chosen, chain(head[index + 1 :], rows)
         if len(row.cells) == 2 and all(row.cells):

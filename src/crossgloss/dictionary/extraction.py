@@ -135,7 +135,7 @@ def _from_columns(
         if table.separator in (",", ";") and any(row.cells[width:]):
             split.append(row.line)
             continue
-        left, right = ("".join(row.cells[place : place + 1]) for place in places)
+        left, right = map(row.cell, places)
         yield row.line, left, right
     warn_of_lines(path, split, f"too many cells; quote a sentence that holds {table.separator!r}")
 

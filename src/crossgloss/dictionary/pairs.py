@@ -64,7 +64,7 @@ def read_words(
     column, rows = find_word_column(table, (columns or {}).get("source"), path)
     words, empty, crowded = [], [], []
     for row in rows:
-        cells = list(filter(None, row.cells if column is None else row.cells[column : column + 1]))
+        cells = list(filter(None, row.cells if column is None else [row.cell(column)]))
         if table.separator == " " and not all(map(NUMBER.fullmatch, cells[1:])):
             cells = [" ".join(cells)]
         if not all(map(NUMBER.fullmatch, cells[1:])):

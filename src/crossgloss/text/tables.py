@@ -33,6 +33,10 @@ class Row:
     line: int
     cells: tuple[str, ...]
 
+    def cell(self, column: int) -> str:
+        """Give one cell, which is empty if the row ends before it."""
+        return self.cells[column] if column < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Table:

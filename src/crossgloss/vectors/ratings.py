@@ -26,7 +26,7 @@ def read_ratings(
     places, header = _find_columns(rows, columns or {}, path)
     rated, unrated = [], []
     for row in rows:
-        first, second, cell = ("".join(row.cells[at : at + 1]) for at in places)
+        first, second, cell = map(row.cell, places)
         if first and second and (rating := parse_number(cell)) is not None:
             rated.append((first, second, rating))
         elif row is (header or rows[0]):
