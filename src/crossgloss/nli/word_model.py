@@ -154,18 +154,24 @@ class WordClassifier:
                 results[index] = Attribution(
                     probabilities[place],
                     (values[0], values[1]),
-                    affinity=self._affinity(output, sentences, place, lengths),
+                    affinity=self._affinity(
+                        output, sentences, place, lengths, probabilities[place]
+                    ),
                     best_path=(values[2] > 0, values[3] > 0) if values[2:] else None,
                 )
         return [results[index] for index in range(len(pairs))]
 
     def _affinity(
-        self, output: Output, sentences: Both[Sentences], place: int, lengths: Sequence[int]
+        self,
+        output: Output,
+        sentences: Both[Sentences],
+        place: int,
+        lengths: Sequence[int],
+        probabilities: Doubles,
     ) -> Doubles | None:
         """Weigh what passes between two words by their contrast, or equal words would lead."""
         if output.exchange is None:
             return None
         exchange = doubles(output.exchange[place, : lengths[0], : lengths[1]])
-        probabilities = doubles(output.logits[place].softmax(dim=0))
         vectors = (doubles(sentences[side].vectors[place, : lengths[side]]) for side in SIDES)
         return oppositions(exchange, probabilities, self.labels) * contrasts(*vectors)

@@ -90,8 +90,7 @@ class Journal:
             history.append(_read_epoch(self._file(len(history) + 1)))
         if history:
             logger.info("Going on after epoch %d.", len(history))
-            self.load_epoch(module, len(history))
-            self._load_optimizer(optimizer, module, len(history))
+            self._load_training_state(module, optimizer, len(history))
         return history
 
     def load_epoch(self, module: nn.Module, number: int) -> None:
@@ -102,11 +101,12 @@ class Journal:
         """Delete the journal, once the model is safely written."""
         shutil.rmtree(self._folder)
 
-    def _load_optimizer(
-        self, optimizer: torch.optim.Optimizer, module: nn.Module, number: int
+    def _load_training_state(
+        self, module: nn.Module, optimizer: torch.optim.Optimizer, number: int
     ) -> None:
-        # The state is stored by position, and a run of format 1 lacks one of the CRF's weights.
         stored = self._part(number, "weights/")
+        module.load_state_dict(stored)
+        # The state is stored by position, and a run of format 1 lacks one of the CRF's weights.
         places = [at for at, (name, _) in enumerate(module.named_parameters()) if name in stored]
         whole = optimizer.state_dict()
         for key, tensor in self._part(number, "optimizer/").items():
