@@ -1,6 +1,6 @@
-"""Score `check` beside the same model given the whole text, or time it against more evidence.
+"""Score the three verdicts of `check` on short, plain claims, or time it against more evidence.
 
-Usage: python benchmarks/checking.py DATA [--split dev] [--model M] [--pairs N] [--speed]
+Usage: python benchmarks/checking.py DATA [--split dev] [--model M] [--speed | --hungarian]
 """
 
 import argparse
@@ -13,11 +13,16 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from claim_cache import remember_passes
+
+from crossgloss import evaluate_claims
 from crossgloss.checking.checker import CHECKING_MODEL, Checker
+from crossgloss.checking.claims import CheckedText, Claim
 from crossgloss.checking.documents import Document
-from crossgloss.checking.rule import decide
+from crossgloss.cli.console import show
+from crossgloss.files.opening import read_lines
 from crossgloss.progress import Step
-from crossgloss.text.files import read_lines
+from crossgloss.report.checked_rows import evaluation_parts
 
 CLAIMS = Path(__file__).parent / "claims"
 VERDICTS = {"entailment": "supported", "contradiction": "contradicted", "neutral": "not_found"}
@@ -51,25 +56,39 @@ def buried(data: Path, split: str, pairs: int) -> Iterator[Case]:
         yield " ".join(others), sentence(row["hypothesis"]), VERDICTS[row["label"]]
 
 
+def weakest(checked: CheckedText) -> Claim:
+    nothing = Claim("", 0, 0, "not_found")
+    return min(checked.claims, key=lambda claim: claim.support, default=nothing)
+
+
 def score(checker: Checker, name: str, cases: list[Case]) -> None:
-    classifier = checker.explainer.classifier
     index = cache(lambda evidence: checker.index([Document("evidence", evidence)]))
-    evidence, claims, right = zip(*cases, strict=True)
-    rulings = [decide(classifier, claim, index(text).leads(claim)) for text, claim, _ in cases]
-    whole = classifier.probabilities(evidence, claims).argmax(axis=1)
-    for way, verdicts in {
-        "check": [ruling.verdict for ruling in rulings],
-        "whole text": [VERDICTS[classifier.labels[column]] for column in whole],
-    }.items():
-        counts = Counter(zip(right, verdicts, strict=True))
-        correct = sum(counts[verdict, verdict] for verdict in VERDICTS.values())
-        rash = f"{counts['not_found', 'contradicted']} of {right.count('not_found')}"
-        share = f"{correct} of {len(cases)}, {correct / len(cases):.1%}"
-        print(f"| {name} | {way} | {share} | {rash} unsupported called contradicted |", flush=True)
+    rulings = [weakest(checker.check(claim, index(text))) for text, claim, _ in cases]
+    counts = Counter((case[2], each.verdict) for case, each in zip(cases, rulings, strict=True))
+    correct = sum(counts[verdict, verdict] for verdict in VERDICTS.values())
+    absent = sum(case[2] == "not_found" for case in cases)
+    rash = f"{counts['not_found', 'contradicted']} of {absent} unsupported called contradicted"
+    print(
+        f"| {name} | {correct} of {len(cases)}, {correct / len(cases):.1%} | {rash} |", flush=True
+    )
+    print(dict(counts))
     print(f"{sum(ruling.dispute is not None for ruling in rulings)} disputed")
     for case, ruling in zip(cases, rulings, strict=True):
         if name == "prose" and ruling.verdict != case[2]:
             print(f"    {case[2]}, called {ruling.verdict}: {case[1]}")
+
+
+def score_hungarian(data: Path, model: str) -> None:
+    """Take the model-translated SNLI pairs as rows, with entailment as support."""
+    rows = [
+        {
+            "text": " ".join(pair["hypothesis"]),
+            "evidence": " ".join(pair["premise"]),
+            "label": "supported" if pair["label"] == "entailment" else "unsupported",
+        }
+        for pair in map(json.loads, read_lines(data / "nli" / "esnli-test-hu.jsonl.gz"))
+    ]
+    show(*evaluation_parts(evaluate_claims(rows, model=model, language="hu")))
 
 
 def time_claims(checker: Checker, data: Path, words: int) -> None:
@@ -102,9 +121,15 @@ if __name__ == "__main__":
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--model", default=CHECKING_MODEL)
     parser.add_argument("--pairs", type=int, default=200)
+    parser.add_argument("--cache", type=Path)
     parser.add_argument("--speed", action="store_true")
+    parser.add_argument("--hungarian", action="store_true")
     options = parser.parse_args()
+    if options.hungarian:
+        raise SystemExit(score_hungarian(options.data, options.model))
     loaded = Checker(options.model)
+    if options.cache:
+        remember_passes(loaded.explainer.classifier, options.cache)
     if options.speed:
         loaded.check("It is warm.", "It is hot.")
         for size in (2000, 200_000):

@@ -22,10 +22,10 @@ from crossgloss.highlights.agreement import f1_score
 from crossgloss.highlights.attribution import SIDES, Attribution
 from crossgloss.highlights.emphasis import content_words, emphasize
 from crossgloss.highlights.selection import Selection
-from crossgloss.nli.cases import Case, make_cases, selected_words, tune
-from crossgloss.nli.hub import HubClassifier
-from crossgloss.nli.labelled import LabelledReader
-from crossgloss.nli.pieces import encode_traced, largest_of_pieces
+from crossgloss.nli.data.cases import Case, make_cases, selected_words, tune
+from crossgloss.nli.data.labelled import LabelledReader
+from crossgloss.nli.hub.classifier import HubClassifier
+from crossgloss.nli.hub.pieces import encode_traced, largest_of_pieces
 
 POOLINGS = {
     "sum": lambda values: values.sum(axis=1),

@@ -7,10 +7,33 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from crossgloss.text.files import read_lines
+from crossgloss.files.opening import read_lines
 from crossgloss.text.words import fold, split_words
 
 TRAIN = [sys.executable, "-m", "crossgloss", "vectors", "train"]
+# Idle threads of the BLAS would add to everybody's CPU time.
+ONE_BLAS_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A model to train."""
+
+    flags: str
+    epochs: int
+    rate: float
+
+
+CASES = {
+    "skipgram": Case("--subsample 1e-4", 5, 0.05),
+    "cbow": Case("--subsample 1e-4 --architecture cbow", 5, 0.1),
+    "hs": Case("--subsample 1e-4 --hs --negative 0", 4, 0.05),
+    "subwords": Case("--subsample 1e-4 --subwords", 1, 0.05),
+    "fasttext": Case("--subsample 1e-4 --subwords", 1, 0.05),
+    "glove": Case("--architecture glove", 3, 0.15),
+    "lbl-skipgram": Case("--subsample 1e-4 --architecture lbl-skipgram", 5, 0.025),
+    "lbl-cbow": Case("--subsample 1e-4 --architecture lbl-cbow", 5, 0.025),
+}
 
 
 @dataclass(frozen=True)
@@ -23,10 +46,11 @@ class Cost:
 
 
 def measure(command: list[object]) -> Cost:
-    """Run a command with one BLAS thread, so that idle ones add nothing to anybody's CPU time."""
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    """Run a command with one BLAS thread."""
     start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), env=environment, stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        list(map(str, command)), env=ONE_BLAS_THREAD, stderr=subprocess.PIPE
+    ) as run:
         messages = run.stderr.read()
         _, status, usage = os.wait4(run.pid, 0)
     if status:
@@ -35,14 +59,24 @@ def measure(command: list[object]) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
 
 
+def train_command(case: Case, corpus: Path, output: Path, *more: object) -> list[object]:
+    schedule = ["--epochs", case.epochs, "--rate", case.rate]
+    return [*TRAIN, corpus, "-o", output, *case.flags.split(), *schedule, *more]
+
+
 def compile_kernels(folder: Path, flags: list[object]) -> None:
     """Train on a toy corpus, so that the timed run finds its code in the cache."""
     (folder / "toy.txt").write_text("a b c d\n" * 20_000)
     measure([*TRAIN, folder / "toy.txt", "-o", folder / "toy.bin", *flags])
 
 
-def write_split_text(corpus: Path, output: Path) -> None:
+def write_split_text(corpus: Path, output: Path, limit: int | None = None) -> None:
     """Write plain, lower-case words between spaces: the input on which rivals are fastest."""
     with output.open("w", encoding="utf-8") as file:
+        written = 0
         for line in read_lines(corpus):
-            file.write(" ".join(split_words(fold(line))) + "\n")
+            words = split_words(fold(line))
+            file.write(" ".join(words) + "\n")
+            written += len(words)
+            if limit and written >= limit:
+                return

@@ -17,8 +17,8 @@ import torch
 
 from crossgloss import Classifier, Explainer, load_classifier
 from crossgloss.explainers.method import Settings
-from crossgloss.explainers.probing import Prober
-from crossgloss.nli.labelled import LabelledReader
+from crossgloss.explainers.methods.probing import Prober
+from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import split_words
 

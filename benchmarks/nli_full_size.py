@@ -13,7 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from crossgloss import Step, train_classifier
-from crossgloss.text.files import read_lines
+from crossgloss.files.opening import read_lines
 
 PAIRS = 550_000
 

@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 
 from crossgloss import Vectors, evaluate_classifier
-from crossgloss.nli.labelled import LabelledReader
+from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.text.words import fold, split_words
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from crossgloss import Explainer
 from crossgloss.nli.classifier import DEFAULT_MODEL
-from crossgloss.nli.labelled import LabelledReader
+from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import fold
 

@@ -15,7 +15,7 @@ import numpy as np
 from measuring import measure
 
 from crossgloss import Vectors
-from crossgloss.dictionary.retrieval import Retriever, handicaps, measure_hubness
+from crossgloss.dictionary.mapping.retrieval import Retriever, measure_hubness, penalties
 
 DIM = 300
 QUERIES, TARGETS = 10_000, 200_000
@@ -45,7 +45,7 @@ def compare_speed(targets: np.ndarray) -> None:
     queries = np.random.default_rng(1).standard_normal((QUERIES, DIM), np.float32)
     measure_hubness(targets[:2000], targets[:2000])  # Loads the kernel.
     bare = bare_product(queries, targets, 2500)
-    handicap = handicaps(np.arange(len(targets)), None, 0.01)
+    handicap = penalties(np.arange(len(targets)), None, 0.01)
     passes = {
         "bare product": bare,
         "hubness": seconds(lambda: measure_hubness(queries, targets)),

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from measuring import TRAIN, compile_kernels, measure
 
-from crossgloss.text.files import read_lines
-from crossgloss.text.manifest import MANIFEST
+from crossgloss.files.manifest import MANIFEST
+from crossgloss.files.opening import read_lines
 
 COPIES = 10
 

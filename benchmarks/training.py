@@ -1,117 +1,101 @@
 """Time whole training commands beside their rivals, and score the vectors that come out.
 
-Usage: training.py DATA [CASE...]
+Usage: training.py DATA [--dim 100] [--words N] [--seeds 1,2,3] [--only crossgloss] [CASE...]
 
-Needs gensim, bicleaner-ai-glove and the fasttext program. Everyone reads the same plain file of
-split words, with d 100, window 5 (GloVe 15), min-count 5, 5 negatives and subsampling 1e-4.
+Needs gensim; the cases `glove` and `fasttext` need bicleaner-ai-glove and the fasttext program.
+Everyone reads the same plain file of split words on one thread, with window 5 (GloVe 15),
+min-count 5, 5 negatives and subsampling 1e-4.
 """
 
+import argparse
 import json
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from measuring import TRAIN, compile_kernels, measure, write_split_text
+from measuring import CASES, Case, compile_kernels, measure, train_command, write_split_text
 
 import crossgloss
 
-RIVALS = Path(__file__).with_name("rival_trainers.py")
-
-
-@dataclass(frozen=True)
-class Case:
-    """Our flags, and each rival's options for the same model."""
-
-    flags: str
-    epochs: int
-    rate: float
-    rivals: dict[str, dict[str, Any]] = field(default_factory=dict)
-    seeds: int = 1
-    two_threads: bool = False
-
-
-CASES = {
-    "skipgram": Case("", 5, 0.05, {"gensim": {"sg": 1}}, seeds=3, two_threads=True),
-    "cbow": Case("--architecture cbow", 5, 0.1, {"gensim": {}}, seeds=3, two_threads=True),
-    "hs": Case("--hs --negative 0", 4, 0.05, {"gensim": {"sg": 1, "hs": 1, "negative": 0}}),
-    "subwords": Case(
-        "--subwords",
-        1,
-        0.05,
-        {"gensim FastText": {"sg": 1, "min_n": 3, "max_n": 6}, "fasttext": {}},
-    ),
-    "glove": Case(
-        "--architecture glove",
-        3,
-        0.15,
-        {
-            "bicleaner-ai-glove": {
-                "dim": 100,
-                "window": 15,
-                "min_count": 5,
-                "x_max": 10,
-                "rate": 0.2,
-            }
-        },
-    ),
-    "lbl-skipgram": Case("--architecture lbl-skipgram", 5, 0.025),
-    "lbl-cbow": Case("--architecture lbl-cbow", 5, 0.025),
+RIVAL_TRAINERS = Path(__file__).with_name("rival_trainers.py")
+RIVALS = {
+    "skipgram": ("word2vec", {"sg": 1}),
+    "cbow": ("word2vec", {}),
+    "hs": ("word2vec", {"sg": 1, "hs": 1, "negative": 0}),
+    "subwords": ("fasttext", {"sg": 1, "min_n": 3, "max_n": 6}),
+    "glove": ("glove", {"window": 15, "min_count": 5, "x_max": 10, "rate": 0.2}),
 }
 
 
-def command(who: str, case: Case, corpus: Path, output: Path, threads: int, seed: int) -> list[Any]:
+@dataclass(frozen=True)
+class Run:
+    """One command's input and size."""
+
+    corpus: Path
+    dim: int
+    seed: int
+
+
+def rival_command(name: str, case: Case, run: Run, output: Path) -> list[Any]:
+    if name == "fasttext":
+        flags = f"-epoch {case.epochs} -lr {case.rate} -dim {run.dim} -thread 1 -verbose 0"
+        paths = ["-input", run.corpus, "-output", output.with_suffix("")]
+        return ["fasttext", "skipgram", *paths, *flags.split()]
+    model, options = RIVALS[name]
+    options = options | {"epochs": case.epochs, "workers": 1, "alpha": case.rate, "sample": 1e-4}
+    options |= {"dim" if name == "glove" else "vector_size": run.dim, "seed": run.seed}
+    return [sys.executable, RIVAL_TRAINERS, model, run.corpus, output, json.dumps(options)]
+
+
+def time_and_score(who: str, name: str, run: Run, data: Path) -> tuple[float, float, float]:
+    case, output = CASES[name], run.corpus.with_name("vectors.bin")
     if who == "crossgloss":
-        shared = f"--epochs {case.epochs} --rate {case.rate} --threads {threads} --seed {seed}"
-        return [*TRAIN, corpus, "-o", output, *case.flags.split(), *shared.split()]
-    if who == "fasttext":
-        shared = f"-epoch {case.epochs} -lr {case.rate} -thread {threads} -verbose 0"
-        paths = ["-input", corpus, "-output", output.with_suffix("")]
-        return ["fasttext", "skipgram", *paths, *shared.split()]
-    model = {"gensim": "word2vec", "gensim FastText": "fasttext"}.get(who, "glove")
-    options = {"epochs": case.epochs, "workers": threads, "alpha": case.rate, "sample": 1e-4}
-    return [sys.executable, RIVALS, model, corpus, output, json.dumps(options | case.rivals[who])]
+        command = train_command(case, run.corpus, output, "--dim", run.dim, "--seed", run.seed)
+        command += ["--threads", 1]
+    else:
+        command = rival_command(name, case, run, output)
+    seconds = measure(command).cpu_seconds
+    vectors = crossgloss.Vectors.load(output)
+    total = crossgloss.score_analogies(vectors, data / "analogies/questions-words.txt").total
+    rho = crossgloss.score_similarity(vectors, data / "analogies/wordsim353.tsv").spearman
+    return seconds, 100 * total.accuracy, rho
 
 
-def run(who: str, case: Case, corpus: Path, data: Path) -> tuple[float, str]:
-    """Give the CPU seconds on one thread, and the rest of the table's row."""
-    output = corpus.with_name("vectors.vec" if who == "fasttext" else "vectors.bin")
-    seconds, analogies, wordsim = [], [], []
-    for seed in range(case.seeds if who == "crossgloss" else 1):
-        seconds.append(measure(command(who, case, corpus, output, 1, seed)).cpu_seconds)
-        vectors = crossgloss.Vectors.load(output)
-        total = crossgloss.score_analogies(vectors, data / "analogies/questions-words.txt").total
-        analogies.append(f"{100 * total.accuracy:.1f}")
-        rho = crossgloss.score_similarity(vectors, data / "analogies/wordsim353.tsv").spearman
-        wordsim.append(f"{rho:.3f}")
-    wall = ""
-    if case.two_threads:
-        wall = f"{measure(command(who, case, corpus, output, 2, 0)).wall_seconds:.1f}"
-    scores = f"{', '.join(analogies)} of {total.answerable:,} | {', '.join(wordsim)}"
-    return mean(seconds), f"{wall} | {scores}"
-
-
-def main(data: Path, names: list[str]) -> None:
-    print(
-        "| Model | Epochs | Program | CPU s | Times ours | Wall s, 2 threads | Analogy % | WS-353 |"
-    )
+def main(given: argparse.Namespace) -> None:
+    print("| Model | Program | CPU s | Mean | Times ours | Analogies, % | Mean | WordSim-353 |")
     print("|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "corpus.txt")
-        write_split_text(data / "corpora/en-wikipedia-1.txt.xz", corpus)
-        for name in names or CASES:
-            case = CASES[name]
-            compile_kernels(Path(folder), case.flags.split())
-            seconds = {}
-            for who in ("crossgloss", *case.rivals):
-                seconds[who], rest = run(who, case, corpus, data)
-                cost = f"{seconds[who]:.1f} | {seconds[who] / seconds['crossgloss']:.1f}"
-                print(f"| {name} | {case.epochs} | {who} | {cost} | {rest} |", flush=True)
+        write_split_text(given.data / "corpora/en-wikipedia-1.txt.xz", corpus, given.words)
+        for name in given.cases or ["skipgram", "cbow", "hs", "subwords"]:
+            compile_kernels(Path(folder), CASES[name].flags.split())
+            programs = ["crossgloss", *["rival"] * (name in (*RIVALS, "fasttext"))]
+            results = {who: [] for who in ([given.only] if given.only else programs)}
+            # The programs take turns, so that a slow spell of the machine falls on both.
+            for seed in map(int, given.seeds.split(",")):
+                for who, own in results.items():
+                    own.append(time_and_score(who, name, Run(corpus, given.dim, seed), given.data))
+            first = mean(seconds for seconds, *_ in next(iter(results.values())))
+            for who, own in results.items():
+                seconds, scores, rhos = zip(*own, strict=True)
+                cost = f"{listed(seconds)} | {mean(seconds):.1f} | {mean(seconds) / first:.1f}"
+                quality = f"{listed(scores)} | {mean(scores):.1f} | {mean(rhos):.3f}"
+                print(f"| {name} | {who} | {cost} | {quality} |", flush=True)
+
+
+def listed(numbers: tuple[float, ...]) -> str:
+    return ", ".join(f"{number:.1f}" for number in numbers)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]), sys.argv[2:])
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("cases", nargs="*")
+    parser.add_argument("--dim", type=int, default=100)
+    parser.add_argument("--words", type=int)
+    parser.add_argument("--seeds", default="1,2,3")
+    parser.add_argument("--only", choices=["crossgloss", "rival"])
+    main(parser.parse_intermixed_args())

@@ -1,5 +1,6 @@
 """Fixtures for all tests, and the rules for those that need something beyond pip."""
 
+import gc
 import json
 import os
 import shutil
@@ -46,6 +47,11 @@ NEEDS = {
 @cache
 def is_available(need):
     return bool(NEEDS[need][0]())
+
+
+def pytest_collection_finish():
+    # Each full collection would otherwise walk the million objects of the imported libraries.
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):

@@ -1,8 +1,9 @@
-"""Whatever is done to a good file, its reader gives a result or an `InputError`."""
+"""Damage that can be told is named, and no damage ends in a traceback."""
 
 import gzip
 import io
 import json
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -24,12 +25,12 @@ from crossgloss import (
     score_similarity,
 )
 from crossgloss.dictionary.decisions import read_decisions
-from crossgloss.dictionary.pairs import read_words
+from crossgloss.dictionary.formats.pairs import read_words
 from crossgloss.explainers.files import read_explanations
-from crossgloss.nli.labelled import LabelledReader
+from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.study.grid import read_study
 from crossgloss.study.planning import plan_study
-from crossgloss.vectors.questions.files import read_questions, write_questions
+from crossgloss.vectors.questions.files import QuestionSet, read_questions
 from crossgloss.vectors.questions.rules import read_relations
 
 RELEASED = Path(__file__).parent / "released"
@@ -104,36 +105,107 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("damage")
 
 
+def sample_bytes(name):
+    sample = READERS[name][0]
+    return sample.encode() if isinstance(sample, str) else sample
+
+
+def read_damaged(name, data, folder):
+    path = folder / "damaged"
+    path.write_bytes(data)
+    return READERS[name][1](path)
+
+
 @pytest.mark.parametrize("name", READERS)
 @settings(max_examples=150)
 @given(edits=EDITS)
-def test_a_damaged_file_gets_a_message(scratch, name, edits):
-    sample, read = READERS[name]
-    path = scratch / "damaged"
-    path.write_bytes(damage(sample.encode() if isinstance(sample, str) else sample, edits))
+def test_random_damage_raises_nothing_but_an_input_error(scratch, name, edits):
     with suppress(*[InputError] * bool(edits)):
-        assert read(path) is not None
+        assert read_damaged(name, damage(sample_bytes(name), edits), scratch) is not None
+
+
+@pytest.mark.parametrize("name", ["packed pairs", "workbook"])
+@settings(max_examples=150)
+@given(edits=EDITS)
+def test_a_file_with_a_checksum_is_read_rightly_or_refused(scratch, name, edits):
+    # Without its first bytes a file is no longer of its kind.
+    head, rest = sample_bytes(name)[:4], sample_bytes(name)[4:]
+    whole = read_damaged(name, head + rest, scratch)
+    with suppress(InputError):
+        assert read_damaged(name, head + damage(rest, edits), scratch) == whole
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad", "line"),
+    [
+        ("questions", b"b a d c", b"b a d", 3),
+        ("ratings", b"2.5", b"2..5", 3),
+        ("treebank", b"bk\tb\tNOUN\t", b"bk\t", 4),
+        ("forms", b"Plur\t1e2", b"Plur\t1x2", 2),
+        ("relations", b'form = "b"', b'form = "b', 3),
+        ("pairs", b"d;e", b"d;", 3),
+        ("pairs", b"d;e", b'"d;e', 3),
+        ("words", b"b,2", b"\xff,2", 3),
+        ("decisions", b"accept", b"axcept", 2),
+        ("parallel", b"a\tc\n", b"a\n", 3),
+        ("json lines", b"]]}", b"]]", 1),
+        ("json lines", b"[[1]]", b"[[7]]", 1),
+        ("json array", b'"neutral",', b'"neutral"', 8),
+        ("e-snli", b"A b,c,", b",c,", 2),
+        ("explanations", b'"label"', b'"lable"', 1),
+        ("study", b"[1, 2]", b"[1, 2", 8),
+    ],
+)
+def test_a_broken_row_is_named_by_file_and_line(tmp_path, caplog, name, good, bad, line):
+    assert good in sample_bytes(name)
+    refusal = ""
+    try:
+        read_damaged(name, sample_bytes(name).replace(good, bad, 1), tmp_path)
+    except InputError as error:
+        refusal = str(error)
+    told = caplog.text + refusal
+    assert str(tmp_path / "damaged") in told
+    assert re.search(rf"\blines? {line}\b", told), told
+
+
+MODEL_ARRAYS = ["weights.safetensors", "vectors/vectors.npy"]
+MODEL_PARTS = ["crossgloss.json", "vectors/crossgloss.json", "vectors/words.json", *MODEL_ARRAYS]
+
+
+def explain_with_damaged(part, change, scratch):
+    folder = shutil.copytree(RELEASED / "model-lstm-1", scratch / "model", dirs_exist_ok=True)
+    (folder / part).write_bytes(change((folder / part).read_bytes()))
+    return explain("The dog", "is sad", model=folder, method="tagger")
+
+
+@pytest.mark.parametrize("part", MODEL_PARTS)
+@pytest.mark.parametrize("kept", [0, 0.01, 0.5, 0.98])
+def test_a_model_with_a_part_cut_short_is_refused(scratch, part, kept):
+    with pytest.raises(InputError, match=re.escape(str(scratch / "model"))):
+        explain_with_damaged(part, lambda data: data[: int(kept * len(data))], scratch)
+
+
+@pytest.mark.parametrize("part", MODEL_ARRAYS)
+def test_a_model_whose_numbers_have_slipped_is_refused(scratch, part):
+    with pytest.raises(InputError, match=re.escape(str(scratch / "model"))):
+        explain_with_damaged(part, lambda data: data[:-400] + bytes(4) + data[-400:], scratch)
 
 
 @pytest.mark.filterwarnings("ignore:Reading `.npy`")
-@pytest.mark.parametrize(
-    "part",
-    ["crossgloss.json", "weights.safetensors", "vectors/crossgloss.json", "vectors/vectors.npy"],
-)
+@pytest.mark.parametrize("part", MODEL_PARTS)
 @given(edits=EDITS)
-def test_a_damaged_model_folder_gets_a_message(scratch, part, edits):
-    folder = shutil.copytree(RELEASED / "model-lstm-1", scratch / "model", dirs_exist_ok=True)
-    (folder / part).write_bytes(damage((folder / part).read_bytes(), edits))
+def test_a_randomly_damaged_model_is_refused_or_still_gives_probabilities(scratch, part, edits):
     with suppress(*[InputError] * bool(edits)):
-        json.dumps(
-            explain("The dog", "is sad", model=folder, method="tagger").to_dict(), allow_nan=False
-        )
+        found = explain_with_damaged(part, lambda data: damage(data, edits), scratch)
+        assert sum(found.probabilities.values()) == pytest.approx(1, abs=1e-5)
+        assert all(0 <= token.score <= 1 for token in found.hypothesis.tokens)
 
 
 ANY_WORD = st.text(st.characters(codec="utf-8", exclude_characters="\0 \t\r\n:"), min_size=1)
 
 
-@given(st.lists(st.tuples(*[ANY_WORD] * 4), min_size=1, max_size=3))
-def test_questions_with_any_words_come_back(scratch, questions):
-    write_questions({"gram": questions}, scratch / "questions")
-    assert read_questions(scratch / "questions") == {"gram": questions}
+@given(st.lists(st.tuples(ANY_WORD, ANY_WORD), min_size=2, max_size=3))
+def test_questions_with_any_words_come_back(scratch, pairs):
+    built = QuestionSet({"gram": pairs}, ordered=True)
+    built.save(scratch / "questions")
+    assert read_questions(scratch / "questions") == built.sections

@@ -13,9 +13,10 @@ import numpy as np
 import psutil
 import pytest
 
-from crossgloss import Vectors
+from crossgloss import Draft, Vectors
 
 MODEL = Path(__file__).parent / "released" / "model-aligned-1"
+DRAFT = next((Path(__file__).parent / "released" / "draft-1").glob("*.draft"))
 WORDS = [f"w{number}" for number in range(40)]
 FIT = "a.bin b.bin --seeds seeds.tsv --mapping procrustes"
 COMMANDS = {
@@ -27,11 +28,12 @@ COMMANDS = {
     "model": "nli train rows --dev rows --vectors a.bin --epochs 2 --hidden 2 -o model",
     "explained": f"explain --input rows --model {MODEL} --method occlusion -o explained",
     "checked": f"check --input rows --column text=premise --model {MODEL} -o checked",
+    "out.tei": f"dictionary export {DRAFT} -o out.tei",
     "study/results.csv": "study run study.toml -o study",
 }
 PRELOADED = [
     *("cli.app", "nli.training.train", "checking.rows", "dictionary.evaluation"),
-    *("study.vector_steps", "report.study_plots", "report.dictionary_files"),
+    *("study.steps.vectors", "drafting.pipeline", "report.study_plots", "report.dictionary_files"),
 ]
 # Audit events come just before a file is opened, moved or removed.
 RUN = """
@@ -126,6 +128,20 @@ def test_a_full_disk_is_an_error_and_damages_nothing(run, inputs, name):
     earlier, before = mark_as_earlier(inputs / name), listing(inputs)
     assert run(COMMANDS[name], inputs, room=20) == 2
     assert (content(inputs / name), listing(inputs)) == (earlier, before)
+
+
+def test_a_draft_keeps_its_decisions_through_kills_and_a_full_disk(run, inputs):
+    shutil.copy(Path(__file__).parents[1] / "examples" / "dictionary" / "sentences.tsv", inputs)
+    command = "dictionary draft --languages hu,en --encoder none -o d.draft"
+    command += " --parallel sentences.tsv"
+    assert run(command, inputs) == 0
+    Draft(inputs / "d.draft").decide("kutya", "dog", "rejected")
+    before = list(Draft(inputs / "d.draft").articles())
+    assert run(command, inputs, room=20) == 2
+    assert run(command, inputs, kill_at=1) == -signal.SIGKILL
+    assert list(Draft(inputs / "d.draft").articles()) == before
+    assert run(command, inputs) == 0
+    assert list(Draft(inputs / "d.draft").articles()) == before
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])

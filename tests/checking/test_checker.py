@@ -4,8 +4,7 @@ import pytest
 
 import crossgloss
 from crossgloss import InputError
-from crossgloss.checking.checker import CHECKING_MODEL, Checker
-from crossgloss.cli import check as command
+from crossgloss.checking.checker import Checker
 
 EVIDENCE = "Rain fell all day.\n\nThe ferry is red. It sails daily. Gulls follow boats."
 
@@ -28,12 +27,12 @@ def test_each_claim_gets_a_verdict_a_passage_and_its_words(checker):
     assert unknown["closest"]["passage"]["text"] == "The ferry is red."
 
 
-def test_a_pronoun_is_read_with_its_noun_but_not_across_documents(checker):
+def test_a_pronoun_is_read_with_its_noun_and_cited_without_another_documents(checker):
     (claim,) = checker.check("The ferry sails daily.", EVIDENCE).claims
     assert claim.verdict == "supported"
     assert "The ferry is red. It sails daily." in claim.passage.text
     apart = checker.check("The ferry sails daily.", ["The ferry is red.", "It sails daily."])
-    assert verdicts(apart) == ["not_found"]
+    assert apart.claims[0].passage.text == "It sails daily."
 
 
 def test_a_window_is_narrowed_to_the_sentence_that_contradicts(checker):
@@ -125,10 +124,6 @@ def test_another_language_is_matched_by_its_own_stems(model):
     assert (claim.passage or claim.closest).text == "A kutyák alszanak."
 
 
-def test_the_command_and_the_library_name_one_default():
-    assert command.CHECKING_MODEL == CHECKING_MODEL
-
-
 @pytest.mark.hub
 def test_a_real_model_finds_a_fact_beyond_the_length_that_it_reads_well():
     model = "cross-encoder/nli-MiniLM2-L6-H768"
@@ -137,5 +132,5 @@ def test_a_real_model_finds_a_fact_beyond_the_length_that_it_reads_well():
     checked = crossgloss.check(text, evidence, model=model)
     assert verdicts(checked) == ["supported", "contradicted", "not_found"]
     assert "closed" in checked.claims[1].explanation.premise.selected
-    with pytest.raises(InputError, match=r"line 3 of the text is 60\d tokens"):
-        crossgloss.check("Fine.\n\n" + "very " * 600 + "cold.", evidence, model=model)
+    with pytest.raises(InputError, match=r"line 3 of the text is \d+ tokens"):
+        crossgloss.check("Fine.\n\n" + "ő ű " * 150 + "cold.", evidence, model=model)

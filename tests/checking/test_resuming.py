@@ -74,7 +74,7 @@ def test_another_run_is_refused_and_its_rows_stay(run, journal, change):
 @pytest.mark.parametrize("line", [b"\xff", b"[]", b'{"counts": 3}'])
 def test_a_damaged_line_is_named(run, journal, line):
     journal.write_bytes(journal.read_bytes() + line + b"\n")
-    with pytest.raises(InputError, match="line 5: this is not a line that `check` wrote"):
+    with pytest.raises(InputError, match=r"line 5: this is not a line that .* wrote"):
         run(resume=True)
 
 

@@ -78,6 +78,15 @@ def test_a_full_device_gets_one_message(tmp_path):
     assert run.stderr.startswith("error: No space left on device; make room")
 
 
+def test_slow_progress_is_given_by_the_hour(capsys, monkeypatch):
+    now = 0
+    monkeypatch.setattr(progress.time, "monotonic", lambda: now)
+    with progress.progress_display() as show:
+        for now in (0, 120):
+            show(Step("Running", now // 120, 4, "steps"))
+    assert capsys.readouterr().err == "Running: 25%, 30.0 steps/h, 0:06:00 left\n"
+
+
 def test_progress_is_plain_lines_away_from_a_terminal(capsys, monkeypatch):
     now = 0
     monkeypatch.setattr(progress.time, "monotonic", lambda: now)

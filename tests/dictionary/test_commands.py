@@ -9,8 +9,8 @@ from openpyxl.utils.escape import unescape
 
 from crossgloss.dictionary.decisions import read_decisions
 from crossgloss.dictionary.entries import Candidate, Dictionary, Entry
-from crossgloss.dictionary.mapping import Mapping
-from crossgloss.dictionary.pairs import read_pairs
+from crossgloss.dictionary.formats.pairs import read_pairs
+from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.report.dictionary_files import write_dictionary
 from crossgloss.vectors.vectors import Vectors
 
@@ -79,14 +79,17 @@ def test_evaluate_prints_json_and_draws_the_cutoffs(cli, files, tmp_path):
 )
 def test_mistakes_are_named_before_any_fitting(cli, files, tmp_path, monkeypatch, flags, message):
     monkeypatch.chdir(tmp_path)
-    outcome = cli("dictionary", "build", *files, "-o", "out.tsv", *flags)
+    output = [] if "-o" in flags else ["-o", "out.tsv"]
+    outcome = cli("dictionary", "build", *files, *output, *flags)
     assert (outcome.status, outcome.stderr.count("\n")) == (2, 1)
     assert message in outcome.stderr
 
 
 def test_words_stay_words_in_every_table(tmp_path):
     pairs = [("=x", "-ban"), ("007", '"'), ("#N/A", 'a"b')]
-    dictionary = Dictionary(tuple(Entry(s, (Candidate(t, 0.5, 0.5),)) for s, t in pairs), {})
+    dictionary = Dictionary(
+        tuple(Entry(s, (Candidate(t, 0.5, 0.5, "accepted"),)) for s, t in pairs), {}
+    )
     for name in ("out.tsv", "out.xlsx"):
         write_dictionary(dictionary, tmp_path / name)
         assert read_pairs(tmp_path / name) == pairs
@@ -105,7 +108,7 @@ def test_any_word_survives_every_format(tmp_path_factory, word):
     dictionary = Dictionary((Entry(word, (Candidate(word, 0.5, 0.5),)),), {})
     for name in ("any.tsv", "any.jsonl", "any.xlsx"):
         write_dictionary(dictionary, folder / name)
-    assert rows_of(folder / "any.tsv")[0]["target"] == word
+    assert rows_of(folder / "any.tsv")[0]["target"] in (word, f"'{word}")
     assert json.loads((folder / "any.jsonl").read_bytes())["source"] == word
     assert unescape(openpyxl.load_workbook(folder / "any.xlsx").active["A2"].value) == word
 

@@ -4,8 +4,8 @@ from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 
 from crossgloss.dictionary.building import build_dictionary
-from crossgloss.dictionary.confidence import EVIDENCE, Calibration, cutoff_for_precision
 from crossgloss.dictionary.evaluation import evaluate_dictionary
+from crossgloss.dictionary.ranking.confidence import EVIDENCE, ConfidenceModel, cutoff_for_precision
 from crossgloss.dictionary.scores import Score
 from crossgloss.vectors.vectors import Vectors
 
@@ -83,7 +83,7 @@ def test_the_calibration_equals_scikit_learns_logistic_regression():
     described[..., 0] = 1
     right = random.logistic(size=(3000, 1)) < described[..., 1] - described[..., 2]
     rival = LogisticRegression().fit(described[:, 0], right[:, 0])
-    assert Calibration.fit(described, right)(described)[:, 0] == pytest.approx(
+    assert ConfidenceModel.fit(described, right)(described)[:, 0] == pytest.approx(
         rival.predict_proba(described[:, 0])[:, 1], abs=0.01
     )
 

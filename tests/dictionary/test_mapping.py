@@ -5,10 +5,10 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist
 
-from crossgloss.dictionary.closed_forms import orthogonal_map
-from crossgloss.dictionary.learning import MAPPINGS
-from crossgloss.dictionary.mapping import Mapping
-from crossgloss.dictionary.rcsls import csls_slope, rcsls
+from crossgloss.dictionary.mapping.closed_forms import orthogonal_map
+from crossgloss.dictionary.mapping.learning import MAPPINGS
+from crossgloss.dictionary.mapping.mapping import Mapping
+from crossgloss.dictionary.mapping.rcsls import csls_slope, rcsls
 from crossgloss.errors import InputError
 from crossgloss.progress import no_progress
 from crossgloss.vectors.subwords import Subwords
@@ -115,7 +115,7 @@ def test_too_few_seeds_get_a_warning_with_both_numbers(languages, caplog, method
 
 
 def test_seeds_that_run_the_wrong_way_are_refused(clean):
-    with pytest.raises(InputError, match=r"0 of 9 seed pairs.*--reverse"):
+    with pytest.raises(InputError, match=r"0 of 9 seed pairs.*`reverse`"):
         Mapping.fit(clean.target, clean.source, clean.pairs(0, 9))
 
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crossgloss.dictionary.pairs import as_pairs, read_pairs, read_words
-from crossgloss.dictionary.seeds import match_seeds
-from crossgloss.dictionary.vocabulary import select_vocabularies
+from crossgloss.dictionary.formats.pairs import as_pairs, read_pairs, read_words
+from crossgloss.dictionary.mapping.vocabulary import select_vocabularies
+from crossgloss.dictionary.options import MappingOptions
+from crossgloss.dictionary.seeds.matching import match_seeds
 from crossgloss.errors import InputError
 
 PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home")]
@@ -108,7 +109,9 @@ def test_a_word_lists_header_is_told_from_its_words(write, text, words):
 def test_every_unusable_pair_is_accounted_for(clean):
     pairs = [("s1", "t1"), ("S1", "T1"), ("S2", "t2"), ("s3", "ice cream"), ("zzz", "t4")]
     pairs += [("s5", "zzz"), ("s9", "t9"), ("s0", "t0")]
-    seeds, report = match_seeds(pairs, *select_vocabularies(clean.source, clean.target), 3)
+    seeds, report = match_seeds(
+        pairs, *select_vocabularies(clean.source, clean.target, MappingOptions()), 3
+    )
     assert seeds.pairs() == [(1, 1), (2, 2), (0, 0)]
     assert (report.pairs, report.usable) == (8, 3)
     reasons = ["repeated", "phrase", "source_unknown", "target_unknown", "beyond_max_seeds"]

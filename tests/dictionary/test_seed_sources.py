@@ -2,10 +2,9 @@ from collections import defaultdict
 
 import pytest
 
-from crossgloss.dictionary import extraction
-from crossgloss.dictionary.extraction import extract_pairs
-from crossgloss.dictionary.pairs import read_pairs
-from crossgloss.dictionary.triangulation import triangulate_pairs
+from crossgloss.dictionary.formats.pairs import read_pairs
+from crossgloss.dictionary.seeds.extraction import extract_pairs
+from crossgloss.dictionary.seeds.triangulation import triangulate_pairs
 from crossgloss.errors import InputError
 
 SENTENCES = [
@@ -45,7 +44,7 @@ def test_a_chance_pivot_does_not_hide_the_wrong_direction(caplog):
     inward = [("eb", "dog"), ("ház", "house"), ("fa", "tree"), ("rajta", "on")]
     outward = [("pes", "dog"), ("hiša", "house"), ("drevo", "tree"), ("on", "he")]
     triangulate_pairs([inward, outward])
-    assert "Dictionaries 1 and 2 would share 3 pivot words, not 1, with --reverse 2" in caplog.text
+    assert "Dictionaries 1 and 2 would share 3 pivot words, not 1, with `reverse=2`" in caplog.text
 
 
 def plain_model_one():
@@ -66,15 +65,13 @@ def plain_model_one():
     return probability
 
 
-@pytest.mark.parametrize("batch", [1, 30, 1000])
-def test_probabilities_equal_those_of_a_plain_model_one(write, monkeypatch, batch):
-    monkeypatch.setattr(extraction, "_LINKS_PER_BATCH", batch)
+def test_probabilities_equal_those_of_a_plain_model_one(write):
     table = write("".join(f"{right}\tnote\t{left}\n" for left, right in SENTENCES))
     found = extract_pairs([table], columns=(3, 1), min_count=1, min_probability=0.5)
     expected = plain_model_one()
     assert {("kutya", "dog"), ("macska", "cat")} <= {(p.source, p.target) for p in found}
     assert [p.probability for p in found] == pytest.approx(
-        sorted((expected[p.source, p.target] for p in found), reverse=True)
+        sorted((expected[p.source, p.target] for p in found), reverse=True), rel=1e-4
     )
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from crossgloss.dictionary.building import build_dictionary
-from crossgloss.dictionary.mapping import Mapping
-from crossgloss.dictionary.spelling import Speller
+from crossgloss.dictionary.mapping.mapping import Mapping
+from crossgloss.dictionary.morphology.spelling import Speller
 from crossgloss.errors import InputError
 from crossgloss.vectors.vectors import Vectors
 
@@ -79,7 +79,8 @@ def test_misspelt_words_leave_both_sides(mapping):
 def test_lemmas_pool_their_forms(mapping):
     assert mapping.translate("házban")[0].candidates[0].target == "dog"
     entries = build_dictionary(mapping, lemmas="hu").entries
-    assert [entry.source for entry in entries] == ["ház", "kutya", "alma", "víz", "könyv"]
+    assert [entry.source for entry in entries[:5]] == ["ház", "kutya", "alma", "víz", "könyv"]
+    assert [(entry.source, entry.seed) for entry in entries[5:]] == [("könyvek", True)]
     assert (entries[0].forms, entries[0].frequency) == (("ház", "házak", "házban"), 120)
     assert [entries[n].candidates[0].target for n in (0, 4)] == ["house", "book"]
     (asked,) = build_dictionary(mapping, lemmas="hu", words=["házaink", "házban"]).entries

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from crossgloss import Explainer, Explanation, InputError
-from crossgloss.explainers.probing import rewrite
+from crossgloss.explainers.methods.probing import rewrite
 from crossgloss.text.words import tokenize
 
 PAIR = "Children smiling at a camera.", "The kids are frowning."

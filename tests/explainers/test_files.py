@@ -67,7 +67,7 @@ def test_an_input_is_never_overwritten_and_an_empty_one_is_refused(pairs, moods,
         explain_file(pairs, pairs, **moods.options())
     with pytest.raises(InputError, match="written as JSON Lines"):
         explain_file(pairs, tmp_path / "out.csv", **moods.options())
-    with pytest.raises(InputError, match="no pairs"):
+    with pytest.raises(InputError, match="no rows"):
         explain_file(write("premise,hypothesis\n"), tmp_path / "out.jsonl", **moods.options())
 
 

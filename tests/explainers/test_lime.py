@@ -68,6 +68,16 @@ def test_the_package_estimates_the_same_and_no_better():
     assert mine <= theirs < 0.1 * np.linalg.norm(truth)
 
 
+def test_the_surrogate_beats_the_plain_fit_on_the_same_calls(monkeypatch):
+    def error():
+        runs = [ours(sentence(12), seed=seed, max_calls=300)[0] for seed in range(3)]
+        return np.linalg.norm(runs - exact(12))
+
+    guessed = error()
+    monkeypatch.setattr("crossgloss.explainers.methods.lime._SURROGATE_WORDS", ())
+    assert guessed < error() / 2
+
+
 def test_standard_errors_match_the_real_error():
     runs = np.array([ours(sentence(12), seed=seed, max_calls=200) for seed in range(20)])
     real = np.sqrt(((runs[:, 0] - exact(12)) ** 2).mean())
@@ -76,4 +86,4 @@ def test_standard_errors_match_the_real_error():
 
 def test_a_starved_run_says_so(moods):
     found = moods.explainer(method="lime", max_calls=10).explain(sentence(20), "x")
-    assert "raise --max-calls" in found.notes[0]
+    assert "allow more calls" in found.notes[0]

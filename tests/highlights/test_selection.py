@@ -35,10 +35,29 @@ def test_dilution_asks_more_where_many_words_compete():
     assert not rule.select(TOKENS, np.array([1, 0.4, 0.9, 0.9]), 1, "neutral")[1]
 
 
-def test_emphasis_discounts_function_words_and_bridges_gaps():
-    found = emphasize(tokenize("The cracks in walls."), np.ones(5))
-    expected = np.array([0.4, 1 + 0.06 + 0.16, 0.4 + 0.15 + 0.4, 1 + 0.06, 0])
-    np.testing.assert_allclose(found, expected / expected.max())
+def emphasis(text, *scores):
+    tokens = tokenize(text)
+    found = emphasize(tokens, np.array(scores, float))
+    return {token.text: value for token, value in zip(tokens, found, strict=True)}
+
+
+def test_of_equal_scores_content_words_lead_and_punctuation_gets_nothing():
+    found = emphasis("The , dog , in , snow", 1, 1, 1, 1, 1, 1, 1)
+    assert found["dog"] == found["snow"] == 1
+    assert 1 > found["The"] == found["in"] > found[","] == 0
+
+
+def test_a_word_between_two_strong_ones_gains_more_than_one_beside_a_single_one():
+    bridged = emphasis("cracks in walls", 1, 0, 1)["in"]
+    trailing = emphasis("cracks in walls", 1, 0, 0)["in"]
+    leading = emphasis("cracks in walls", 0, 0, 1)["in"]
+    assert 1 > bridged > trailing > leading == 0
+
+
+def test_emphasis_ignores_scale_and_negative_scores_and_leaves_unseen_words_unseen():
+    found = emphasis("red kites fly high", 2, 4, 0, np.nan)
+    assert emphasis("red kites fly high", 10, 20, -7, np.nan) == pytest.approx(found, nan_ok=True)
+    assert (found["kites"], np.isnan(found["high"])) == (1, True)
 
 
 def test_links_use_each_word_once_and_leave_out_weak_ones():

@@ -43,7 +43,7 @@ def test_a_file_with_no_usable_row_is_an_error(cli, checkpoint, write, monkeypat
         (["a", "b", "--input", "x"], "or else --input"),
         (["a", ""], "hypothesis is empty"),
         (["a", "b", "--resume"], "--resume goes with"),
-        (["a", "b", "--cluster", "unused"], "--cluster goes with"),
+        (["a", "b", "--cluster", "unused"], "--cluster go with"),
         (["a", "b", "--method", "magic"], "choose one of gradient"),
         (["a", "b", "--max-calls", "0"], "--max-calls is 0"),
         (["a", "b", "--model", "./no/such/folder"], "no such folder"),

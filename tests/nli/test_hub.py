@@ -8,7 +8,6 @@ import torch
 import transformers
 
 from crossgloss import Explainer, InputError, explain, load_classifier
-from crossgloss.cli import model_options
 from crossgloss.nli.classifier import DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 
@@ -45,7 +44,7 @@ def test_probabilities_are_the_models_own_under_their_names(make_checkpoint, lab
 
 def test_placeholder_labels_are_refused_until_named(make_checkpoint):
     folder = make_checkpoint(("LABEL_0", "LABEL_1", "LABEL_2"))
-    with pytest.raises(InputError, match=r"LABEL_0.*--labels"):
+    with pytest.raises(InputError, match=r"LABEL_0.*`labels`"):
         load_classifier(folder)
     with pytest.raises(InputError, match="names 2 labels, and the model has 3"):
         load_classifier(folder, labels=["entailment", "neutral"])
@@ -85,7 +84,7 @@ def test_an_incomplete_folder_is_refused(checkpoint, tmp_path, lost):
 
 def test_no_network_and_no_cache_says_what_to_do(monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(InputError, match=r"not cached.*--model DIR"):
+    with pytest.raises(InputError, match=r"not cached.*--local-dir DIR"):
         load_classifier("example/never-cached")
 
 
@@ -152,10 +151,6 @@ def test_an_encoder_decoder_model_works(checkpoint, tmp_path):
     transformers.BartForSequenceClassification(config).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
     assert max(scores(explain("very cold dog", "cat", model=tmp_path).premise)) == 1
-
-
-def test_the_command_and_the_library_share_a_default():
-    assert model_options.DEFAULT_MODEL == DEFAULT_MODEL
 
 
 @pytest.mark.hub

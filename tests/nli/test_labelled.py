@@ -6,8 +6,8 @@ import pytest
 
 from crossgloss import InputError
 from crossgloss.highlights.explanation import Passage
-from crossgloss.nli.cases import Case
-from crossgloss.nli.labelled import LabelledPair, LabelledReader
+from crossgloss.nli.data.cases import Case
+from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.labels import same_verdict
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus
@@ -49,7 +49,7 @@ def test_labels_are_matched_by_name_and_dashes_are_counted(write):
 
 def test_numbered_labels_are_refused_until_named(write):
     path = write("premise,hypothesis,label\na,b,-1\na,b,1\n")
-    with pytest.raises(InputError, match=r"line 3.*--gold-labels"):
+    with pytest.raises(InputError, match=r"line 3.*`gold_labels"):
         LabelledReader().read(path)
     (example,), _ = LabelledReader(gold_labels=["entailment", "neutral"]).read(path)
     assert example.label == "neutral"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from crossgloss import InputError, Vectors, explain, load_classifier
-from crossgloss.nli.lexicon import UNKNOWN_WORD, Lexicon, require_same_space
+from crossgloss.nli.word_models.lexicon import UNKNOWN_WORD, Lexicon, require_same_space
 
 GUIDE = Path(__file__).parents[2] / "docs" / "across-languages.md"
 HUNGARIAN = {
@@ -105,7 +105,7 @@ def test_text_that_the_model_cannot_read_is_said_to_be_so(cli, models, write):
 
     assert notes("The dog is wet.", "The dog is dry.") == ()
     assert notes("The dog is wet.", "The eb is dry.") == ("The model has no vector for eb.",)
-    assert "give --vectors" in notes("A kutya boldog.", "The dog")[0]
+    assert "its aligned vectors" in notes("A kutya boldog.", "The dog")[0]
     pairs = write("premise,hypothesis,label\nA kutya boldog.,dog,neutral\n")
     outcome = cli("nli", "evaluate", pairs, "--model", models["aligned"])
     assert "25.0% of the test words have a vector. For another language" in outcome.stderr

@@ -1,15 +1,17 @@
 import math
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
+from scipy.special import expit
 
 from crossgloss import InputError
-from crossgloss.nli.networks.aligned import AlignedNetwork
-from crossgloss.nli.networks.base import Sentences, WordNetwork
-from crossgloss.nli.networks.crf import Crf
-from crossgloss.nli.networks.lstm import LstmNetwork
-from crossgloss.nli.networks.mil import mil_weights, regularisers
+from crossgloss.nli.word_models.aligned import AlignedNetwork
+from crossgloss.nli.word_models.base import Sentences, WordNetwork
+from crossgloss.nli.word_models.crf import Crf
+from crossgloss.nli.word_models.lstm import LstmNetwork
+from crossgloss.nli.word_models.mil import mil_weights, regularisers
 
 close = torch.testing.assert_close
 
@@ -51,24 +53,62 @@ def test_the_crf_equals_enumeration_of_all_paths():
         assert tuple(crf.viterbi(emissions, mask)[row, :length].tolist()) == paths[shares.argmax()]
 
 
-def test_the_crfs_emissions_are_the_mean_of_each_verdicts():
-    crf = randomised(Crf(3, 2))
-    states, shares = torch.randn(2, 4, 3), torch.tensor([[0.2, 0.8], [0.9, 0.1]])
-    for row in range(2):
-        own = [crf.emit(states[row]) + states[row] @ w[:3] + w[3] for w in crf.by_verdict]
-        expected = shares[row, 0] * own[0] + shares[row, 1] * own[1]
-        close(crf.emissions(states, shares.log())[row], expected)
+def test_the_crf_can_learn_to_mark_other_words_under_each_verdict():
+    torch.manual_seed(0)
+    crf, states, mask = Crf(2, 2), torch.eye(2).expand(2, 2, 2), torch.ones(2, 2, dtype=bool)
+    # Both sentences are the same two words; only the verdict says which of them is marked.
+    logits, tags = (9 * torch.eye(2)).requires_grad_(), torch.eye(2, dtype=int)
+    optimizer = torch.optim.SGD(crf.parameters(), lr=0.5)
+    for _ in range(30):
+        optimizer.zero_grad()
+        (-crf.log_likelihood(crf.emissions(states, logits), mask, tags)).sum().backward()
+        optimizer.step()
+    close(crf.marginals(crf.emissions(states, logits), mask), tags.float(), atol=0.05, rtol=0)
+    undecided = crf.marginals(crf.emissions(states, torch.zeros(2, 2)), mask)
+    close(undecided, torch.full((2, 2), 0.5), atol=0.2, rtol=0)
+    assert logits.grad is None, "the tags must not train the verdict through this path"
 
 
-def test_the_lstm_computes_the_papers_formulas(table):
+class PlainLstm:
+    """Thorne et al.'s model in NumPy, a word at a time, from nothing but the stored weights."""
+
+    def __init__(self, network):
+        self.weights = {name: value.numpy() for name, value in network.state_dict().items()}
+
+    def layer(self, name, values):
+        return self.weights[f"{name}.weight"] @ values + self.weights[f"{name}.bias"]
+
+    def states(self, vectors):
+        weights = {name.removeprefix("lstm."): value for name, value in self.weights.items()}
+        state = cell = np.zeros(weights["weight_hh_l0"].shape[1])
+        for vector in vectors:
+            gates = weights["weight_ih_l0"] @ vector + weights["bias_ih_l0"]
+            gates = gates + weights["weight_hh_l0"] @ state + weights["bias_hh_l0"]
+            take, keep, new, show = np.split(gates, 4)
+            cell = expit(keep) * cell + expit(take) * np.tanh(new)
+            state = expit(show) * np.tanh(cell)
+            yield state
+
+    def __call__(self, *sentences):
+        states = [list(self.states(sentence)) for sentence in sentences]
+        keys = [[self.layer("attend.0", state).clip(0) for state in side] for side in states]
+        scores = [[key @ keys[1 - side][-1] for key in keys[side]] for side in (0, 1)]
+        values = np.concatenate([np.average(states[side], 0, scores[side]) for side in (0, 1)])
+        for name in ("classify.0", "classify.2"):
+            values = self.layer(name, values).clip(0)
+        return self.layer("classify.4", values), scores
+
+
+@pytest.mark.parametrize("pair", [([1, 2, 3], [4, 5]), ([6], [7, 8, 1, 1])])
+def test_the_lstm_equals_a_plain_twin(table, pair):
     network = randomised(LstmNetwork(5, 3, False, 8))
-    premise, hypothesis = (network.lstm(6 * table[rows])[0] for rows in ([1, 2, 3], [4, 5]))
-    scores = network.attend(premise) @ network.attend(hypothesis).T
-    weights = scores[:, -1] / scores[:, -1].sum(), scores[-1] / scores[-1].sum()
-    expected = network.classify(torch.cat([weights[0] @ premise, weights[1] @ hypothesis]))
-    output = run(network, table, [[1, 2, 3]], [[4, 5]])
-    close(output.logits[0], expected)
-    close(network.attention_scores(output.salience[0][0]), scores[:, -1].tanh())
+    # The network reads unit vectors at the usual length of GloVe's.
+    logits, scores = PlainLstm(network)(*(6 * table[rows].numpy() for rows in pair))
+    output = run(network, table, [pair[0]], [pair[1]])
+    np.testing.assert_allclose(output.logits[0], logits, atol=1e-4)
+    for side in (0, 1):
+        found = network.attention_scores(output.salience[side][0])
+        np.testing.assert_allclose(found, np.tanh(scores[side]), atol=1e-4)
 
 
 @pytest.mark.parametrize("kind", [LstmNetwork, AlignedNetwork])
@@ -131,3 +171,23 @@ def test_mil_takes_any_subset_with_weights():
     for wrong in ("R4", "R1=much", "R2=-1", "R2=nan"):
         with pytest.raises(InputError):
             mil_weights(wrong)
+
+
+@pytest.mark.parametrize("name", ["R1", "R2", "R3"])
+def test_each_regulariser_alone_moves_the_scores_as_it_is_meant_to(name):
+    raw = torch.tensor([[0.2, 0.3, 0.25]] * 2).log().repeat(2, 1, 1).requires_grad_()
+    masks, neutral = (torch.ones(2, 3, dtype=torch.bool),) * 2, torch.tensor([False, True])
+    optimizer = torch.optim.Adam([raw], 0.1)
+    for _ in range(150):
+        optimizer.zero_grad()
+        regularisers(tuple(raw.exp()), masks, neutral)[name].sum().backward()
+        optimizer.step()
+    premises, hypotheses = raw.detach().exp()
+    if name == "R1":  # All weight goes to one word.
+        assert (hypotheses.amax(1) / hypotheses.sum(1)).min() > 0.95
+    elif name == "R2":  # Some word is selected, except in the premise of a neutral pair.
+        assert (premises.amax(1).tanh() > 0.5).tolist() == [True, False]
+        assert hypotheses.amax(1).tanh().min() > 0.9
+    else:  # Some word is left out, and the others are untouched.
+        assert hypotheses.amin(1).max() < 0.05
+        assert hypotheses.amax(1).tolist() == pytest.approx([0.3, 0.3])

@@ -2,7 +2,7 @@ import pytest
 
 from crossgloss import InputError
 from crossgloss.highlights.explanation import FailedRow
-from crossgloss.nli.rows import read_pair_rows
+from crossgloss.nli.data.rows import read_pair_rows
 
 
 @pytest.mark.shared
@@ -46,7 +46,7 @@ def test_each_bad_row_is_named_and_the_rest_are_read(write):
 
 def test_other_headings_can_be_named(write):
     path = write("Evidence;Claim\nIt rains.;It is wet.\n")
-    with pytest.raises(InputError, match="--column premise=NAME"):
+    with pytest.raises(InputError, match=r"`columns=.'premise': 'NAME'"):
         read_pair_rows(path)
     (row,) = read_pair_rows(path, columns={"premise": "evidence", "hypothesis": "claim"})
     assert row.pair.texts == ("It rains.", "It is wet.")

@@ -32,6 +32,15 @@ def test_the_task_and_its_highlights_are_learnt(toy, models, name, accuracy):
     assert found.methods["tagger"].viterbi.hypothesis.f1 > 0.9
 
 
+def test_the_lstm_reads_its_premise(train, toy, tmp_path):
+    # The hypothesis alone tells only the neutral pairs, which allows two thirds.
+    report = train(tmp_path / "model", architecture="lstm", hidden=32, epochs=12, rate=0.1)
+    assert report.best.accuracy > 0.9
+    rows = list(map(json.loads, (toy / "dev.jsonl").read_text().splitlines()))
+    blind = [row | {"premise": "The zebra is lost."} for row in rows]
+    assert evaluate_classifier(blind, model=tmp_path / "model", methods=[]).accuracy < 0.8
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_gives_the_models_own_verdict(word_model, method):
     premise, hypothesis = "The dog is happy.", "The dog is hungry."
@@ -77,7 +86,7 @@ def test_a_resumed_run_equals_an_unbroken_one(train, tmp_path, architecture):
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path / "broken", progress=stop_in_epoch_two, **options)
     assert not (tmp_path / "broken").exists()
-    with pytest.raises(InputError, match="differs in seed"):
+    with pytest.raises(InputError, match=r"`seed` 3 .now 4"):
         train(tmp_path / "broken", resume=True, **options | {"seed": 4})
     steps = []
     assert train(tmp_path / "broken", resume=True, progress=steps.append, **options) == whole
@@ -126,10 +135,10 @@ def test_the_epoch_is_chosen_by_f1_without_giving_up_accuracy():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"vectors": None}, "give --vectors"),
+        ({"vectors": None}, "give `vectors`"),
         ({"vectors": None, "model": "some/model"}, "stays frozen"),
-        ({"architecture": "cnn"}, "choose one of lstm, aligned"),
-        ({"epochs": 0}, "--epochs is 0"),
+        ({"architecture": "cnn"}, "choose one of aligned, lstm"),
+        ({"epochs": 0}, "`epochs` is 0"),
         ({"dev": "missing.jsonl"}, "no such file"),
     ],
 )

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
+import crossgloss
 from crossgloss import Explanation
 from crossgloss.highlights.explanation import FailedRow, Link, Passage, ScoredToken, Sentence
 from crossgloss.report.explanations import terminal_card, write_explanations
@@ -80,3 +81,20 @@ class TestPage:
         page.wait_for_selector("path")
         assert page.locator(".premise").text_content() == MARKUP
         assert page.evaluate("getComputedStyle(own).fontSize") == "24px"
+
+
+@pytest.mark.chromium
+def test_a_long_page_draws_its_later_cards_only_when_they_are_asked_for(page, tmp_path):
+    def even(premises, hypotheses):
+        return [[0.9, 0.1] if "149" in premise else [0.1, 0.9] for premise in premises]
+
+    explainer = crossgloss.Explainer(even, labels=["yes", "no"])
+    pairs = [(f"</script> row {number}", "a row") for number in range(150)]
+    write_explanations(tmp_path / "page.html", explainer.explain_many(pairs))
+    page.goto((tmp_path / "page.html").as_uri())
+    assert page.locator(".gloss").count() == 100
+    page.get_by_role("button", name="yes 1").click()
+    assert page.locator(".gloss:visible .premise").text_content() == "</script> row 149"
+    page.get_by_role("button", name="all 150").click()
+    page.get_by_role("button", name="Show more").click()
+    assert page.locator(".gloss:visible").count() == 150

@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, futures_of
 
 from crossgloss import InputError, explain_file, run_study
-from crossgloss.execution import workers
+from crossgloss.batch import workers
 
 LABELS = ["entailment", "neutral", "contradiction"]
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
@@ -124,7 +124,7 @@ def test_a_study_gives_the_local_rows_and_failures(cluster, study, tmp_path):
 
 
 def test_an_address_where_nothing_answers_is_named(study, tmp_path, monkeypatch):
-    monkeypatch.setattr("crossgloss.execution.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("crossgloss.batch.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
@@ -146,3 +146,14 @@ def test_a_local_pool_goes_on_after_a_process_dies():
         with pytest.raises(InputError, match="a worker died"):
             workers.result_of(executor.submit(os._exit, 9))
         assert list(workers.map_in_order(abs, range(0, -9, -1), executor, in_flight)) == [*range(9)]
+
+
+def test_a_cluster_without_workers_or_with_another_release_says_so(scheduler, monkeypatch, caplog):
+    _, address = scheduler
+    with workers.open_workers(address):
+        for _ in range(200):
+            time.sleep(0.05 * ("has no workers" not in caplog.text))
+    assert "has no workers" in caplog.text
+    monkeypatch.setattr(Client, "run", lambda *_: {"tcp://a-worker": "0.1.0"})
+    with pytest.raises(InputError, match=r"a-worker has crossgloss 0\.1\.0"):
+        workers.open_workers(address).__enter__()

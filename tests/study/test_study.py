@@ -96,7 +96,7 @@ def test_several_processes_give_the_same_rows(study, tmp_path):
     [
         ("vectors.dimm = 3", "vectors: unknown key 'dimm'; did you mean dim"),
         ('vectors.dim = "3"', "dim is '3'. Input should be a valid integer"),
-        ("grid.vectors.dim = [3, 0]", "--dim is 0"),
+        ("grid.vectors.dim = [3, 0]", "`dim` is 0"),
         ("grid.vectors.dim = 3", "must be a list"),
         ("grid.vectors.dim = []", "the grid has 0 runs"),
         ("grid.dim = [3]", "grid.dim must be a table"),
@@ -106,10 +106,10 @@ def test_several_processes_give_the_same_rows(study, tmp_path):
         ("vectors = {}\nsimilarity = {}", "pairs is missing"),
         ('vectors = {}\nshow = "cost"', "needs explainer"),
         ('seeds = { pairs = "seeds.tsv", min_pivots = 2 }', "min_pivots cannot go with pairs"),
-        ('vectors = {}\ntarget.path = "x.bin"\ndictionary.mapping = "best"', "--mapping is 'best'"),
-        ('explainer = { test = "seeds.tsv", method = "shap" }', "method is 'shap'"),
-        ('explainer = { test = "seeds.tsv", method = "lime", max_calls = 1 }', "--max-calls is 1"),
-        (f"{CLASSIFIER}classifier.epochs = 0", "--epochs is 0"),
+        ('vectors = {}\ntarget.path = "x.bin"\ndictionary.mapping = "best"', "`mapping` is 'best'"),
+        ('explainer = { test = "seeds.tsv", method = "shap" }', "`method` is 'shap'"),
+        ('explainer = { test = "seeds.tsv", method = "lime", max_calls = 1 }', "`max_calls` is 1"),
+        (f"{CLASSIFIER}classifier.epochs = 0", "`epochs` is 0"),
         (f'{CLASSIFIER}classifier.model = "some/model"', "stays frozen"),
         ("anlogies = {}", "experiment 2: unknown key 'anlogies'"),
         ("", "nothing to run"),
@@ -178,7 +178,7 @@ def test_models_and_explainers_are_compared(study, write, tmp_path):
     assert every_word["hypothesis F1"] == pytest.approx(2 / 3)
     attention = result.sections[0].rows[0]["hypothesis F1"]
     assert every_word["hypothesis margin"] == pytest.approx(attention - 2 / 3)
-    first, second = result.sections[0].grids[:2]
+    first, second = result.sections[0].tables[:2]
     assert first.headings[:2] == second.headings[:2] == ["classifier.mil", "explainer.method"]
     assert [*first.headings, *second.headings[2:]] == [
         *result.sections[0].rows[0],

@@ -2,21 +2,17 @@ import numpy as np
 import pytest
 
 from crossgloss.progress import no_progress
-from crossgloss.text.splitting import Splitting
-from crossgloss.training.corpus import Sources, encode_corpus
+from crossgloss.training.corpus.encoded import encode_corpus
+from crossgloss.training.corpus.sources import Sources
+from crossgloss.training.options import TrainingOptions
 
 
 @pytest.fixture
 def encode(tmp_path_factory):
-    def encode_text(text, min_count=1, **splitting):
-        return encode_corpus(
-            Sources.of(text),
-            tmp_path_factory.mktemp("corpus"),
-            splitting=Splitting(**splitting),
-            min_count=min_count,
-            encoding=None,
-            progress=no_progress,
-        )
+    def encode_text(text, min_count=1, **options):
+        options = TrainingOptions(min_count=min_count, **options)
+        folder = tmp_path_factory.mktemp("corpus")
+        return encode_corpus(Sources.of(text), folder, options, no_progress)
 
     return encode_text
 

@@ -6,17 +6,19 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from crossgloss import InputError
+from crossgloss.files import opening as files
 from crossgloss.kernels.sampling import CERTAIN, LINE_END
 from crossgloss.progress import no_progress
-from crossgloss.text import files
 from crossgloss.text.words import fold, tokenize
-from crossgloss.training import numbering
-from crossgloss.training.cooccurrence import UNIT_WEIGHT, _count_section, count_bands
-from crossgloss.training.corpus import Corpus
-from crossgloss.training.ngrams import index_ngrams
-from crossgloss.training.settings import choose_settings
-from crossgloss.training.spool import Spool
-from crossgloss.training.word2vec import BATCH_TOKENS, WindowModel
+from crossgloss.training.corpus import numbering
+from crossgloss.training.corpus.encoded import Corpus
+from crossgloss.training.corpus.spool import Spool
+from crossgloss.training.models.base import BATCH
+from crossgloss.training.models.cooccurrence import UNIT_WEIGHT, _count_section, count_bands
+from crossgloss.training.models.ngrams import index_ngrams
+from crossgloss.training.models.word2vec import WindowModel
+from crossgloss.training.options import Hyperparameters
+from crossgloss.vectors.subwords import character_ngrams
 
 
 def lines_of(corpus):
@@ -70,6 +72,21 @@ def test_only_ngrams_that_recur_get_a_row():
     assert parts == [[0, 3, 4, 5], [1, 3, 4, 5], [2]]
 
 
+@given(st.lists(st.text("aő他 \n<", min_size=1, max_size=7), min_size=1, unique=True))
+def test_a_words_parts_are_its_recurring_ngrams(words):
+    index = index_ngrams(words, 2, 4)
+    listed = [character_ngrams(word, 2, 4) for word in words]
+    counts = Counter(ngram for ngrams in listed for ngram in ngrams)
+    names = [*words, *index.ngrams]
+    for word, ngrams, rows in zip(
+        words, listed, np.split(index.rows, index.starts[1:-1]), strict=True
+    ):
+        assert [names[row] for row in rows] == [
+            word,
+            *(each for each in ngrams if counts[each] > 1),
+        ]
+
+
 def test_cooccurrences_equal_a_plain_count_whatever_the_memory(encode, zipf_sentences, tmp_path):
     sentences = zipf_sentences(400, 900)
     corpus = encode(sentences)
@@ -92,7 +109,7 @@ def test_cooccurrences_equal_a_plain_count_whatever_the_memory(encode, zipf_sent
 
 def test_more_than_2_to_the_31_words_are_safe(tmp_path):
     """A sparse file stands for five billion words, with real ones at its end."""
-    skipped = 300_000 * BATCH_TOKENS
+    skipped = 300_000 * BATCH
     with (tmp_path / "tokens").open("wb") as file:
         file.truncate(4 * skipped)
     tokens = Spool(tmp_path / "tokens", np.int32)
@@ -100,11 +117,11 @@ def test_more_than_2_to_the_31_words_are_safe(tmp_path):
     tokens.append(np.array([LINE_END, 1, 2, LINE_END], np.int32))
     corpus = Corpus(["a", "b", "c"], np.array([skipped, 2**31 + 1, 1]), tokens, 0)
 
-    model = WindowModel(corpus, choose_settings("skipgram", {"hs": True, "subsample": 0.2}))
+    model = WindowModel(corpus, Hyperparameters(hs=True, subsample=0.2))
     ratio = 0.2 * (skipped + 2**31 + 2) / skipped
     assert model.units == skipped + 2**31 + 2
-    assert model._keep / CERTAIN == pytest.approx([ratio**0.5 + ratio, 1, 1])
-    assert np.diff(model._outputs.path_starts).tolist() == [1, 2, 2]
+    assert model.sampling.keep / CERTAIN == pytest.approx([ratio**0.5 + ratio, 1, 1])
+    assert np.diff(model.arrays[2].path_starts).tolist() == [1, 2, 2]
     tally = model.train_batch(model.batches - 1, 0, (0.5, 0.5))
     assert (tally.units, tally.examples) == (2, 2)
     (cells,) = _count_section(corpus, skipped, skipped + 4, 5, no_progress)

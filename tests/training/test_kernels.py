@@ -1,22 +1,17 @@
 """Each training kernel against a plain NumPy twin, at every width of vector."""
 
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from scipy.special import expit
 
-from crossgloss.kernels.compiling import LANES
+from crossgloss.kernels.batches import draw_batch, train_on
 from crossgloss.kernels.glove import RECORD, train_records
 from crossgloss.kernels.logistic import INPUTS, OUTPUTS, SURE_SCORE
 from crossgloss.kernels.rows import padded_zeros
-from crossgloss.kernels.sampling import draw_noise, draw_windows
-from crossgloss.kernels.subwords import CHUNK
-from crossgloss.kernels.windows import Windows
-from crossgloss.training.settings import choose_settings
-from crossgloss.training.word2vec import WindowModel
+from crossgloss.training.models.word2vec import CHUNK, WindowModel
+from crossgloss.training.options import Hyperparameters
+
+pytestmark = pytest.mark.lanes
 
 DIMS = [3, 16, 37]
 LOSSES = [
@@ -59,7 +54,7 @@ def pooled_step(vector, outputs, signs, rate):
 class Twin:
     def __init__(self, model, settings):
         self.state = [table[:, : settings.dim].astype(float) for table in model.state]
-        self.paths = np.split(model._outputs.turns, model._outputs.path_starts[1:-1])
+        self.paths = np.split(model.arrays[2].turns, model.arrays[2].path_starts[1:-1])
         self.settings = settings
         self.is_lbl = settings.architecture.startswith("lbl")
 
@@ -72,9 +67,14 @@ class Twin:
         return zip(*listed, strict=True)
 
     def predict(self, windows, centre, inputs):
-        places = [at for at in range(windows.starts[centre], windows.stops[centre]) if at != centre]
+        first, *others = range(windows.starts[centre], windows.stops[centre])
+        places = [first if at == centre else at for at in others]
+        places = sorted(places) if self.is_lbl else places
         contexts = [inputs[windows.words[at]] for at in places]
-        task = (*self.outputs(windows.words[centre], windows.noise[centre]), windows.rates[centre])
+        task = (
+            *self.outputs(windows.words[centre], windows.negatives[centre]),
+            windows.rates[centre],
+        )
         pooled = self.settings.architecture.endswith("cbow")
         if not contexts:
             return 0
@@ -118,8 +118,8 @@ class Twin:
 )
 def test_window_models_equal_their_twin(encode, zipf_sentences, architecture, subwords, loss, dim):
     corpus = encode(zipf_sentences(8, 200))
-    settings = choose_settings(
-        architecture, {"dim": dim, "window": 6, "subsample": 0.0, "subwords": subwords, **loss}
+    settings = Hyperparameters(
+        architecture=architecture, dim=dim, window=6, subsample=0.0, subwords=subwords, **loss
     )
     model = WindowModel(corpus, settings)
     for table in model.state:
@@ -127,16 +127,15 @@ def test_window_models_equal_their_twin(encode, zipf_sentences, architecture, su
     twin = Twin(model, settings)
     before = [table.copy() for table in twin.state]
     tokens = corpus.tokens.read(0, len(corpus.tokens))
-    words, starts, stops = draw_windows(tokens, model._keep, 6, not twin.is_lbl, 1)
-    noise = draw_noise(model._noise, len(words), settings.negative, 2)
-    rates = np.linspace(0.004, 0.001, len(words), dtype=np.float32)
-    windows = Windows(words, starts, stops, noise, rates)
+    windows = draw_batch(tokens, model.sampling._replace(rate=0.004), 1, (0.0, 0.75))
     parts = [[word] for word in range(len(corpus.words))]
     if subwords:
         parts = np.split(model._index.rows, model._index.starts[1:-1])
 
-    assert len(words) > CHUNK
-    assert model.train_on(windows)[0] == pytest.approx(twin.train(windows, parts), rel=1e-3)
+    assert len(windows.words) > CHUNK
+    assert train_on(windows, *model.arrays)[0] == pytest.approx(
+        twin.train(windows, parts), rel=1e-3
+    )
     for ours, expected, old in zip(model.state, twin.state, before, strict=True):
         assert np.linalg.norm(ours[:, :dim] - expected) <= 0.005 * np.linalg.norm(expected - old)
         assert not ours[:, dim:].any()
@@ -148,7 +147,7 @@ def test_window_models_equal_their_twin(encode, zipf_sentences, architecture, su
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_glove_equals_its_twin(dim, mirrored):
     generator = np.random.default_rng(0)
-    size, rate = 4, 0.3
+    size, rate = 4, 0.8
     vectors, sums = generator.normal(size=(2 * size, dim)) * 0.2, np.ones((2 * size, dim))
     biases = np.column_stack([generator.normal(size=2 * size), np.ones(2 * size)])
     cells = [(row, column) for row in range(size) for column in range(row + 1)] * 3
@@ -168,7 +167,7 @@ def test_glove_equals_its_twin(dim, mirrored):
         pair = [column, size + row] if mirrored else [row, size + column]
         error = vectors[pair[0]] @ vectors[pair[1]] + biases[pair, 0].sum() - log_count
         losses.append(0.5 * weight * error**2)
-        steps = rate * weight * error * vectors[pair[::-1]]
+        steps = min(rate * weight, 1 / (vectors[pair] ** 2).sum()) * error * vectors[pair[::-1]]
         vectors[pair] -= steps * inverse_root(sums[pair])
         sums[pair] += steps**2
         biases[pair, 0] -= weight * error / np.sqrt(biases[pair, 1])
@@ -182,14 +181,20 @@ def test_glove_equals_its_twin(dim, mirrored):
     np.testing.assert_allclose(our_biases, biases, atol=1e-4)
 
 
-@pytest.mark.parametrize("lanes", sorted({4, 8, 16} - {LANES}))
-def test_the_other_lane_widths(lanes, pytestconfig):
-    analogies = pytestconfig.rootpath / "tests" / "vectors" / "test_scores.py"
-    command = [sys.executable, "-m", "pytest", "-q", "-k", "twin or counts_equal or 3cosmul"]
-    run = subprocess.run(
-        [*command, __file__, analogies],
-        env=os.environ | {"CROSSGLOSS_LANES": str(lanes)},
-        capture_output=True,
-        text=True,
-    )
-    assert run.returncode == 0, run.stdout
+@pytest.mark.parametrize(
+    ("options", "uses"),
+    [
+        ({}, 5),
+        ({"architecture": "lbl-cbow"}, 5),
+        ({"subwords": True}, 3),
+        ({"architecture": "lbl-skipgram"}, 1),
+        ({"window": 7}, 1),
+    ],
+)
+def test_a_negative_sample_serves_only_as_often_as_the_model_bears(encode, options, uses):
+    corpus = encode([[f"w{number}" for number in range(20_000)]])
+    model = WindowModel(corpus, Hyperparameters(dim=4, subsample=0.0, **options))
+    windows = draw_batch(corpus.tokens.read(0, 200), model.sampling, 1, (0.0, 1.0))
+    # Two draws from so many words are seldom equal by chance.
+    served = np.bincount(windows.negatives.ravel())[windows.negatives[100]]
+    assert served.max() == uses

@@ -33,7 +33,11 @@ def stopped_run(corpus, output, **options):
 
 @pytest.mark.parametrize(
     "options",
-    [{"subwords": True, "hs": True}, {"architecture": "lbl-cbow"}, {"architecture": "glove"}],
+    [
+        {"subwords": True, "hs": True, "subsample": 1e-4},
+        {"architecture": "lbl-cbow"},
+        {"architecture": "glove"},
+    ],
     ids=str,
 )
 def test_a_resumed_run_gives_the_bytes_of_an_unbroken_one(zipf_sentences, tmp_path, options):
@@ -51,11 +55,19 @@ def test_a_resumed_run_gives_the_bytes_of_an_unbroken_one(zipf_sentences, tmp_pa
 def test_resuming_refuses_another_corpus_or_other_options(write, tmp_path):
     corpus, output = write(TEXT), tmp_path / "v"
     stopped_run(corpus, output)
-    with pytest.raises(InputError, match=r"this run had --window 5 \(now 3\)"):
+    with pytest.raises(InputError, match=r"`window` 5 \(now 3\)"):
         train_vectors(corpus, output=output, window=3, resume=True)
     write(TEXT.replace("a b", "b a", 1))
     with pytest.raises(InputError, match="another corpus"):
         train_vectors(corpus, output=output, resume=True)
+
+
+def test_a_resumed_run_keeps_its_subsampling_if_none_is_given(write, tmp_path):
+    stopped_run(write(TEXT), tmp_path / "v", subsample=0.01)
+    resumed = train_vectors(write(TEXT), output=tmp_path / "v", threads=1, resume=True)
+    assert np.array_equal(
+        resumed.matrix, train_vectors(write(TEXT), threads=1, subsample=0.01).matrix
+    )
 
 
 def test_a_checkpoint_of_format_1_resumes(write, tmp_path):

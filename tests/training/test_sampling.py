@@ -6,8 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crossgloss.kernels.huffman import huffman_paths
-from crossgloss.kernels.sampling import CERTAIN, LINE_END, alias_table, draw_noise, draw_windows
-from crossgloss.training.word2vec import keep_chances
+from crossgloss.kernels.sampling import (
+    CERTAIN,
+    LINE_END,
+    REUSE_GAP,
+    alias_table,
+    draw_negatives,
+    draw_windows,
+)
+from crossgloss.training.models.word2vec import keep_chances
 
 
 def frozen(tokens):
@@ -33,11 +40,14 @@ def test_words_are_kept_by_word2vecs_formula_and_radii_are_uniform():
     assert np.bincount(radii) / len(radii) == pytest.approx([0, *[0.25] * 4], abs=0.005)
 
 
-def test_noise_follows_its_weights():
+@pytest.mark.parametrize("fresh", [5, 2])
+def test_noise_follows_its_weights(fresh):
     weights = np.array([50.0, 20, 20, 9, 1, 0])
-    draws = draw_noise(alias_table(weights), 100_000, 5, 3)
+    draws = draw_negatives(alias_table(weights), 300_000, 5, fresh, 3)
     shares = np.bincount(draws.ravel(), minlength=6) / draws.size
     assert shares == pytest.approx(weights / 100, abs=0.002)
+    reused = np.array_equal(draws[REUSE_GAP:, 2:], draws[:-REUSE_GAP, :3])
+    assert reused == (fresh == 2)
 
 
 @given(st.lists(st.integers(1, 2**40), min_size=2, max_size=40))

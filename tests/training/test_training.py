@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from crossgloss import InputError, Vectors, train_vectors
-from crossgloss.training import model
-from crossgloss.training.settings import choose_settings
+from crossgloss.training.models import base as model
+from crossgloss.training.options import Hyperparameters
 
 MODELS = [
     {"architecture": "skipgram", "subsample": 0.0},
@@ -44,6 +44,12 @@ def test_every_model_learns_which_words_go_together(topical, options, threads):
     for topic in TOPICS:
         for word in topic:
             assert {each.word for each in vectors.nearest(word, top=3)} <= set(topic)
+
+
+def test_a_corpus_of_five_words_trains_at_the_defaults(write, caplog):
+    caplog.set_level(logging.INFO, "crossgloss")
+    assert len(train_vectors(write("a b c d e\n" * 200))) == 5
+    assert epoch_losses(caplog)[-1] < epoch_losses(caplog)[0]
 
 
 def test_a_saved_folder_gives_unseen_words_a_vector(topical, tmp_path):
@@ -89,13 +95,20 @@ def test_the_loss_is_a_falling_mean_on_any_number_of_threads(write, caplog):
     assert two == pytest.approx(one, rel=0.05)
 
 
-@pytest.mark.parametrize("architecture", ["skipgram", "cbow", "lbl-cbow", "glove"])
+@pytest.mark.parametrize("architecture", ["skipgram", "cbow", "lbl-cbow"])
 def test_divergence_names_the_epoch_and_writes_nothing(write, tmp_path, architecture):
     path = write("a b c\n" * 2000)
-    options = {"rate": 1e6} if architecture == "glove" else {"rate": 1000, "subsample": 0}
-    with pytest.raises(InputError, match=r"diverged in epoch 1.*lower --rate"):
+    options = {"rate": 1000, "subsample": 0}
+    with pytest.raises(InputError, match=r"diverged in epoch 1.*lower `rate`"):
         train_vectors(path, output=tmp_path / "v.txt", architecture=architecture, **options)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_glove_learns_at_a_high_rate_and_diverges_at_none(topical):
+    options = {"architecture": "glove", "dim": 10, "epochs": 60, "threads": 1}
+    assert abs(train_vectors(topical, rate=1000, **options).matrix).max() < 100
+    vectors = train_vectors(topical, rate=1, **options)
+    assert {each.word for each in vectors.nearest("rivera", top=3)} <= set(TOPICS[0])
 
 
 @pytest.mark.parametrize(
@@ -104,13 +117,13 @@ def test_divergence_names_the_epoch_and_writes_nothing(write, tmp_path, architec
         ("a\nb\n" * 10, {"architecture": "glove"}, "no two words share a line"),
         ("a\nb\n" * 10, {"subsample": 0}, "no two words share a line"),
         ("", {}, "the corpus has 0 words"),
-        ("a b c", {}, "--min-count 5"),
-        (None, {"architecture": "glove", "x_max": 0}, "--x-max is 0"),
-        (None, {"dim": 10**9}, "--dim is 1000000000"),
-        (None, {"rate": math.nan}, "--rate is nan"),
-        (None, {"negative": 0}, "add --hs"),
-        (None, {"architecture": "glove", "hs": True}, "--hs needs an --architecture other"),
-        (None, {"min_ngram": 3}, "--min-ngram needs --subwords"),
+        ("a b c", {}, "`min_count=5`"),
+        (None, {"architecture": "glove", "x_max": 0}, "`x_max` is 0"),
+        (None, {"dim": 10**9}, "`dim` is 1000000000"),
+        (None, {"rate": math.nan}, "`rate` is nan"),
+        (None, {"negative": 0}, "add `hs=True`"),
+        (None, {"architecture": "glove", "hs": True}, "`hs` needs `architecture` skipgram, cbow"),
+        (None, {"min_ngram": 3}, "`min_ngram` needs `subwords=True`"),
         (None, {"architecture": "sg"}, "choose one of skipgram, cbow"),
     ],
 )
@@ -127,5 +140,5 @@ def test_a_model_too_large_for_memory_is_refused_with_its_size(monkeypatch):
 
 def test_lbl_skipgram_slows_down_in_a_wide_window_unless_told_a_rate():
     given = [{"window": 2}, {"window": 25}, {"window": 25, "rate": 0.1}]
-    rates = [choose_settings("lbl-skipgram", options).rate for options in given]
+    rates = [Hyperparameters(architecture="lbl-skipgram", **options).rate for options in given]
     assert rates == pytest.approx([0.025, 0.005, 0.1])

@@ -11,7 +11,7 @@ from hypothesis.extra.numpy import arrays
 
 from crossgloss import InputError, Vectors
 from crossgloss.text.splitting import Splitting
-from crossgloss.vectors import reading
+from crossgloss.vectors.formats import word2vec_binary, word2vec_text
 
 ONE, TWO = np.float32(1).tobytes(), np.float32(2).tobytes()
 
@@ -75,7 +75,7 @@ def test_binary_rows_need_no_line_end(write, end):
 
 def test_a_wrong_header_loses_no_row_in_silence(write, caplog):
     short = write(b"3 2\na 1 0\nb 0 1\n")
-    with pytest.raises(InputError, match=r"promises 3 rows, and 2 were found.*--max-words 2"):
+    with pytest.raises(InputError, match=r"promises 3 rows, and 2 were found.*`max_words=2`"):
         Vectors.load(short)
     assert Vectors.load(short, max_words=2).words == ("a", "b")
     assert Vectors.load(write(b"1 2\na 1 0\n<unk> 0 1\n")).words == ("a", "<unk>")
@@ -85,7 +85,7 @@ def test_a_wrong_header_loses_no_row_in_silence(write, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"\xba\x16\x4f\x2f\x0c\0\0\0", "a fastText model"),
+        (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText model is damaged"),
         (b"\x80\x04N.", "a pickle"),
         (b"", "holds no vectors"),
         (b"2 2\na 1 0\n\nb 1\n", "line 4: expected a word and 2 numbers"),
@@ -154,7 +154,8 @@ def test_damaged_input_loads_or_gets_a_message(scratch, tail):
 
 @pytest.mark.parametrize("name", ["v.txt", "v.bin"])
 def test_gensim_reads_ours_and_we_read_gensims(tmp_path, name, monkeypatch):
-    monkeypatch.setattr(reading, "BLOCK_BYTES", 301)
+    for reader in (word2vec_binary, word2vec_text):
+        monkeypatch.setattr(reader, "BLOCK_BYTES", 301)
     words = [f"szó{number}" for number in range(200)]
     ours = Vectors(words, np.random.default_rng(0).normal(size=(200, 7)))
     ours.save(tmp_path / name)

@@ -73,7 +73,7 @@ def test_unimorph_loses_its_stress_and_takes_frequencies_from_vectors(write):
     counted = write("časi\tčasi\tADV\t9\n", "forms.tsv")
     with pytest.raises(InputError, match="no section has two pairs"):
         build_questions([unimorph, counted], relations="sl", vectors=vectors)
-    with pytest.raises(InputError, match="add --vectors"):
+    with pytest.raises(InputError, match="add `vectors`"):
         build_questions(unimorph, relations="sl")
 
 
@@ -123,9 +123,9 @@ def test_excluded_pairs_stay_out_in_either_order(write):
     ("rules", "message"),
     [
         ("[[rule]\n", "not TOML"),
-        ('[[rule]]\nsection = "a"\nfrom = "PL"', "rule 1: unknown key 'from'"),
-        ('[[rule]]\nsection = "a"\nsuffixes = ["s", ""]', "rule 1: write suffixes as"),
-        ('[[rule]]\nsection = "a"', "rule 1: give a section, and one of"),
+        ('[[rule]]\nsection = "a"\nfrom = "PL"', "rule 1 from: Extra inputs"),
+        ('[[rule]]\nsection = "a"\nsuffixes = ["s", ""]', "rule 1 suffixes 1: .* tuple"),
+        ('[[rule]]\nsection = "a"', "rule 1: give one of form"),
         ("format = 2", "upgrade crossgloss"),
     ],
 )

@@ -29,6 +29,7 @@ def noisy(tmp_path_factory):
     return Vectors(words, matrix), theirs, path
 
 
+@pytest.mark.lanes
 @pytest.mark.parametrize("cap", [1430, 900])
 def test_counts_equal_gensims(noisy, cap):
     ours, theirs, path = noisy
@@ -43,6 +44,7 @@ def test_counts_equal_gensims(noisy, cap):
     assert len(result.mistakes) == result.total.answerable - result.total.correct
 
 
+@pytest.mark.lanes
 def test_3cosmul_gives_gensims_answers(noisy):
     ours, theirs, path = noisy
     plain = theirs.vectors_for_all(ours.words[:1400])

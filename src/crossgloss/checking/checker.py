@@ -1,158 +1,344 @@
 """Check a text against its sources."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from crossgloss.checking.claims import NOT_FOUND, CheckedText, Claim, Dispute, Quote
+from crossgloss.checking.calibration import Calibration, read_calibration
+from crossgloss.checking.claims import CheckedText, Claim
+from crossgloss.checking.context import WordedClaim, in_context
 from crossgloss.checking.documents import (
     Document,
     Evidence,
-    as_text,
+    Text,
+    as_document,
     gather_documents,
     refuse_path_as_text,
 )
+from crossgloss.checking.gathering import Gathered, gather, topic_of
+from crossgloss.checking.judging import Judge
+from crossgloss.checking.options import CHECKING_MODEL as CHECKING_MODEL
+from crossgloss.checking.options import (
+    CheckerOptions,
+    TextOptions,
+)
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.rule import decide
+from crossgloss.checking.scorer import scorer_for
 from crossgloss.checking.terms import Terms
 from crossgloss.errors import InputError
 from crossgloss.explainers.explainer import Explainer
-from crossgloss.highlights.explanation import Explanation
+from crossgloss.explainers.options import ExplainerOptions, Perturbation, SelectionName
+from crossgloss.files.opening import FilePath
+from crossgloss.hub.encoder import Encoder, EncoderSource
+from crossgloss.hub.fetching import UnreachableError, cached_folder
 from crossgloss.nli.classifier import HasLimit
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.loading import Model
+from crossgloss.options import takes
 from crossgloss.progress import Progress, Step, no_progress
-from crossgloss.text.sentences import SentenceSpan, split_sentences
+from crossgloss.readers.documents.statements import Statement, find_statements
 from crossgloss.text.words import tokenize
+from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
-CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-
-# The window, in words, of a model that states no limit.
-_WINDOW_WORDS = 200
+# What release 0.2 used, and so what a machine without a network may have.
+_SMALLER_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# In the model's pieces, or in tokens for a model that states no limit.
+_PREMISE_PIECES = 280
+_PREMISE_TOKENS = 200
+_SENTENCE_PIECES = 120
 # The threshold that suits a caption would select half the words of a passage.
 _PASSAGE_THRESHOLD = 0.45
 
 
+@takes(CheckerOptions)
 class Checker:
-    """A model that judges claims. `language` is a code; the other options are `Explainer`'s."""
+    """A loaded model that judges claims, for checking many texts.
+
+    Args:
+        model: A name on the hub, a folder, or a function from premises and hypotheses to
+            probabilities.
+
+    Example:
+        ```python
+        checker = crossgloss.Checker()
+        index = checker.index(Path("sources"))
+        [checker.check(answer, index).support for answer in answers]
+        ```
+    """
 
     def __init__(
-        self, model: Model = CHECKING_MODEL, *, language: str = "en", **options: Any
+        self,
+        model: Model = CHECKING_MODEL,
+        *,
+        language: str = "en",
+        threshold: float | None = None,
+        calibration: Calibration | FilePath | None = None,
+        encoder: EncoderSource | None = None,
+        labels: Sequence[str] | None = None,
+        vectors: VectorSource | None = None,
+        method: str | None = None,
+        perturbation: Perturbation | None = None,
+        max_calls: int | None = None,
+        seed: int = 0,
+        selection: SelectionName = "tuned",
+        edit: bool = False,
+        device: str = "cpu",
     ) -> None:
+        self._options = options = CheckerOptions.among(locals())
         self._terms = Terms(language)
-        self.explainer = Explainer(model, **options)
+        is_file = isinstance(calibration, str | PathLike)
+        fitted = read_calibration(options.calibration) if is_file else options.calibration
+        self.calibration: Calibration = fitted or Calibration()
+        self.threshold = self.calibration.threshold if threshold is None else float(threshold)
+        self.explainer = _load(ExplainerOptions.among(dict(options)))
         if self.explainer.selection.scale == "relative":
             self.explainer.selection = replace(self.explainer.selection, premise=_PASSAGE_THRESHOLD)
         classifier = self.explainer.classifier
-        if ENTAILMENT not in classifier.labels:
-            problem = f"the model's labels are {', '.join(classifier.labels)}"
-            raise InputError(f"{problem}; checking needs entailment. Name it with --labels.")
-        if CONTRADICTION not in classifier.labels:
-            logger.warning("This model has no contradiction label; false claims will be not_found.")
-        self._count_pieces: Callable[[str], int] = lambda text: len(tokenize(text))
-        self._window, self._longest_claim = _WINDOW_WORDS, None
+        _require_usable(self.explainer, self.calibration)
+        self._encoder = _encoder(options, is_costly=classifier.traits.costly)
+        self._count_pieces: Callable[[str], int] = _count_tokens
+        self._budget, self._longest_claim = _PREMISE_TOKENS, None
         if isinstance(classifier, HasLimit):
             self._count_pieces = classifier.count_pieces
-            self._window = min(classifier.good_premise_pieces, classifier.max_pieces // 2)
-            self._longest_claim = classifier.max_pieces - self._window
+            room = classifier.good_premise_pieces, classifier.max_pieces * 3 // 5
+            self._budget = min(_PREMISE_PIECES, *room)
+            self._longest_claim = classifier.max_pieces - self._budget // 2
 
     @property
     def signature(self) -> dict[str, Any]:
         """All that a result depends on besides its text and evidence, as JSON values."""
-        return self.explainer.signature | {"language": self._terms.language}
+        return self.explainer.signature | {
+            "language": self._terms.language,
+            "threshold": self.threshold,
+            "calibration": [self.calibration.slope, self.calibration.intercept],
+            "encoder": self._encoder and self._encoder.name,
+            "explains": self._options.method is not None,
+        }
 
     def check(
         self,
-        text: str | PathLike[str],
-        evidence: Evidence,
+        text: Text,
+        evidence: Evidence | PassageIndex,
         *,
+        question: str | None = None,
         encoding: str | None = None,
         progress: Progress = no_progress,
     ) -> CheckedText:
-        """Check one text, as `crossgloss.check` does, with the model already loaded."""
-        return self.check_documents(*_read(text, evidence, encoding), progress)
+        """Check one text, as `crossgloss.check` does. The evidence may also be an `index`."""
+        return self.check_documents(*_read(text, evidence, encoding), progress, question=question)
 
     def check_documents(
-        self, text: str, documents: Sequence[Document], progress: Progress = no_progress
+        self,
+        text: str | Document,
+        documents: Sequence[Document] | PassageIndex,
+        progress: Progress = no_progress,
+        *,
+        question: str | None = None,
+        threshold: float | None = None,
+        earlier: CheckedText | None = None,
+        on_claim: Callable[[Claim], None] = lambda claim: None,
     ) -> CheckedText:
-        """Check a text against documents that have been read."""
-        spans = self._claims(as_text(text))
-        index = self.index(documents, progress)
+        """Check a text against documents that have been read, or against their index.
+
+        `earlier` is as for `claims`, and `on_claim` is called with each claim once it is judged.
+        """
+        document = as_document(text, "text")
         claims = []
-        for done, span in enumerate(spans):
-            progress(Step("Checking", done, len(spans), "claims"))
-            claims.append(self._check_claim(text, span, index))
-        return CheckedText(text, tuple(claims), self.explainer.classifier.traits.name)
+        for claim in self.claims(
+            document, documents, progress, question=question, threshold=threshold, earlier=earlier
+        ):
+            claims.append(claim)
+            on_claim(claim)
+        return CheckedText(
+            document.text,
+            tuple(claims),
+            self.explainer.classifier.traits.name,
+            tuple(find_statements(document, self._terms.language)[1]),
+            self.threshold if threshold is None else threshold,
+        )
 
-    def index(
-        self, documents: Sequence[Document], progress: Progress = no_progress
-    ) -> PassageIndex:
-        """Index documents, for windows of the length that this model reads well."""
-        return PassageIndex(documents, self._terms, self._count_pieces, self._window, progress)
+    def claims(
+        self,
+        text: str | Document,
+        documents: Sequence[Document] | PassageIndex,
+        progress: Progress = no_progress,
+        *,
+        question: str | None = None,
+        threshold: float | None = None,
+        earlier: CheckedText | None = None,
+    ) -> Iterator[Claim]:
+        """Yield each claim as soon as it is judged.
 
-    def _claims(self, text: str) -> list[SentenceSpan]:
-        spans = split_sentences(text, self._terms.language)
-        claims = [span for span in spans if span.kind in ("prose", "row")]
-        if not claims:
+        After an edit, give the `earlier` result for the same documents, question and threshold. The
+        model then reads only the claims whose words, context or evidence have changed.
+        """
+        cut = CheckerOptions(threshold=threshold).threshold
+        statements = self._statements(as_document(text, "text"))
+        index = (
+            documents if isinstance(documents, PassageIndex) else self.index(documents, progress)
+        )
+        classifier = self.explainer.classifier
+        judge = Judge(
+            classifier,
+            scorer_for(classifier.traits.fingerprint),
+            self.calibration,
+            self.threshold if cut is None else cut,
+            index,
+            self.explainer.explain if self._options.method else None,
+        )
+        whole = f"{as_document(text, 'text').text} {question or ''}"
+        judged = self._judged(earlier, index, question) if earlier else {}
+        for done, (query, found) in enumerate(self.gathered(statements, whole, index, question)):
+            progress(Step("Checking", done, len(statements), "claims"))
+            known = judged.get((query.statement.text, query.hypothesis, found))
+            yield known.moved_to(query.statement.start) if known else judge(query, found)
+
+    def _judged(
+        self, earlier: CheckedText, index: PassageIndex, question: str | None
+    ) -> dict[tuple[str, str, Gathered], Claim]:
+        statements = self._statements(as_document(earlier.text, "text"))
+        found = self.gathered(statements, f"{earlier.text} {question or ''}", index, question)
+        return {
+            (claim.text, query.hypothesis, gathered): claim
+            for claim, (query, gathered) in zip(earlier.claims, found, strict=False)
+            if claim.text == query.statement.text
+        }
+
+    def gathered(
+        self, statements: Sequence[Statement], whole: str, index: PassageIndex, question: str | None
+    ) -> Iterator[tuple[WordedClaim, Gathered]]:
+        """Find the evidence for each statement of the text `whole`."""
+        topic = topic_of(index, whole)
+        for query in in_context(statements, question):
+            budget = self._budget
+            if self._longest_claim:
+                spare = self._longest_claim - self._count_pieces(query.hypothesis)
+                query = query if spare >= 0 else replace(query, lead="")
+                budget = min(budget, budget // 2 + max(spare, 0))
+            yield query, gather(index, query, topic, budget)
+
+    def index(self, documents: Evidence, progress: Progress = no_progress) -> PassageIndex:
+        """Read and index evidence once, for checking any number of texts against it."""
+        size = min(_SENTENCE_PIECES, self._budget * 3 // 7)
+        read = gather_documents(documents)
+        return PassageIndex(read, self._terms, self._count_pieces, size, progress, self._encoder)
+
+    def _statements(self, document: Document) -> list[Statement]:
+        statements, passed = find_statements(document, self._terms.language)
+        if not statements and all(span.reason in ("heading", "code") for span in passed):
             raise InputError(
                 "the text holds no sentences to check; headings and code are not claims."
             )
-        if len(claims) < len(spans):
-            logger.info(
-                "Passed over headings, code blocks and comments: %d.", len(spans) - len(claims)
-            )
-        for span in claims:
-            length = self._count_pieces(text[span.start : span.end])
+        for statement in statements:
+            length = self._count_pieces(statement.wording)
             if self._longest_claim and length > self._longest_claim:
-                line = text.count("\n", 0, span.start) + 1
                 raise InputError(
-                    f"the sentence at line {line} of the text is {length:,} tokens long, and this "
-                    f"model takes {self._longest_claim:,} beside a passage; split it."
+                    f"the sentence at line {statement.line} of the text is {length:,} tokens long, "
+                    f"and this model takes {self._longest_claim:,} beside a passage; split it."
                 )
-        return claims
-
-    def _check_claim(self, text: str, span: SentenceSpan, index: PassageIndex) -> Claim:
-        claim = text[span.start : span.end]
-        leads = index.leads(claim)
-        ruling = decide(self.explainer.classifier, claim, leads)
-        if ruling.passage is None:
-            closest = next((lead.sentence for lead in leads if lead.sentence_share), None)
-            return Claim(claim, span.start, span.end, NOT_FOUND, closest=closest)
-
-        def explain(passage: Quote) -> Explanation:
-            return self.explainer.explain(passage.text, claim)
-
-        dispute = Dispute(ruling.dispute, explain(ruling.dispute)) if ruling.dispute else None
-        decided = ruling.verdict, ruling.passage, explain(ruling.passage)
-        return Claim(claim, span.start, span.end, *decided, dispute)
+        return statements
 
 
+@takes(CheckerOptions, TextOptions)
 def check(
-    text: str | PathLike[str],
+    text: Text,
     evidence: Evidence,
     *,
+    question: str | None = None,
     encoding: str | None = None,
     progress: Progress = no_progress,
-    **options: Any,
+    model: Model = CHECKING_MODEL,
+    language: str = "en",
+    threshold: float | None = None,
+    calibration: Calibration | FilePath | None = None,
+    encoder: EncoderSource | None = None,
+    labels: Sequence[str] | None = None,
+    vectors: VectorSource | None = None,
+    method: str | None = None,
+    perturbation: Perturbation | None = None,
+    max_calls: int | None = None,
+    seed: int = 0,
+    selection: SelectionName = "tuned",
+    edit: bool = False,
+    device: str = "cpu",
 ) -> CheckedText:
-    """Call each sentence of `text` supported, contradicted or not_found, and cite the passage.
+    """Say of each sentence of a text how far its sources support it, and which words they do not.
 
-    A string is a text and a `Path` is a file, or for evidence also a folder. `evidence` may be a
-    list of either, or a mapping of names to texts. `options` are those of `Checker`.
+    Args:
+        text: A string is the text itself, and a `Path` is a file.
+        evidence: The same, or a folder, a list of those, or a mapping of names to texts.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        The claims, each supported, contradicted or not_found, with its passages.
+
+    Example:
+        ```python
+        checked = crossgloss.check("The dam opened in 1931.", Path("report.pdf"))
+        checked.support, checked.claims[0].unsupported
+        ```
     """
+    options = CheckerOptions.among(locals())
     read = _read(text, evidence, encoding)  # A wrong path is named before a model is loaded.
-    return Checker(**options).check_documents(*read, progress)
+    return Checker(**options.given()).check_documents(*read, progress, question=question)
 
 
 def _read(
-    text: str | PathLike[str], evidence: Evidence, encoding: str | None
-) -> tuple[str, list[Document]]:
+    text: Text, evidence: Evidence | PassageIndex, encoding: str | None
+) -> tuple[Document, list[Document] | PassageIndex]:
     for given in [text, *(evidence if isinstance(evidence, list | tuple) else [evidence])]:
         if isinstance(given, str):
             refuse_path_as_text(given)
+    document = as_document(text, "text", encoding)
+    if isinstance(evidence, PassageIndex):
+        return document, evidence
     own_file = text if isinstance(text, PathLike) else None
-    return as_text(text, encoding), gather_documents(evidence, encoding=encoding, skip=own_file)
+    return document, gather_documents(evidence, encoding=encoding, skip=own_file)
+
+
+def _count_tokens(text: str) -> int:
+    return len(tokenize(text))
+
+
+def _load(options: ExplainerOptions) -> Explainer:
+    try:
+        return Explainer(**options.given())
+    except UnreachableError:
+        if options.model != CHECKING_MODEL or not cached_folder(_SMALLER_MODEL):
+            raise
+    logger.warning("The default model cannot be fetched, so %s is used.", _SMALLER_MODEL)
+    return Explainer(**options.model_copy(update={"model": _SMALLER_MODEL}).given())
+
+
+def _require_usable(explainer: Explainer, calibration: Calibration) -> None:
+    labels, traits = explainer.classifier.labels, explainer.classifier.traits
+    if ENTAILMENT not in labels:
+        problem = f"the model's labels are {', '.join(labels)}"
+        raise InputError(f"{problem}; checking needs entailment. Name it with `labels`.")
+    if CONTRADICTION not in labels:
+        logger.warning("This model has no contradiction label; false claims will be not_found.")
+    if calibration.rows and calibration.weights != traits.fingerprint:
+        problem = f"this `calibration` was fitted for {calibration.model}"
+        raise InputError(f"{problem}; give that `model`, or calibrate again.")
+
+
+def _encoder(options: CheckerOptions, *, is_costly: bool) -> Encoder | None:
+    """A model that needs no download gets no encoder unless one is asked for."""
+    if options.encoder is not None:
+        return None if options.encoder == "none" else Encoder(options.encoder, options.device)
+    if not is_costly:
+        return None
+    name = _ENGLISH_ENCODER if options.language == "en" else _MULTILINGUAL_ENCODER
+    encoder = Encoder(name, options.device)
+    try:
+        encoder(["."], keep=False)
+    except UnreachableError:
+        logger.warning("%s cannot be fetched, so evidence is found by its words alone.", name)
+        return None
+    return encoder

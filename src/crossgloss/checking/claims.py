@@ -1,11 +1,13 @@
 """What a check finds, and its form in JSON."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from crossgloss.checking.documents import Document
 from crossgloss.highlights.explanation import Explanation
+from crossgloss.readers.documents.document import Document
+from crossgloss.readers.documents.statements import PassedOver
+from crossgloss.results import Result
 
 SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
 DISPUTED = "disputed"
@@ -13,11 +15,14 @@ DISPUTED = "disputed"
 
 @dataclass(frozen=True)
 class Quote:
-    """The slice `start:end` of a document."""
+    """The slice `start:end` of a document, with the headings above it and perhaps its page."""
 
     document: Document = field(repr=False)
     start: int
     end: int
+    headings: tuple[str, ...] = ()
+    page: int | None = None
+    first_line: int | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:
@@ -27,7 +32,13 @@ class Quote:
     @property
     def line(self) -> int:
         """The line on which the passage begins, counted from 1."""
-        return self.document.text.count("\n", 0, self.start) + 1
+        return self.first_line or self.document.text.count("\n", 0, self.start) + 1
+
+    @property
+    def place(self) -> str:
+        """The source with the page or line, as a reader would cite it."""
+        source = self.document.source
+        return f"{source}, page {self.page}" if self.page else f"{source}:{self.line}"
 
     def holds(self, other: "Quote") -> bool:
         """Say whether another passage lies inside this one."""
@@ -38,9 +49,28 @@ class Quote:
         return self.document is other.document and self.start < other.end and other.start < self.end
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the keys `source` and `passage`."""
+        """Convert to the keys `source` and `passage`."""
         passage = {"start": self.start, "end": self.end, "line": self.line, "text": self.text}
         return {"source": self.document.source, "passage": passage}
+
+    def cited(self) -> dict[str, Any]:
+        """Convert to an item of a claim's `passages`."""
+        fields = self.to_dict()
+        page = {"page": self.page} if self.page else {}
+        return {
+            "source": fields["source"],
+            **fields["passage"],
+            "headings": [*self.headings],
+        } | page
+
+
+@dataclass(frozen=True)
+class Span:
+    """Words that the evidence does not back: `start:end` of the whole text, and how surely."""
+
+    start: int
+    end: int
+    score: float
 
 
 @dataclass(frozen=True)
@@ -57,6 +87,11 @@ class Claim:
 
     The premise of `explanation` is the deciding `passage`. A claim that is `not_found` has neither,
     but may have a `closest` passage to look at.
+
+    Attributes:
+        support: The probability that the evidence backs all of the claim.
+        unsupported: In a claim that fails, the words to blame.
+        passages: All that the model read for this verdict.
     """
 
     text: str
@@ -67,20 +102,32 @@ class Claim:
     explanation: Explanation | None = None
     dispute: Dispute | None = None
     closest: Quote | None = None
+    support: float = 0.0
+    unsupported: tuple[Span, ...] = ()
+    passages: tuple[Quote, ...] = ()
 
     @property
     def source(self) -> str | None:
         """The name of the document that decided the verdict."""
         return self.passage.document.source if self.passage else None
 
+    def moved_to(self, start: int) -> "Claim":
+        """Return the same claim at another place in its text."""
+        by = start - self.start
+        spans = tuple(Span(each.start + by, each.end + by, each.score) for each in self.unsupported)
+        return replace(self, start=start, end=self.end + by, unsupported=spans)
+
     def to_dict(self) -> dict[str, Any]:
-        """Give the claim as JSON values."""
+        """Convert to JSON values."""
         dispute = self.dispute
         return {
             "text": self.text,
             "start": self.start,
             "end": self.end,
             "verdict": self.verdict,
+            "support": self.support,
+            "unsupported": list(map(asdict, self.unsupported)),
+            "passages": [quote.cited() for quote in self.passages],
             **(self.passage.to_dict() if self.passage else {"source": None, "passage": None}),
             "explanation": self.explanation.to_dict() if self.explanation else None,
             "dispute": dispute
@@ -90,12 +137,25 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class CheckedText:
+class CheckedText(Result):
     """A text with a verdict on each of its claims, and the model that gave them."""
 
     text: str = field(repr=False)
     claims: tuple[Claim, ...]
     model: str
+    passed_over: tuple[PassedOver, ...] = ()
+    threshold: float = 0.5
+    id: str | None = None
+
+    @property
+    def support(self) -> float:
+        """The probability that the evidence backs all of the text: that of its weakest claim."""
+        return min((claim.support for claim in self.claims), default=1.0)
+
+    @property
+    def is_supported(self) -> bool:
+        """Whether every claim is supported."""
+        return all(claim.verdict == SUPPORTED for claim in self.claims)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -105,6 +165,12 @@ class CheckedText:
         return {verdict: verdicts[verdict] for verdict in VERDICTS} | {DISPUTED: disputed}
 
     def to_dict(self) -> dict[str, Any]:
-        """Give what `crossgloss check --json` prints."""
-        claims = [claim.to_dict() for claim in self.claims]
-        return {"model": self.model, "counts": self.counts, "claims": claims}
+        """Convert to what `crossgloss check --json` prints."""
+        return ({} if self.id is None else {"id": self.id}) | {
+            "model": self.model,
+            "support": self.support,
+            "threshold": self.threshold,
+            "counts": self.counts,
+            "claims": [claim.to_dict() for claim in self.claims],
+            "passed_over": list(map(asdict, self.passed_over)),
+        }

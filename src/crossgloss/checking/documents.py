@@ -1,51 +1,46 @@
 """The documents that a text is checked against."""
 
+import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath, open_bytes, read_text
+from crossgloss.files.opening import FilePath
+from crossgloss.readers.documents import reading
+from crossgloss.readers.documents.cache import read_remembering
+from crossgloss.readers.documents.document import Document as Document
 
 logger = logging.getLogger(__name__)
 
-Evidence: TypeAlias = str | PathLike[str] | Mapping[str, str] | Iterable[str | PathLike[str]]
+Text: TypeAlias = str | PathLike[str] | Document
+Evidence: TypeAlias = Text | Mapping[str, Any] | Iterable[Text | Mapping[str, Any]]
 
-_TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
+_ONE_TEXT = (str, PathLike, Document)
 _LONGEST_PATH = 255
 
 
-@dataclass(frozen=True)
-class Document:
-    """A text, and the name under which it is cited."""
-
-    source: str
-    text: str
-
-
 def read_document(path: FilePath, encoding: str | None = None) -> str:
-    """Read a text or Markdown file. Every line end becomes LF, and offsets count from that."""
-    if Path(path).is_file():
-        with open_bytes(path) as stream:
-            if stream.peek(5).startswith((b"%PDF-", b"{\\rtf")):
-                raise InputError("this is a PDF or RTF file; convert it to plain text.", path)
-    return read_text(path, encoding)
+    """Read a file's text. Every line end becomes LF, and offsets count from that."""
+    return reading.read_document(path, encoding=encoding).text
 
 
-def as_text(text: str | PathLike[str], encoding: str | None = None) -> str:
-    """Take a string as the text itself, and read a path."""
+def as_document(text: Text, name: str, encoding: str | None = None) -> Document:
+    """Take a string as the text itself, under `name`, and read a path."""
+    if isinstance(text, Document):
+        return text
     if isinstance(text, PathLike):
-        return read_document(text, encoding)
+        return read_remembering(Path(text), encoding)
     if not isinstance(text, str):
         raise InputError(f"found {type(text).__name__} in place of a text; give a string.")
     try:
         text.encode()
     except UnicodeEncodeError as error:
         raise InputError("a text is not valid Unicode; check its encoding.") from error
-    return text
+    return Document(name, text)
 
 
 def gather_documents(
@@ -53,23 +48,27 @@ def gather_documents(
 ) -> list[Document]:
     """Collect documents from texts, a mapping of names to texts, and paths of files or folders.
 
-    A string is always a text and never a path, so a user's words cannot open a file. The file
-    `skip` is left out of folders: a text would support itself.
+    A mapping that holds anything but texts is a record. A string is always a text and never a
+    path, so a user's words cannot open a file. The file `skip` is left out of folders: a text
+    would support itself.
     """
-    if isinstance(evidence, Mapping):
-        return [Document(str(name), as_text(text, encoding)) for name, text in evidence.items()]
-    if isinstance(evidence, str | PathLike) or not isinstance(evidence, Iterable):
-        evidence = [evidence]
+    if isinstance(evidence, Mapping) and all(isinstance(v, _ONE_TEXT) for v in evidence.values()):
+        named = ((str(name), as_document(text, "", encoding)) for name, text in evidence.items())
+        return [replace(document, source=name) for name, document in named]
+    is_one = isinstance(evidence, (*_ONE_TEXT, Mapping)) or not isinstance(evidence, Iterable)
+    items: Any = [evidence] if is_one else evidence
     documents = []
     seen = set()
-    for number, item in enumerate(evidence, 1):
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Mapping):
+            item = json.dumps(item, ensure_ascii=False, indent=2, default=str)
         if not isinstance(item, PathLike):
-            documents.append(Document(f"evidence {number}", as_text(item)))
+            documents.append(as_document(item, f"evidence {number}"))
             continue
         for path in _files(Path(item), skip):
             if path.resolve() not in seen:
                 seen.add(path.resolve())
-                documents.append(Document(str(path), read_document(path, encoding)))
+                documents.append(read_remembering(path, encoding))
     return documents
 
 
@@ -100,7 +99,7 @@ def _visible_files(path: Path) -> list[Path]:
 
 
 def _is_text(file: Path) -> bool:
-    return file.suffix.lower() in _TEXT_SUFFIXES
+    return file.suffix.lower() in reading.SUFFIXES and not file.name.startswith("~$")
 
 
 def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
@@ -113,11 +112,11 @@ def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
     texts = list(filter(_is_text, files))
     if not texts:
         raise InputError(
-            f"this folder has no {', '.join(_TEXT_SUFFIXES)} files; name a file.", path
+            f"this folder has no {', '.join(reading.SUFFIXES)} files; name a file.", path
         )
     if others := sorted(set(files) - set(texts)):
         logger.warning(
-            "%s: files left out for not being named as text: %d, such as %s.",
+            "%s: files left out for being of no format that is read: %d, such as %s.",
             path,
             len(others),
             others[0].name,

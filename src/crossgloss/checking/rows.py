@@ -2,37 +2,58 @@
 
 import hashlib
 import json
-import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any, TypeAlias, TypeVar
 
+from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
+from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.claims import DISPUTED, VERDICTS
-from crossgloss.checking.documents import as_text, gather_documents
-from crossgloss.errors import InputError, require_choice
+from crossgloss.checking.claims import DISPUTED, VERDICTS, CheckedText
+from crossgloss.checking.documents import Document, as_document, gather_documents
+from crossgloss.checking.options import (
+    CHECKING_MODEL,
+    CheckerOptions,
+    CheckFileOptions,
+    ClaimRowsOptions,
+)
+from crossgloss.checking.passages import PassageIndex
+from crossgloss.errors import InputError
+from crossgloss.explainers.options import Perturbation, SelectionName
+from crossgloss.files.columns import Headings
+from crossgloss.files.opening import FilePath
+from crossgloss.files.partial import require_lines_output
+from crossgloss.files.records import Record, as_records
 from crossgloss.highlights.explanation import FailedRow
-from crossgloss.progress import Progress, Step, no_progress
-from crossgloss.text.files import FilePath
-from crossgloss.text.journal import open_journal, require_journaled_output
-from crossgloss.text.records import Record, read_records, require_a_usable_row
-from crossgloss.text.tables import column_key
+from crossgloss.hub.encoder import EncoderSource
+from crossgloss.nli.loading import Model
+from crossgloss.options import takes
+from crossgloss.progress import Progress, no_progress
+from crossgloss.results import Result
+from crossgloss.vectors.vectors import VectorSource
 
-logger = logging.getLogger(__name__)
+Value = TypeVar("Value")
+Checked: TypeAlias = CheckedText | FailedRow
 
-_Value = TypeVar("_Value")
-
-_HEADINGS: dict[str, tuple[str, ...]] = {
-    "text": ("text", "claim", "summary", "answer"),
-    "evidence": ("evidence", "document", "documents", "context", "contexts"),
+# Ours first; among the others are those of Ragas and DeepEval.
+_HEADINGS = {
+    "text": ("text", "claim", "summary", "answer", "response", "actual_output"),
+    "evidence": (
+        *("evidence", "document", "documents", "context", "contexts"),
+        *("retrieved_contexts", "retrieval_context"),
+    ),
+    "question": ("question", "user_input", "query", "input"),
     "id": ("id",),
+    "label": ("label",),
+    "spans": ("spans",),
+    "dataset": ("dataset",),
 }
 
 
 @dataclass(frozen=True)
-class CheckedFile:
+class CheckedFile(Result):
     """Of `rows`, `failed` could not be checked; `counts` sums the others' verdicts.
 
     `resumed` of the rows came from an earlier run.
@@ -44,94 +65,153 @@ class CheckedFile:
     resumed: int = 0
 
 
+@dataclass(frozen=True)
+class TextRow:
+    """A row of the input, whose fields are read when they are needed."""
+
+    id: str
+    record: Record
+    headings: Headings
+
+    def get(self, role: str) -> Any:
+        """Take a field as it is, or None."""
+        return self.headings.pick(role, self.record.fields)
+
+    def read(self, role: str, parse: Callable[[Any], Value]) -> Value:
+        """Take a field that must be there."""
+        if self.record.problem:
+            raise InputError(self.record.problem)
+        if self.get(role) is None:
+            raise InputError(f"the row has no {role}; add it, or name its field with `columns`.")
+        try:
+            return parse(self.get(role))
+        except InputError as error:
+            raise InputError(f"in the {role}, {error}") from error
+
+    @property
+    def text(self) -> Document:
+        """The text to check."""
+        return self.read("text", partial(as_document, name="text"))
+
+    @property
+    def documents(self) -> list[Document]:
+        """The evidence."""
+        return self.read("evidence", gather_documents)
+
+
+def open_rows(path: Rows, options: ClaimRowsOptions, *also: str) -> RowSource[TextRow]:
+    """Open rows that have a text, its evidence, and the roles `also`."""
+    headings = Headings(_HEADINGS, options.columns or {})
+    advice = "Add one, or give `columns={'text': 'NAME', 'evidence': 'NAME'}`."
+    required = headings.required("text", "evidence", *also)
+
+    def read(source: Rows) -> Any:
+        records = as_records(source, required, encoding=options.encoding, advice=advice)
+        return (
+            TextRow(headings.row_id(record.fields, number), record, headings)
+            for number, record in enumerate(records, 1)
+        )
+
+    return RowSource.open(path, read)
+
+
+def checking_job(
+    source: RowSource[TextRow], options: CheckerOptions, cluster: str | None, progress: Progress
+) -> RowJob[Checker, TextRow, Checked]:
+    """Load the model, for a run over rows."""
+    checker, step = Checker(**options.given()), ("Checking", "rows")
+    return RowJob(source, checker, options.given(), _check_rows, 1, cluster, step, progress)
+
+
+@takes(CheckFileOptions, CheckerOptions)
 def check_file(
-    path: FilePath,
+    path: Rows,
     output: FilePath,
     *,
     resume: bool = False,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
-    **options: Any,
+    model: Model = CHECKING_MODEL,
+    language: str = "en",
+    threshold: float | None = None,
+    calibration: Calibration | FilePath | None = None,
+    encoder: EncoderSource | None = None,
+    labels: Sequence[str] | None = None,
+    vectors: VectorSource | None = None,
+    method: str | None = None,
+    perturbation: Perturbation | None = None,
+    max_calls: int | None = None,
+    seed: int = 0,
+    selection: SelectionName = "tuned",
+    edit: bool = False,
+    device: str = "cpu",
 ) -> CheckedFile:
-    """Write a line of JSON for each row, in order. `options` are those of `Checker`.
+    """Write a line of JSON for each row, in order. A row that cannot be checked gets an `error`.
 
-    A row has a `text`, its `evidence` (a text, a list of texts, or an object of names and texts)
-    and perhaps an `id`; `columns` maps these to other headings. A row that cannot be checked gets
-    an `error`, and the rest go on. Lines collect in `OUTPUT.partial` until the last is done, and
-    `resume` keeps them if the rows and options are the same.
+    Args:
+        path: A file, or rows in memory. A row has a `text`, its `evidence` (a text, a list of
+            texts, or an object of names and texts), and perhaps a `question` and an `id`.
+        output: Lines collect in `OUTPUT.partial` until the last is done. `resume` keeps them, if
+            the rows, the model and the options are the same.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        How many rows there were, and the sum of their verdicts.
+
+    Example:
+        ```python
+        crossgloss.check_file("answers.jsonl", "checked.jsonl", resume=True).counts
+        ```
     """
-    require_journaled_output(output, [path])
-    headings = dict(_HEADINGS)
-    for role, heading in (columns or {}).items():
-        require_choice("--column", role, headings)
-        headings[role] = (heading,)
-    # Read through first: a fault in the file must not surface after hours of checking.
-    required = [headings[role] for role in dict.fromkeys(["text", "evidence", *(columns or {})])]
-    advice = "Add one, or for other headings give --column text=NAME --column evidence=NAME."
-    records = list(read_records(path, required, encoding=encoding, advice=advice))
-    if not records:
-        raise InputError("there are no rows in this file.", path)
-    checker = Checker(**options)
-    signature = checker.signature | {"columns": dict(columns or {}), "rows": _digest(records)}
+    reading, options = CheckFileOptions.among(given := locals()), CheckerOptions.among(given)
+    require_lines_output(output, paths_among(path, model, calibration))
+    source = open_rows(path, reading)
+    # A pipe cannot be read twice, and rows in memory are there anyway.
+    held = list(source.rows) if source.total is None or not paths_among(path) else None
+    digest = _digest(open_rows(path, reading).rows if held is None else held)
+    source = source if held is None else replace(source, rows=iter(held), total=len(held))
+    job = checking_job(source, options, cluster, progress)
+    signature = job.worker.signature | {"columns": dict(columns or {}), "rows": digest}
     counts = Counter(dict.fromkeys([*VERDICTS, DISPUTED], 0))
-    failed = resumed = 0
-    with open_journal(output, signature, resume=resume) as journal:
-        for done, record in enumerate(records):
-            progress(Step("Checking", done, len(records), "rows"))
-            if resumed == done and (kept := journal.take(1)):
-                result = _parse(journal.source, *kept[0])
-                resumed += 1
-            else:
-                result = _check_record(checker, record, done + 1, headings, path)
-                journal.add([result])
-            counts.update(result.get("counts", {}))
-            failed += "error" in result
-        require_a_usable_row(path, len(records), failed)
-    return CheckedFile(len(records), failed, dict(counts), resumed)
+    rows = failed = resumed = 0
+    for fields, kept in job.write(output, signature, _require_result, resume=resume):
+        counts.update(fields.get("counts", {}))
+        rows, failed, resumed = rows + 1, failed + ("error" in fields), resumed + kept
+    return CheckedFile(rows, failed, dict(counts), resumed)
 
 
-def _check_record(
-    checker: Checker,
-    record: Record,
-    number: int,
-    headings: dict[str, tuple[str, ...]],
-    path: FilePath,
-) -> dict[str, Any]:
-    given = record.fields.get(column_key(headings["id"][0]))
-    row_id = str(number if given in (None, "") else given)
-    try:
-        if record.problem:
-            raise InputError(record.problem)
-        documents = _field(record, headings["evidence"], gather_documents)
-        checked = checker.check_documents(_field(record, headings["text"], as_text), documents)
-    except InputError as error:
-        logger.warning("%s, line %d: %s", path, record.line, error)
-        return FailedRow(row_id, f"line {record.line}: {error}").to_dict()
-    return {"id": row_id, **checked.to_dict()}
+def _check_rows(checker: Checker, rows: Sequence[TextRow]) -> list[Checked]:
+    results: list[Checked] = []
+    for row in rows:
+        try:
+            index = _index(checker, tuple(row.documents))
+            question = str(row.get("question") or "") or None
+            checked = checker.check_documents(row.text, index, question=question)
+            results.append(replace(checked, id=row.id))
+        except InputError as error:
+            results.append(FailedRow(row.id, f"line {row.record.line}: {error}"))
+    return results
 
 
-def _digest(records: Iterable[Record]) -> str:
+@lru_cache(maxsize=1)
+def _index(checker: Checker, documents: tuple[Document, ...]) -> PassageIndex:
+    """Rows that follow each other often share their evidence."""
+    return checker.index(documents)
+
+
+def _digest(rows: Iterable[TextRow]) -> str:
     """A result does not repeat its evidence, so only this shows that the input is the same."""
     digest = hashlib.sha256()
-    for record in records:
-        digest.update(json.dumps([record.line, record.fields], sort_keys=True).encode())
+    for row in rows:
+        fields = [row.record.line, row.record.fields]
+        digest.update(json.dumps(fields, sort_keys=True, default=str).encode())
     return digest.hexdigest()[:16]
 
 
-def _parse(journal: FilePath, number: int, line: bytes) -> dict[str, Any]:
-    with suppress(ValueError):
-        match result := json.loads(line):
-            case {"error": str()} | {"counts": dict()}:
-                return dict(result)
-    raise InputError("this is not a line that `check` wrote; leave out --resume.", journal, number)
-
-
-def _field(record: Record, names: tuple[str, ...], read: Callable[[Any], _Value]) -> _Value:
-    for key in map(column_key, names):
-        if record.fields.get(key) is not None:
-            try:
-                return read(record.fields[key])
-            except InputError as error:
-                raise InputError(f"in the {names[0]}, {error}") from error
-    raise InputError(f"the row has no {names[0]}; add it, or name its field with --column.")
+def _require_result(row: TextRow, fields: Fields, is_adopted: bool) -> None:
+    match fields:
+        case {"error": str()} | {"counts": dict()}:
+            return
+    raise InputError("this is not a line that `check` wrote")

@@ -1,60 +1,81 @@
 """The `crossgloss` command: its groups, and how it ends.
 
-Commands import the library inside their bodies, which keeps `--help` quick.
+Only the command that is asked for is imported, and it imports the library inside its body. That
+keeps `--help` quick.
 """
 
+import atexit
 import errno
+import gc
 import io
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
-from crossgloss.cli import check, dictionary, explain, nli, study, vectors
+from crossgloss import __version__
 from crossgloss.cli.console import show, show_logs, tell
 from crossgloss.errors import InputError
 
+# Each has a module of its name, whose `app` is a named group or holds the one command.
+COMMANDS = {
+    "check": "Say of each sentence of a text whether its sources support it.",
+    "claims": "Score the checking on labelled texts, and calibrate it.",
+    "explain": "Judge whether a premise entails a hypothesis, and show the words that decided it.",
+    "dictionary": "Draft, score and export bilingual dictionaries.",
+    "vectors": "Train, query, convert and score word vectors.",
+    "nli": "Train NLI models, and score them and their explainers.",
+    "study": "Run whole comparisons from one file.",
+    "serve": "Check, explain and review in the browser, or through an HTTP API.",
+}
 _TORCH_OUT_OF_MEMORY = re.compile("can't allocate memory|out of memory|bad_alloc")
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-app.add_typer(explain.app)
-app.add_typer(check.app)
-app.add_typer(nli.app, name="nli", help="Train NLI models, and score them and their explainers.")
-app.add_typer(vectors.app, name="vectors", help="Train, inspect, convert and score word vectors.")
-app.add_typer(dictionary.app, name="dictionary", help="Draft and score bilingual dictionaries.")
-app.add_typer(study.app, name="study", help="Run whole comparisons from one file.")
+
+def build_app(wanted: Container[str] = COMMANDS) -> typer.Typer:
+    """Put the command together. Parts that are not `wanted` are only listed."""
+    app = typer.Typer(callback=_root, no_args_is_help=True, pretty_exceptions_enable=False)
+    for name, summary in COMMANDS.items():
+        part = (
+            import_module(f"crossgloss.cli.{name}").app
+            if name in wanted
+            else typer.Typer(name=name)
+        )
+        app.add_typer(part, help=summary)
+    return app
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        show(f"crossgloss {version('crossgloss')}")
+        show(f"crossgloss {__version__}")
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Explain NLI verdicts, train word vectors and draft bilingual dictionaries."""
+    """Check texts against their sources, and draft bilingual dictionaries."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. What the user can mend ends in one message and exit status 2."""
     show_logs()
+    # Collecting the objects of Numba or torch at the exit would take a third of a second.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show a letter gets its escape, and not a traceback.
         sys.stdout.reconfigure(errors="backslashreplace")
     # A job scheduler's request to stop then unwinds as Ctrl-C does, and leaves no drafts.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(arguments, prog_name="crossgloss")
+        # The shell asks for completions with no arguments, and needs every command.
+        wanted = (sys.argv[1:] if arguments is None else arguments) or COMMANDS
+        build_app(wanted)(arguments, prog_name="crossgloss")
     except InputError as error:
         _fail(str(error))
     except OSError as error:

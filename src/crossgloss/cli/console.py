@@ -7,13 +7,17 @@ from typing import Any
 
 from rich.console import Console, RenderableType
 
+from crossgloss.errors import respell
+from crossgloss.files.json_lines import json_line
+from crossgloss.logs import collector
 from crossgloss.report.terminal import literal
-from crossgloss.text.json_lines import json_line
 
 # Where there is no window to fit, a row of a table stays on one line.
 _PIPE_WIDTH = 200
 
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False)
+flags: Mapping[str, str] = {}
+"""The running command's flags by keyword, so that messages name options as they were typed."""
 
 
 def show(*results: RenderableType) -> None:
@@ -32,7 +36,7 @@ def show_json(result: Mapping[str, Any]) -> None:
 
 def tell(message: str, style: str = "") -> None:
     """Print a message on stderr."""
-    stderr.print(literal(message, style), soft_wrap=True)
+    stderr.print(literal(respell(message, flags), style), soft_wrap=True)
 
 
 def warn(message: str) -> None:
@@ -44,6 +48,8 @@ class _LogHandler(logging.Handler):
     _last_note = ""
 
     def emit(self, record: logging.LogRecord) -> None:
+        if collector.get():
+            return
         message = record.getMessage()
         if record.levelno >= logging.WARNING:
             warn(message)

@@ -1,82 +1,112 @@
-"""The `crossgloss dictionary` commands that use a mapping."""
+"""The `crossgloss dictionary` commands that use two languages' vectors."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from crossgloss.cli import dictionary_options as flags
+import crossgloss
 from crossgloss.cli.console import show, show_json, tell, warn
-from crossgloss.cli.options import AsJson, Encoding, parse_columns
+from crossgloss.cli.draft import app as draft_command
+from crossgloss.cli.export import app as export_command
+from crossgloss.cli.flags import AsJson, command
 from crossgloss.cli.progress import progress_display
 from crossgloss.cli.seeds import app as seed_commands
 from crossgloss.cli.training import OUTPUT_HELP, tell_written
-from crossgloss.errors import InputError, require_range
-from crossgloss.text.output import require_output
+from crossgloss.dictionary.options import (
+    CutoffOptions,
+    EvidenceOptions,
+    MappingOptions,
+    PairFileOptions,
+    TopOptions,
+)
+from crossgloss.errors import InputError
+from crossgloss.files.opening import require_file
+from crossgloss.files.output import require_output
 
-app = typer.Typer(no_args_is_help=True)
+if TYPE_CHECKING:
+    from crossgloss.dictionary.formats.pairs import Pair
+
+app = typer.Typer(name="dictionary", no_args_is_help=True)
+app.add_typer(draft_command)
 app.add_typer(seed_commands)
+app.add_typer(export_command)
+
+Source = Annotated[Path, typer.Argument(help="The source language's vectors.")]
+Target = Annotated[Path, typer.Argument(help="The target language's vectors.")]
+Seeds = Annotated[
+    list[Path] | None, typer.Option(metavar="PAIRS", help="Known translations. Repeatable.")
+]
+SaveMapping = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Also store the mapping.", rich_help_panel="Mapping"),
+]
+LoadMapping = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Use a stored mapping.", rich_help_panel="Mapping"),
+]
 
 
-@app.command()
+@command(app)
 def build(
-    context: typer.Context,
-    source: flags.Source,
-    target: flags.Target,
+    source: Source,
+    target: Target,
     output: Annotated[Path, typer.Option("--output", "-o", help=".tsv, .jsonl, .xlsx or .html.")],
-    seeds: flags.Seeds = None,
-    reverse: flags.Reverse = False,
-    columns: flags.Columns = None,
-    top: flags.Top = 5,
-    min_cosine: flags.MinCosine = None,
-    min_precision: flags.MinPrecision = None,
+    reading: PairFileOptions,
+    length: TopOptions,
+    cutoff: CutoffOptions,
+    fitting: MappingOptions,
+    evidence: EvidenceOptions,
+    seeds: Seeds = None,
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Translate only the words of this list.")
     ] = None,
     lemmas: Annotated[
         bool, typer.Option("--lemmas", help="Group forms under the stems of --spell-source.")
     ] = False,
-    decisions: flags.DecisionsFile = None,
-    mapping: flags.Method = "auto",
-    retrieval: flags.Retrieval = "csls",
-    frequency_prior: flags.FrequencyPrior = None,
-    self_learning: flags.SelfLearning = False,
-    identical: flags.Identical = False,
-    rounds: flags.Rounds = 10,
-    max_seeds: flags.MaxSeeds = None,
-    max_words: flags.MaxWords = None,
-    spell_source: flags.SpellSource = None,
-    spell_target: flags.SpellTarget = None,
-    save_mapping: flags.SaveMapping = None,
-    load_mapping: flags.LoadMapping = None,
-    encoding: Encoding = None,
+    decisions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A review, from the page or the workbook.")
+    ] = None,
+    save_mapping: SaveMapping = None,
+    load_mapping: LoadMapping = None,
 ) -> None:
-    """Draft a dictionary: each word's best translations, with the chance that they are right."""
-    from crossgloss.dictionary.building import build_dictionary, require_cutoff
+    """List each word's best translations, with the chance that they are right."""
     from crossgloss.dictionary.decisions import read_decisions, require_no_lost_review
-    from crossgloss.dictionary.entries import MAX_TOP
-    from crossgloss.dictionary.pairs import read_words
+    from crossgloss.dictionary.formats.pairs import read_words
     from crossgloss.report.dictionary_files import dictionary_writer
 
-    require_output(output, inputs=flags.check_paths(context, output))
+    files = [source, target, *(seeds or ()), words, decisions, load_mapping, *_files_of(evidence)]
+    require_output(output, inputs=_inputs(files, save_mapping, output))
     write = dictionary_writer(output)
-    require_range("--top", top, 1, MAX_TOP)
-    require_cutoff(min_cosine, min_precision)
-    if lemmas and not spell_source:
+    if lemmas and not fitting.spell_source:
         raise InputError("--lemmas needs a Hunspell dictionary; add --spell-source LANG.")
-    listed = read_words(words, columns=parse_columns(columns), encoding=encoding) if words else None
+    if load_mapping:
+        _refuse_fitting(seeds, reading, fitting, but="spell_source" if lemmas else "")
+    encoding = reading.encoding
+    listed = read_words(words, columns=reading.columns, encoding=encoding) if words else None
     decided = read_decisions(decisions, encoding=encoding) if decisions else None
     require_no_lost_review(output, decided or {})
+    pairs = [] if load_mapping else _seed_pairs(seeds, reading, fitting, evidence)
     with progress_display() as progress:
-        dictionary = build_dictionary(
-            flags.fit_or_load(context, progress, decisions=decided),
-            top=top,
-            min_cosine=min_cosine,
-            min_precision=min_precision,
+        given: dict[str, Any] = fitting.given() | {"decisions": decided, "progress": progress}
+        fitted: crossgloss.Mapping | crossgloss.Translator
+        if evidence.is_wanted:
+            given |= evidence.given() | {"stored": load_mapping, "encoding": encoding}
+            fitted = crossgloss.Translator.fit(source, target, pairs, **given)
+        elif load_mapping:
+            fitted = crossgloss.Mapping.load(load_mapping, source, target)
+        else:
+            fitted = crossgloss.Mapping.fit(source, target, pairs, **given)
+        if save_mapping:
+            mapping: Any = getattr(fitted, "mapping", fitted)
+            mapping.save(save_mapping)
+        dictionary = crossgloss.build_dictionary(
+            fitted,
             words=listed,
-            lemmas=spell_source if lemmas else None,
+            lemmas=fitting.spell_source if lemmas else None,
             decisions=decided,
             progress=progress,
+            **length.given() | cutoff.given(),
         )
     write(dictionary, output)
     tell(f"Wrote {len(dictionary.entries):,} entries to {output}.")
@@ -84,54 +114,43 @@ def build(
         tell(f"Of those that are not seeds, about {expected:.0%} should be right at rank 1.")
 
 
-@app.command()
+@command(app)
 def evaluate(
-    context: typer.Context,
-    source: flags.Source,
-    target: flags.Target,
-    seeds: flags.Seeds = None,
+    source: Source,
+    target: Target,
+    reading: PairFileOptions,
+    cutoff: CutoffOptions,
+    fitting: MappingOptions,
+    evidence: EvidenceOptions,
+    seeds: Seeds = None,
     test: Annotated[
         Path | None,
         typer.Option(metavar="PAIRS", help="By default, the words after the most frequent seeds."),
     ] = None,
-    reverse: flags.Reverse = False,
-    columns: flags.Columns = None,
-    min_cosine: flags.MinCosine = None,
-    min_precision: flags.MinPrecision = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cut-offs: .png, .svg or .pdf.")
     ] = None,
-    mapping: flags.Method = "auto",
-    retrieval: flags.Retrieval = "csls",
-    frequency_prior: flags.FrequencyPrior = None,
-    self_learning: flags.SelfLearning = False,
-    identical: flags.Identical = False,
-    rounds: flags.Rounds = 10,
-    max_seeds: flags.MaxSeeds = None,
-    max_words: flags.MaxWords = None,
-    spell_source: flags.SpellSource = None,
-    spell_target: flags.SpellTarget = None,
-    save_mapping: flags.SaveMapping = None,
-    encoding: Encoding = None,
+    save_mapping: SaveMapping = None,
     as_json: AsJson = False,
 ) -> None:
     """Score translations of test words at ranks 1, 5 and 10, and under each cut-off."""
-    from crossgloss.dictionary.evaluation import evaluate_dictionary
     from crossgloss.report import dictionary_scores
 
-    inputs = flags.check_paths(context, plot)
+    inputs = _inputs(
+        [source, target, *(seeds or ()), test, *_files_of(evidence)], save_mapping, plot
+    )
     if plot:
         require_output(plot, inputs=inputs)
         dictionary_scores.require_plot_suffix(plot)
     with progress_display() as progress:
-        evaluation = evaluate_dictionary(
+        evaluation = crossgloss.evaluate_dictionary(
             source,
             target,
-            test=flags.pairs_of(context, "test") if test else None,
-            min_cosine=min_cosine,
-            min_precision=min_precision,
+            _seed_pairs(seeds, reading, fitting, evidence),
+            test=_read_pairs(test, reading, evidence) if test else None,
+            encoding=reading.encoding,
             progress=progress,
-            **flags.fitting_options(context),
+            **cutoff.given() | fitting.given() | evidence.given(),
         )
     if save_mapping:
         evaluation.mapping.save(save_mapping)
@@ -143,22 +162,21 @@ def evaluate(
         show(*dictionary_scores.evaluation_tables(evaluation))
 
 
-@app.command()
+@command(app)
 def lookup(
-    source: flags.Source,
-    target: flags.Target,
+    source: Source,
+    target: Target,
     words: Annotated[list[str], typer.Argument(metavar="WORD...", help="What to translate.")],
     load_mapping: Annotated[
         Path, typer.Option(metavar="FILE", help="A mapping stored by --save-mapping.")
     ],
-    top: flags.Top = 5,
+    length: TopOptions,
     as_json: AsJson = False,
 ) -> None:
     """Translate words with a stored mapping, unseen ones too where there are subwords."""
-    from crossgloss.dictionary.mapping import Mapping
     from crossgloss.report.dictionary_scores import entries_table
 
-    entries = Mapping.load(load_mapping, source, target).translate(words, top=top)
+    entries = crossgloss.Mapping.load(load_mapping, source, target).translate(words, top=length.top)
     if unknown := [entry.source for entry in entries if not entry.candidates]:
         problem = f"no vector for {', '.join(map(repr, unknown))}; check the spelling."
         if len(unknown) == len(entries):
@@ -170,34 +188,81 @@ def lookup(
         show(entries_table(entries))
 
 
-@app.command()
+@command(app)
 def align(
-    context: typer.Context,
-    source: flags.Source,
-    target: flags.Target,
+    source: Source,
+    target: Target,
     output: Annotated[Path, typer.Option("--output", "-o", help=OUTPUT_HELP)],
-    seeds: flags.Seeds = None,
-    reverse: flags.Reverse = False,
-    columns: flags.Columns = None,
-    mapping: flags.Method = "auto",
-    retrieval: flags.Retrieval = "csls",
-    frequency_prior: flags.FrequencyPrior = None,
-    self_learning: flags.SelfLearning = False,
-    identical: flags.Identical = False,
-    rounds: flags.Rounds = 10,
-    max_seeds: flags.MaxSeeds = None,
-    max_words: flags.MaxWords = None,
-    spell_source: flags.SpellSource = None,
-    spell_target: flags.SpellTarget = None,
-    save_mapping: flags.SaveMapping = None,
-    load_mapping: flags.LoadMapping = None,
-    encoding: Encoding = None,
+    reading: PairFileOptions,
+    fitting: MappingOptions,
+    seeds: Seeds = None,
+    save_mapping: SaveMapping = None,
+    load_mapping: LoadMapping = None,
 ) -> None:
     """Write the source vectors in the target's own space, for a model trained on the target."""
-    from crossgloss.vectors.writing import require_vectors_output
+    from crossgloss.vectors.formats.storage import require_vectors_output
 
-    require_vectors_output(output, flags.check_paths(context, output))
+    files = [source, target, *(seeds or ()), load_mapping]
+    require_vectors_output(output, _inputs(files, save_mapping, output))
     with progress_display() as progress:
-        aligned = flags.fit_or_load(context, progress).align(progress=progress)
+        if load_mapping:
+            _refuse_fitting(seeds, reading, fitting)
+            fitted = crossgloss.Mapping.load(load_mapping, source, target)
+        else:
+            pairs = _seed_pairs(seeds, reading, fitting, EvidenceOptions())
+            given = fitting.given()
+            fitted = crossgloss.Mapping.fit(source, target, pairs, progress=progress, **given)
+        if save_mapping:
+            fitted.save(save_mapping)
+        aligned = fitted.align(progress=progress)
     aligned.save(output)
     tell_written(aligned, output)
+
+
+def _files_of(evidence: EvidenceOptions) -> list[Path]:
+    return [*evidence.parallel, *(Path(path) for two in evidence.pivots for path in two)]
+
+
+def _inputs(files: list[Path | None], saved: Path | None, output: Path | None) -> list[Path]:
+    """Refuse a missing input or an unusable `--save-mapping`, and list the inputs."""
+    inputs = [path for path in files if path]
+    for path in inputs:
+        if not path.is_dir():
+            require_file(path)
+    if saved:
+        require_output(saved, inputs=inputs)
+        if output and saved.resolve().is_relative_to(output.resolve()):
+            raise InputError("the output would replace the mapping; choose another name.", saved)
+    return inputs
+
+
+def _seed_pairs(
+    seeds: list[Path] | None,
+    reading: PairFileOptions,
+    fitting: MappingOptions,
+    evidence: EvidenceOptions,
+) -> list["Pair"]:
+    can_find = evidence.has_encoder or evidence.parallel or evidence.pivots
+    if not (seeds or fitting.identical or can_find):
+        raise InputError(
+            "give --seeds with known translations, or --identical, --encoder or --parallel to do "
+            "without."
+        )
+    return [pair for path in seeds or () for pair in _read_pairs(path, reading, evidence)]
+
+
+def _read_pairs(path: Path, reading: PairFileOptions, evidence: EvidenceOptions) -> list["Pair"]:
+    languages = (evidence.languages[0], evidence.languages[1]) if evidence.languages else None
+    return crossgloss.read_pairs(path, languages=languages, **reading.given())
+
+
+def _refuse_fitting(
+    seeds: list[Path] | None, reading: PairFileOptions, fitting: MappingOptions, but: str = ""
+) -> None:
+    changed = fitting.model_dump(exclude_defaults=True) | {
+        "seeds": seeds,
+        "reverse": reading.reverse,
+    }
+    for name, value in changed.items():
+        if value not in (None, False) and name != but:
+            raise InputError(f"a stored mapping is already fitted; leave out `{name}`.")

@@ -6,22 +6,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crossgloss.cli import model_options as flags
+import crossgloss
 from crossgloss.cli.console import show, show_json
-from crossgloss.cli.options import AsJson, Cluster, Encoding, Resume, Seed, parse_columns
+from crossgloss.cli.flags import AsJson, Html, command
 from crossgloss.cli.progress import progress_display
 from crossgloss.errors import InputError
+from crossgloss.explainers.options import ExplainerOptions, ExplainFileOptions
 
 if TYPE_CHECKING:
-    from crossgloss.explainers.explainer import Options
-    from crossgloss.explainers.files import FileSummary
-    from crossgloss.explainers.shards import Result
+    from crossgloss.explainers.files import Explained, FileSummary
 
 app = typer.Typer()
 
 
-@app.command()
+@command(app)
 def explain(
+    options: ExplainerOptions,
+    reading: ExplainFileOptions,
     premise: Annotated[str | None, typer.Argument(help="What is known.")] = None,
     hypothesis: Annotated[str | None, typer.Argument(help="The claim to judge by it.")] = None,
     pairs: Annotated[
@@ -32,100 +33,46 @@ def explain(
         Path | None,
         typer.Option("--output", "-o", help="Write the results of --input here, as JSON Lines."),
     ] = None,
-    model: flags.Model = flags.DEFAULT_MODEL,
-    labels: flags.Labels = None,
-    vectors: flags.Vectors = None,
-    method: Annotated[str | None, typer.Option(help=flags.METHOD_NAMES)] = None,
-    perturbation: flags.Perturbation = None,
-    max_calls: flags.MaxCalls = None,
-    seed: Seed = 0,
-    device: flags.Device = "cpu",
-    columns: flags.Columns = None,
-    encoding: Encoding = None,
-    resume: Resume = False,
-    cluster: Cluster = None,
     as_json: AsJson = False,
-    html: flags.Html = None,
+    html: Html = None,
 ) -> None:
     """Judge whether a premise entails a hypothesis, and show the words that decided it."""
-    from crossgloss.explainers.explainer import Explainer
-    from crossgloss.explainers.files import explain_file, explain_rows, read_explanations
-    from crossgloss.highlights.explanation import FailedRow
+    from crossgloss.batch.rows import paths_among, require_a_usable_row
+    from crossgloss.explainers.files import read_explanations
+    from crossgloss.files.output import require_output
     from crossgloss.nli.pairs import Pair
     from crossgloss.report.explanations import write_explanations
-    from crossgloss.text.output import require_output
-    from crossgloss.text.records import require_a_usable_row
 
-    _check_usage(premise, hypothesis, pairs, output, resume)
-    if cluster and pairs is None:
-        raise InputError("--cluster goes with --input.")
+    if hypothesis is None if pairs is None else premise is not None:
+        raise InputError("give a premise and a hypothesis, each in quotes, or else --input PAIRS.")
+    if pairs is None and (output or reading.cluster):
+        raise InputError("-o and --cluster go with --input; for one pair, redirect --json.")
+    if reading.resume and not output:
+        raise InputError("--resume goes with --input PAIRS -o OUT.jsonl.")
     if html:
-        require_output(html, inputs=[path for path in (pairs, output, vectors, model) if path])
-    options: Options = {
-        "model": model,
-        "labels": flags.split_names(labels),
-        "vectors": vectors,
-        "method": method,
-        "perturbation": perturbation,
-        "max_calls": max_calls,
-        "seed": seed,
-        "device": device,
-    }
-    headings = parse_columns(columns)
-    results: Iterable[Result]
+        require_output(html, inputs=paths_among(pairs, output, options.vectors, options.model))
+    given = options.given() | reading.given()
+    results: Iterable[Explained]
     if pairs is None:
-        pair = Pair(premise or "", hypothesis or "")
+        texts = Pair(premise or "", hypothesis or "").texts
         with progress_display() as progress:
-            results = [Explainer(**options).explain(*pair.texts, progress=progress)]
+            results = [crossgloss.Explainer(**options.given()).explain(*texts, progress=progress)]
         _show_results(results, as_json, single=True)
     elif output is None:
         with progress_display() as progress:
-            rows = explain_rows(
-                pairs,
-                columns=headings,
-                encoding=encoding,
-                cluster=cluster,
-                progress=progress,
-                **options,
-            )
-            results = list(rows)
+            results = list(crossgloss.explain_rows(pairs, progress=progress, **given))
         _show_results(results, as_json, single=False)
-        failed = sum(isinstance(result, FailedRow) for result in results)
-        require_a_usable_row(pairs, len(results), failed)
+        require_a_usable_row(pairs, len(results), sum(hasattr(r, "error") for r in results))
     else:
         with progress_display() as progress:
-            summary = explain_file(
-                pairs,
-                output,
-                resume=resume,
-                columns=headings,
-                encoding=encoding,
-                cluster=cluster,
-                progress=progress,
-                **options,
-            )
+            summary = crossgloss.explain_file(pairs, output, progress=progress, **given)
         _show_summary(summary, output, as_json)
         results = read_explanations(output)
     if html:
         write_explanations(html, results)
 
 
-def _check_usage(
-    premise: str | None,
-    hypothesis: str | None,
-    pairs: str | None,
-    output: Path | None,
-    resume: bool,
-) -> None:
-    if hypothesis is None if pairs is None else premise is not None:
-        raise InputError("give a premise and a hypothesis, each in quotes, or else --input PAIRS.")
-    if output and pairs is None:
-        raise InputError("-o goes with --input; for one pair give --json, and redirect it.")
-    if resume and not output:
-        raise InputError("--resume goes with --input PAIRS -o OUT.jsonl.")
-
-
-def _show_results(results: Iterable["Result"], as_json: bool, *, single: bool) -> None:
+def _show_results(results: Iterable["Explained"], as_json: bool, *, single: bool) -> None:
     from crossgloss.report.explanations import terminal_card
 
     if not as_json:

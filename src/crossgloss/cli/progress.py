@@ -27,7 +27,8 @@ class _Pace:
         parts = [f"{step.done / step.total:.0%}" if step.total else f"{step.done:,} {step.unit}"]
         if step.done > self._first.done and now > self._started:
             speed = (step.done - self._first.done) / (now - self._started)
-            parts.append(f"{speed:,.{0 if speed >= 100 else 1}f} {step.unit}/s")
+            rate, period = (speed, "s") if speed >= 0.1 else (3600 * speed, "h")
+            parts.append(f"{rate:,.{0 if rate >= 100 else 1}f} {step.unit}/{period}")
             if step.total:
                 left = timedelta(seconds=round(max(step.total - step.done, 0) / speed))
                 parts.append(f"{left} left")
@@ -36,7 +37,7 @@ class _Pace:
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    """Give a callback that shows the library's steps on stderr."""
+    """Return a callback that shows the library's steps on stderr."""
     if stderr.is_terminal:
         with _bar() as callback:
             yield callback

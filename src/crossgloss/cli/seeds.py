@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from crossgloss.cli import dictionary_options as flags
 from crossgloss.cli.console import tell
-from crossgloss.cli.options import Encoding, parse_columns
+from crossgloss.cli.flags import command
 from crossgloss.cli.progress import progress_display
+from crossgloss.dictionary.options import ExtractionOptions, TriangulationOptions
 from crossgloss.errors import InputError, require_range
 
 app = typer.Typer()
@@ -16,69 +16,60 @@ app = typer.Typer()
 PairsOutput = Annotated[Path, typer.Option("--output", "-o", help="The .tsv file to write.")]
 
 
-@app.command()
+@command(app)
 def triangulate(
     dictionaries: Annotated[
         list[Path], typer.Argument(metavar="A-B B-C...", help="Two for each pivot language.")
     ],
     output: PairsOutput,
+    options: TriangulationOptions,
     reverse: Annotated[
         list[int] | None,
         typer.Option(metavar="N", help="The Nth dictionary runs the other way. Repeatable."),
     ] = None,
-    min_pivots: Annotated[int, typer.Option(help="Keep pairs that this many pivots join.")] = 1,
-    encoding: Encoding = None,
+    encoding: Annotated[str | None, typer.Option(help="Of text that is not UTF-8.")] = None,
 ) -> None:
     """Join dictionaries through pivot languages into seed pairs, the best attested first."""
-    from crossgloss.dictionary.pairs import read_pairs
-    from crossgloss.dictionary.triangulation import triangulate_pairs
+    from crossgloss.dictionary.formats.pairs import read_pairs
+    from crossgloss.dictionary.seeds.triangulation import triangulate_pairs
     from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
 
     require_pairs_output(output, dictionaries)
     for number in reverse or []:
-        require_range("--reverse", number, 1, len(dictionaries))
+        require_range("reverse", number, 1, len(dictionaries))
     read = [
         read_pairs(path, reverse=number in (reverse or []), encoding=encoding)
         for number, path in enumerate(dictionaries, 1)
     ]
-    pairs = triangulate_pairs(read, min_pivots=min_pivots)
+    pairs = triangulate_pairs(read, **options.given())
     write_pairs(pairs, output)
     tell(f"Wrote {len(pairs):,} pairs to {output}.")
 
 
-@app.command()
+@command(app)
 def extract(
     parallel: Annotated[
         list[Path], typer.Argument(help="Two files aligned by line, or one table of sentences.")
     ],
     output: PairsOutput,
-    columns: flags.Columns = None,
+    options: ExtractionOptions,
     positions: Annotated[
         str | None,
         typer.Option("--columns", metavar="A,B", help="The same by number, from 1, such as 2,1."),
     ] = None,
-    min_count: Annotated[int, typer.Option(help="Keep pairs that are linked this often.")] = 2,
-    min_probability: Annotated[
-        float, typer.Option(help="Keep targets that are this likely, given the source word.")
-    ] = 0.2,
-    encoding: Encoding = None,
 ) -> None:
     """Find seed pairs in sentence-aligned text, ranked by the probability of the target word."""
-    from crossgloss.dictionary.extraction import extract_pairs
+    from crossgloss.dictionary.seeds.extraction import extract_pairs
     from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
 
     require_pairs_output(output, parallel)
-    if columns and positions:
+    if options.columns and positions:
         raise InputError("give headings with --column, or numbers with --columns; not both.")
     with progress_display() as progress:
-        pairs = extract_pairs(
-            parallel,
-            columns=_two_numbers(positions) if positions else parse_columns(columns),
-            min_count=min_count,
-            min_probability=min_probability,
-            encoding=encoding,
-            progress=progress,
-        )
+        given = options.given()
+        if positions:
+            given["columns"] = _two_numbers(positions)
+        pairs = extract_pairs(parallel, progress=progress, **given)
     write_pairs(pairs, output)
     tell(f"Wrote {len(pairs):,} pairs to {output}.")
 

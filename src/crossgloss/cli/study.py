@@ -7,39 +7,33 @@ import typer
 
 import crossgloss
 from crossgloss.cli.console import show, show_json, tell
-from crossgloss.cli.options import AsJson, Cluster
+from crossgloss.cli.flags import AsJson, command
 from crossgloss.cli.progress import progress_display
-from crossgloss.report.terminal import literal, table
+from crossgloss.report.terminal import literal
+from crossgloss.study.options import StudyOptions
 
-app = typer.Typer(no_args_is_help=True)
+app = typer.Typer(name="study", no_args_is_help=True)
 
 
-@app.command()
+@command(app)
 def run(
     study: Annotated[Path, typer.Argument(help="A TOML file of experiments.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The folder for the steps and the report.")
     ],
-    data: Annotated[
-        list[Path] | None,
-        typer.Option(help="A data folder, in place of the file's own. Repeatable."),
-    ] = None,
-    jobs: Annotated[int, typer.Option(help="Steps to run at once on this machine.")] = 1,
-    cluster: Cluster = None,
+    options: StudyOptions,
     as_json: AsJson = False,
 ) -> None:
     """Run a study, or what is left of it. The exit status is 1 if a run failed."""
     with progress_display() as progress:
-        result = crossgloss.run_study(
-            study, output, data=data or (), jobs=jobs, cluster=cluster, progress=progress
-        )
+        result = crossgloss.run_study(study, output, progress=progress, **options.given())
     if as_json:
         show_json(result.to_dict())
     for section in () if as_json else result.sections:
         show(literal(section.title, "bold"))
-        for grid in section.grids:
-            if not grid.caption:
-                show(table(grid.headings, grid.cells, text_columns=grid.text_columns), "")
+        for table in section.tables:
+            if not table.caption:
+                show(table, "")
         show(*(literal(f"Failed: {failure}", "red") for failure in section.failures))
     reused = result.steps - result.ran - result.failed
     tell(

@@ -8,24 +8,29 @@ from os import PathLike
 
 import numpy as np
 
-from crossgloss.dictionary.confidence import cutoff_for_precision
 from crossgloss.dictionary.decisions import Decisions, as_decisions
-from crossgloss.dictionary.entries import MAX_TOP, Candidate, Dictionary, Entry, is_new
-from crossgloss.dictionary.lemmas import translate_lemmas
-from crossgloss.dictionary.mapping import Mapping
-from crossgloss.dictionary.pairs import read_words
-from crossgloss.dictionary.spelling import Speller
-from crossgloss.errors import InputError, require_range
+from crossgloss.dictionary.entries import MAX_TOP, Candidate, Dictionary, Entry, Status, is_new
+from crossgloss.dictionary.formats.pairs import read_words
+from crossgloss.dictionary.mapping.mapping import Mapping
+from crossgloss.dictionary.morphology.lemmas import find_headwords, translate_lemmas
+from crossgloss.dictionary.morphology.spelling import Speller
+from crossgloss.dictionary.options import CutoffOptions, TopOptions
+from crossgloss.dictionary.ranking.confidence import cutoff_for_precision
+from crossgloss.dictionary.translator import Translator
+from crossgloss.files.opening import FilePath
+from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
-from crossgloss.text.files import FilePath
 from crossgloss.text.words import fold
-from crossgloss.vectors.vectors import unit_length
 
 logger = logging.getLogger(__name__)
 
+_POOR_PRECISION = 0.25
+_FEW_SEEDS = 1000
 
+
+@takes(TopOptions, CutoffOptions)
 def build_dictionary(
-    mapping: Mapping,
+    mapping: Mapping | Translator,
     *,
     top: int = 5,
     min_cosine: float | None = None,
@@ -35,15 +40,26 @@ def build_dictionary(
     decisions: Decisions | FilePath | None = None,
     progress: Progress = no_progress,
 ) -> Dictionary:
-    """Give the `top` candidates of every source word, or of the given `words`.
+    """Translate every source word. Seed pairs and accepted ones come first, and pass any cut-off.
 
-    A cut-off keeps or drops a whole entry by its first candidate: `min_cosine` by the paper's
-    measure, `min_precision` so that this share of the new entries is expected to be right.
-    `lemmas` names the Hunspell dictionary whose stems become the headwords. Pairs that `decisions`
-    accept come first and pass every cut-off; those that they reject are left out.
+    Args:
+        mapping: A `Mapping`, or a `Translator` with more evidence.
+        words: Translate only these, given as a file or a list.
+        lemmas: The Hunspell dictionary whose stems become the headwords.
+        decisions: A review. The pairs that it rejects are left out.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        The entries. A cut-off keeps or drops a whole entry by its first candidate.
+
+    Example:
+        ```python
+        dictionary = crossgloss.build_dictionary(mapping, min_precision=0.8)
+        crossgloss.write_dictionary(dictionary, "hu-en.xlsx")
+        ```
     """
-    require_range("--top", top, 1, MAX_TOP)
-    require_cutoff(min_cosine, min_precision)
+    TopOptions(top=top)
+    CutoffOptions.among(locals())
     decided = as_decisions(decisions)
     reviews = _by_source(decided)
     listed = None
@@ -52,17 +68,28 @@ def build_dictionary(
 
     # Rejected candidates make room for others.
     depth = min(MAX_TOP, top + max(map(len, reviews.values()), default=0))
-    if lemmas:
+    if lemmas and isinstance(mapping, Mapping):
         entries = translate_lemmas(mapping, listed, Speller(lemmas), depth, progress)
     else:
-        asked = mapping.source.words if listed is None else listed
+        asked = mapping.headwords if listed is None else listed
+        if lemmas and isinstance(mapping, Translator):
+            stems = find_headwords(
+                asked, Speller(lemmas), mapping.pool.sources.numbers.get, progress
+            )
+            asked = list(dict.fromkeys(stems.values()))
         entries = mapping.translate(asked, top=depth, progress=progress)
-    if decided:
-        if listed is None:
-            present = {fold(entry.source) for entry in entries}
-            absent = {pair[0]: None for pair, right in decided.items() if right}
-            entries += mapping.translate([w for w in absent if fold(w) not in present], top=depth)
-        entries = [_reviewed(e, reviews.get(fold(e.source), {}), mapping, top) for e in entries]
+    known = _by_source(dict.fromkeys(mapping.known, True))
+    if listed is None:
+        present = {fold(entry.source) for entry in entries}
+        sure = [*mapping.known, *(pair for pair, right in decided.items() if right)]
+        absent = {fold(source): source for source, _ in sure if fold(source) not in present}
+        entries += mapping.translate(absent.values(), top=depth)
+    entries = [
+        _with_the_known(
+            e, known.get(fold(e.source), {}), reviews.get(fold(e.source), {}), mapping, top
+        )
+        for e in entries
+    ]
 
     if unknown := [entry.source for entry in entries if not entry.candidates]:
         named = ", ".join(unknown[:10]) + (", ..." if len(unknown) > 10 else "")
@@ -74,15 +101,27 @@ def build_dictionary(
         logger.warning("No new entry passes the cut-off; lower it, or give more seeds.")
     elif len(kept) < len(entries):
         logger.info("The cut-off keeps %s of %s entries.", f"{len(kept):,}", f"{len(entries):,}")
-    return Dictionary(kept, decided, min_confidence)
+    dictionary = Dictionary(kept, decided, min_confidence)
+    warn_if_poor(Dictionary(tuple(entries), decided).expected_precision, mapping)
+    return dictionary
 
 
-def require_cutoff(min_cosine: float | None, min_precision: float | None) -> None:
-    """Refuse a cut-off that is out of range, or both at once."""
-    if min_cosine is not None and min_precision is not None:
-        raise InputError("give --min-cosine or --min-precision, not both.")
-    require_range("--min-cosine", min_cosine or 0, -1, 1)
-    require_range("--min-precision", min_precision or 0, 0, 1)
+def warn_if_poor(expected: float | None, mapping: Mapping | Translator) -> None:
+    """Say when few new entries will be right, with the likeliest cause and its remedy."""
+    if expected is None or expected >= _POOR_PRECISION:
+        return
+    kinds = mapping.evidence if isinstance(mapping, Translator) else ("vectors",)
+    seed_words = len({fold(source) for source, _ in mapping.known})
+    if "encoder" not in kinds and "parallel" not in kinds:
+        cause = "the vectors are from too little text, or from texts on unlike subjects"
+        cause = f"{seed_words:,} seed words are too few" if seed_words < _FEW_SEEDS else cause
+        remedy = "add `encoder='sentence-transformers/LaBSE'`, or `parallel` text"
+    else:
+        cause = "the evidence says little about the rarer words"
+        more = "`parallel` text" if "encoder" in kinds else "an `encoder`"
+        remedy = f"add {more} or `pivots`, or keep the surest with `min_precision`"
+    message = "Only about %.0f%% of all new entries will be right, probably because %s; %s."
+    logger.warning(message, 100 * expected, cause, remedy)
 
 
 def confidence_cutoff(entries: Sequence[Entry], precision: float) -> float:
@@ -95,10 +134,10 @@ def confidence_cutoff(entries: Sequence[Entry], precision: float) -> float:
 def passes(entry: Entry, min_cosine: float | None, min_confidence: float | None) -> bool:
     """Say whether an entry's first candidate clears the cut-off."""
     first = entry.candidates[0]
-    if first.status == "accepted" or first.cosine is None:
+    if first.status:
         return True
     if min_cosine is not None:
-        return first.cosine >= min_cosine
+        return first.cosine is not None and first.cosine >= min_cosine
     return first.confidence >= (min_confidence or 0)
 
 
@@ -109,21 +148,28 @@ def _by_source(decisions: Decisions) -> dict[str, dict[str, bool]]:
     return reviews
 
 
-def _reviewed(entry: Entry, review: dict[str, bool], mapping: Mapping, top: int) -> Entry:
+def _with_the_known(
+    entry: Entry,
+    known: dict[str, bool],
+    review: dict[str, bool],
+    mapping: Mapping | Translator,
+    top: int,
+) -> Entry:
+    """Put accepted pairs first and seed pairs next, however many, and take rejected ones out."""
+    if not known and not review:
+        return (
+            replace(entry, candidates=entry.candidates[:top]) if entry.candidates[top:] else entry
+        )
     found = {fold(candidate.target): candidate for candidate in entry.candidates}
-    accepted = []
-    for target, right in review.items():
-        candidate = found.pop(fold(target), None)
-        if right:
-            cosine = candidate.cosine if candidate else _cosine(mapping, entry.source, target)
-            accepted.append(Candidate(target, cosine, 1.0, "accepted"))
-    return replace(entry, candidates=(*accepted, *found.values())[: max(top, len(accepted))])
-
-
-def _cosine(mapping: Mapping, source: str, target: str) -> float | None:
-    left, right = mapping.source.vectors.vector(source), mapping.target.vectors.vector(target)
-    if left is None or right is None:
-        return None
-    project_source, project_target = mapping.projections
-    images = project_source(left[None]), project_target(right[None])
-    return float(np.vdot(unit_length(images[0]), unit_length(images[1])))
+    first, settled = [], set()
+    groups: list[tuple[dict[str, bool], Status]] = [(review, "accepted"), (known, "seed")]
+    for pairs, status in groups:
+        for target, right in pairs.items():
+            candidate = found.pop(fold(target), None)
+            if right and fold(target) not in settled:
+                cosine = candidate.cosine if candidate else mapping.cosine(entry.source, target)
+                backers = candidate.evidence if candidate else ()
+                first.append(Candidate(target, cosine, 1.0, status, backers))
+            settled.add(fold(target))
+    candidates = (*first, *found.values())[: max(top, len(first))]
+    return replace(entry, candidates=candidates, seed=entry.seed or bool(known))

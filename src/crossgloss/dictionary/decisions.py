@@ -1,20 +1,34 @@
 """A reviewer's decisions on a dictionary, as the review page or the workbook saves them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
+from types import MappingProxyType
 
-from crossgloss.dictionary.pairs import Pair, fold_pair
+from crossgloss.dictionary.formats.pairs import Pair, fold_pair
+from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS
+from crossgloss.dictionary.formats.vetting import parse_decision, row_decisions
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath
-from crossgloss.text.records import Record, read_records
-from crossgloss.text.tables import is_workbook
-from crossgloss.text.words import compose, fold
+from crossgloss.files.opening import FilePath
+from crossgloss.files.records import Record, read_records
+from crossgloss.files.tables import column_key, is_workbook, read_table
+from crossgloss.text.words import compose
 
 Decisions = Mapping[Pair, bool]
 """True for an accepted pair, False for a rejected one."""
 
-_ACCEPTING = {"accept", "accepted", "yes", "y", "true", "1", "ok", "+"}
-_REJECTING = {"reject", "rejected", "no", "n", "false", "0", "-"}
+_SHARED = {"source", "target", "decision", "correction", "rank", "confidence", "frequency", "forms"}
+_BUILT = _SHARED | {"cosine", "status", "known", "evidence"}
+_EXPORTED = _SHARED | set(map(column_key, EXPORT_COLUMNS))
+
+
+class Review(dict[Pair, bool]):
+    """Decisions that were read from a file.
+
+    Attributes:
+        remarks: The columns that a reviewer added to a workbook: by heading, each pair's cell.
+    """
+
+    remarks: Mapping[str, Mapping[Pair, str]] = MappingProxyType({})
 
 
 def read_decisions(path: FilePath, *, encoding: str | None = None) -> dict[Pair, bool]:
@@ -22,26 +36,43 @@ def read_decisions(path: FilePath, *, encoding: str | None = None) -> dict[Pair,
 
     A correction is accepted in place of its row's target. Of two rows on a pair, the later holds.
     """
-    decisions = {}
+    decisions = Review()
     for record in read_records(path, [["source"], ["target"], ["decision"]], encoding=encoding):
         if record.problem:
             raise InputError(record.problem, path, record.line)
-        source, target, decision, correction = (
-            _cell(record, name) for name in ("source", "target", "decision", "correction")
-        )
-        decision = fold(decision)
-        if not decision and not correction:
-            continue
-        if decision and decision not in _ACCEPTING | _REJECTING:
-            problem = f"the decision is {decision!r}; write accept or reject, or leave it empty."
-            raise InputError(problem, path, record.line)
-        if not source or not (target or correction):
-            raise InputError("a decision needs its source and target words.", path, record.line)
-        if target:
-            decisions[source, target] = decision in _ACCEPTING
-        if correction:
-            decisions[source, correction] = True
+        row = {name: _cell(record, name) for name in ("source", "target", "decision", "correction")}
+        decisions.update(row_decisions(row, path, record.line))
+    if is_workbook(path):
+        decisions.remarks = _added_columns(path)
     return decisions
+
+
+def remarks_of(decisions: Decisions) -> Mapping[str, Mapping[Pair, str]]:
+    """Return the columns that a reviewer added, if the decisions came from their workbook."""
+    return decisions.remarks if isinstance(decisions, Review) else {}
+
+
+def _added_columns(path: FilePath) -> dict[str, dict[Pair, str]]:
+    rows = read_table(path).rows
+    header = next((r for r in rows if {"source", "target"} <= set(map(column_key, r.cells))), None)
+    if header is None:
+        return {}
+    keys = list(map(column_key, header.cells))
+    names = {at: name for at, name in enumerate(header.cells) if name}
+    added: dict[str, dict[Pair, str]] = {}
+    for row in rows:
+        pair = compose(row.cell(keys.index("source"))), compose(row.cell(keys.index("target")))
+        for at, cell in enumerate(row.cells):
+            if cell and not _is_own_column(at, keys):
+                name = names.get(at, f"column {at + 1}")
+                repeated = header.cells[:at].count(name)
+                added.setdefault(f"{name} {at + 1}" if repeated else name, {})[pair] = cell
+    return added
+
+
+def _is_own_column(at: int, keys: Sequence[str]) -> bool:
+    own = _BUILT if "cosine" in keys else _EXPORTED
+    return at < len(keys) and keys[at] in own and keys.index(keys[at]) == at
 
 
 def require_no_lost_review(path: FilePath, kept: Decisions) -> None:
@@ -49,22 +80,30 @@ def require_no_lost_review(path: FilePath, kept: Decisions) -> None:
     if not is_workbook(path):
         return
     carried = {fold_pair(pair): right for pair, right in kept.items()}
-    advice = "give it as --decisions, and write to another name."
+    advice = "give it as `decisions`, and write to another name."
     try:
-        found = read_decisions(path).items()
+        found = read_decisions(path)
     except InputError as error:
         if error.line is None:
             return
         raise InputError(f"this workbook has been edited; {advice}", path, error.line) from error
-    if any(carried.get(fold_pair(pair)) != right for pair, right in found):
+    if any(carried.get(fold_pair(pair)) != right for pair, right in found.items()):
         raise InputError(f"this workbook holds decisions that would be lost; {advice}", path)
+    for heading, cells in remarks_of(found).items():
+        if not cells.items() <= remarks_of(kept).get(heading, {}).items():
+            raise InputError(f"this workbook's column {heading!r} would be lost; {advice}", path)
 
 
 def as_decisions(decisions: Decisions | FilePath | None) -> Decisions:
     """Take decisions from a file, or as they are given."""
     if isinstance(decisions, str | PathLike):
         return read_decisions(decisions)
-    return decisions or {}
+    if isinstance(decisions, Review):
+        return decisions
+    return {
+        pair: parse_decision(right) if isinstance(right, str) else bool(right)
+        for pair, right in (decisions or {}).items()
+    }
 
 
 def _cell(record: Record, name: str) -> str:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from crossgloss.dictionary.decisions import Decisions
-
-MAX_TOP = 100
+from crossgloss.dictionary.options import MAX_TOP as MAX_TOP
+from crossgloss.results import Result
 
 Status = Literal["", "seed", "accepted"]
 
@@ -14,22 +14,23 @@ Status = Literal["", "seed", "accepted"]
 class Candidate:
     """A possible translation, with the estimated probability that it is right.
 
-    `cosine` is None for a reviewer's correction that has no vector. `status` tells a pair that is
-    among the seeds, or that a reviewer accepted.
+    `cosine` is None where a word has no vector. `status` tells a pair that is among the seeds, or
+    that a reviewer accepted. `evidence` names the kinds of evidence that speak for it.
     """
 
     target: str
     cosine: float | None
     confidence: float
     status: Status = ""
+    evidence: tuple[str, ...] = ()
 
     def marked(self, status: Status) -> "Candidate":
-        """Give the same candidate with another status."""
-        return Candidate(self.target, self.cosine, self.confidence, status)
+        """Return the same candidate with another status."""
+        return Candidate(self.target, self.cosine, self.confidence, status, self.evidence)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Result):
     """A headword with its candidates, best first.
 
     `seed` says that the mapping was fitted to this word. A lemma lists its pooled `forms`.
@@ -42,7 +43,7 @@ class Entry:
     forms: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the entry as JSON values, with figures to four decimals."""
+        """Return the entry as JSON values, with figures to four decimals."""
         candidates = [
             {
                 "target": candidate.target,
@@ -50,6 +51,8 @@ class Entry:
                 "cosine": None if candidate.cosine is None else round(candidate.cosine, 4),
                 "confidence": round(candidate.confidence, 4),
                 "status": candidate.status,
+                "known": candidate.status == "seed",
+                "evidence": list(candidate.evidence),
             }
             for rank, candidate in enumerate(self.candidates, 1)
         ]
@@ -63,12 +66,17 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Dictionary:
+class Dictionary(Result):
     """Entries, with the reviewer's decisions so far and the cut-off that `min_precision` chose."""
 
     entries: tuple[Entry, ...]
     decisions: Decisions
     min_confidence: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to JSON values."""
+        entries = [entry.to_dict() for entry in self.entries]
+        return {"expected_precision": self.expected_precision, "entries": entries}
 
     @property
     def expected_precision(self) -> float | None:

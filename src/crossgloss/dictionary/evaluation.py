@@ -4,25 +4,29 @@ import logging
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from crossgloss.dictionary.building import confidence_cutoff, passes, require_cutoff
+from crossgloss.dictionary.building import confidence_cutoff, passes
 from crossgloss.dictionary.entries import Entry
-from crossgloss.dictionary.learning import PAPER_SEEDS, Recipe
-from crossgloss.dictionary.mapping import learn_mapping
-from crossgloss.dictionary.pairs import Pair, Pairs, as_pairs
+from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs
+from crossgloss.dictionary.mapping.learning import PAPER_SEEDS
+from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
+from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
+from crossgloss.dictionary.materials import Materials
+from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions, MappingOptions, Retrieval
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
-from crossgloss.dictionary.seeds import match_seeds
-from crossgloss.dictionary.vocabulary import Vocabulary, select_vocabularies
+from crossgloss.dictionary.seeds.matching import match_seeds
+from crossgloss.dictionary.translator import Translator, learn_translator
 from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
+from crossgloss.hub.encoder import EncoderSource
+from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
-from crossgloss.text.files import FilePath
 from crossgloss.text.words import fold
-from crossgloss.vectors.shares import share
-from crossgloss.vectors.vectors import Vectors
+from crossgloss.vectors.scoring.shares import share
+from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
@@ -33,67 +37,101 @@ _PRECISIONS = (0.9, 0.8, 0.7, 0.6, 0.5)
 Gold = dict[str, list[str]]
 
 
+@takes(CutoffOptions, MappingOptions, EvidenceOptions)
 def evaluate_dictionary(
-    source: Vectors | FilePath,
-    target: Vectors | FilePath,
+    source: VectorSource,
+    target: VectorSource,
     seeds: Pairs = (),
     *,
     test: Pairs | None = None,
     min_cosine: float | None = None,
     min_precision: float | None = None,
+    mapping: str = "auto",
+    retrieval: Retrieval = "csls",
+    frequency_prior: float | None = None,
+    self_learning: bool = False,
+    identical: bool = False,
+    rounds: int = 10,
+    max_seeds: int | None = None,
     max_words: int | None = None,
     spell_source: str | None = None,
     spell_target: str | None = None,
+    languages: Sequence[str] | None = None,
+    parallel: Sequence[FilePath] = (),
+    pivots: Sequence[tuple[Pairs, Pairs]] = (),
+    encoder: EncoderSource | None = None,
+    device: str = "cpu",
+    cluster: str | None = None,
+    encoding: str | None = None,
     progress: Progress = no_progress,
-    **fitting: Any,
 ) -> DictionaryEvaluation:
-    """Fit a mapping to `seeds` and score it on `test`. `fitting` takes `Mapping.fit`'s options.
+    """Learn from seed pairs, and score the translations of other words.
 
-    Without `test` the seeds are split as in the paper: the 5,000 most frequent source words, then
-    the next 1,000, or five to one if there are fewer. A cut-off adds its row to the tables.
+    Args:
+        source: The vectors of the language to translate from.
+        target: Those of the other.
+        seeds: Known translations: a file, or pairs of a source and a target word.
+        test: Pairs to score on. Without them the seeds are split as in the paper: the 5,000 most
+            frequent source words and then the next 1,000, or five to one if there are fewer.
+        encoding: Of parallel text that is not UTF-8.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        The precision at ranks 1, 5 and 10, and under each cut-off.
+
+    Example:
+        ```python
+        crossgloss.evaluate_dictionary("hu", "en.bin", "seeds.tsv", test="test.tsv").score.precision
+        ```
     """
-    recipe = Recipe(**fitting)
-    require_cutoff(min_cosine, min_precision)
+    options, evidence = MappingOptions.among(given := locals()), EvidenceOptions.among(given)
+    CutoffOptions.among(given)
     pairs, test_pairs = as_pairs(seeds), None if test is None else as_pairs(test)
-    sides = select_vocabularies(
-        source,
-        target,
-        max_words=max_words,
-        spell_source=spell_source,
-        spell_target=spell_target,
-        progress=progress,
-    )
+    materials = Materials.read(evidence, progress, encoding) if evidence.is_wanted else None
+    sides = select_vocabularies(source, target, options, progress)
     if test_pairs is None:
-        test_pairs, size = _paper_split(pairs, *sides, recipe.max_seeds or PAPER_SEEDS)
-        recipe = replace(recipe, max_seeds=size)
+        test_pairs, size = _paper_split(pairs, *sides, options.max_seeds or PAPER_SEEDS)
+        options = options.model_copy(update={"max_seeds": size})
     gold: Gold = defaultdict(list)
     spellings: dict[str, str] = {}
     for word, translation in test_pairs:
         gold[spellings.setdefault(fold(word), word)].append(translation)
     places = {word: place for word in gold if (place := sides[0].place(word)) is not None}
-    if not any(sides[1].place(right) is not None for word in places for right in gold[word]):
+    if not materials and not any(
+        sides[1].place(right) is not None for word in places for right in gold[word]
+    ):
         problem = f"none of the {len(gold):,} test words has a vector and a translation with one"
-        raise InputError(f"{problem}; check the direction (--reverse swaps it) and --max-words.")
+        raise InputError(f"{problem}; check the direction (`reverse` swaps it) and `max_words`.")
 
     overlap = 0 if test is None else len({fold(word) for word, _ in pairs} & spellings.keys())
     if overlap:
         logger.warning("%d test words are among the seeds; they are left out of the fit.", overlap)
     training = [pair for pair in pairs if fold(pair[0]) not in spellings]
-    unseen = np.array(list(places.values()), np.int64)
-    mapping = learn_mapping(*sides, training, recipe, unseen=unseen, progress=progress)
+    fitted: Mapping | Translator
+    if materials:
+        is_test = spellings.__contains__
+        fitted = learn_translator(sides, training, materials, options, progress, is_unseen=is_test)
+        learnt, kinds, asked = fitted.mapping, fitted.evidence, list(gold)
+    else:
+        unseen = np.array(list(places.values()), np.int64)
+        fitted = learn_mapping(*sides, training, options, unseen=unseen, progress=progress)
+        learnt, kinds, asked = fitted, ("vectors",), list(places)
+    assert learnt is not None
 
-    everything = mapping.translate(mapping.source.words, top=1, progress=progress)
-    answers = dict(zip(places, mapping.translate(places, top=max(RANKS)), strict=True))
-    tester = _Tester(gold, answers, everything, mapping.target)
+    everything = fitted.translate(fitted.headwords, top=1, progress=progress)
+    answers = dict(zip(asked, fitted.translate(asked, top=max(RANKS)), strict=True))
+    offered = None if materials else learnt.target
+    tester = _Tester(gold, answers, [entry for entry in everything if entry.candidates], offered)
     cosines = sorted({*_COSINES, *([] if min_cosine is None else [min_cosine])}, reverse=True)
     promised = sorted({*_PRECISIONS, *([min_precision] if min_precision else [])}, reverse=True)
     return DictionaryEvaluation(
-        mapping,
+        learnt,
         tester.score(gold),
         {name: tester.score(variant) for name, variant in _variants(gold).items()},
         tuple(map(tester.at_cosine, cosines)),
         tuple(map(tester.at_precision, promised)),
         overlap,
+        kinds,
     )
 
 
@@ -102,7 +140,8 @@ class _Tester:
     gold: Gold
     answers: dict[str, Entry]
     everything: Sequence[Entry]
-    target: Vocabulary
+    target: Vocabulary | None
+    """With more evidence than vectors, every word counts as one that can be answered."""
 
     def score(self, gold: Gold) -> Score:
         ranks = []
@@ -121,14 +160,20 @@ class _Tester:
         return Cutoff(*self._kept(None, confidence), promised=promised, confidence=confidence)
 
     def _kept(self, *cutoff: float | None) -> tuple[int, Score, float | None]:
-        kept = {word: entry for word, entry in self.answers.items() if passes(entry, *cutoff)}
+        kept = {
+            word: entry
+            for word, entry in self.answers.items()
+            if entry.candidates and passes(entry, *cutoff)
+        }
         gold = {word: self.gold[word] for word in kept}
         sure = [kept[w].candidates[0].confidence for w in kept if self._can_answer(w, gold[w])]
-        vocabulary = sum(passes(entry, *cutoff) for entry in self.everything)
+        vocabulary = sum(entry.seed or passes(entry, *cutoff) for entry in self.everything)
         return vocabulary, self.score(gold), share(sum(sure), len(sure))
 
     def _can_answer(self, word: str, translations: Sequence[str]) -> bool:
-        return word in self.answers and any(self.target.place(t) is not None for t in translations)
+        if (target := self.target) is None:
+            return True
+        return word in self.answers and any(target.place(t) is not None for t in translations)
 
 
 def _variants(gold: Gold) -> dict[str, Gold]:
@@ -147,12 +192,12 @@ def _variants(gold: Gold) -> dict[str, Gold]:
 def _paper_split(
     pairs: Sequence[Pair], source: Vocabulary, target: Vocabulary, wanted: int
 ) -> tuple[list[Pair], int]:
-    """Give the test pairs, and the number of seed words that come before them."""
+    """Return the test pairs, and the number of seed words that come before them."""
     seeds, report = match_seeds(pairs, source, target)
     usable = seeds.words
     size = min(wanted, len(usable) - min(_PAPER_TEST_WORDS, math.ceil(len(usable) / 6)))
     if size < 2:
-        advice = "Check their direction (--reverse swaps it), give more --seeds, or give --test."
+        advice = "Check their direction (`reverse` swaps it), give more `seeds`, or give `test`."
         raise InputError(f"{report}: too few to split. {advice}")
     placed = [(place, pair) for pair in pairs if (place := source.place(pair[0])) is not None]
     later = sorted({place for place, _ in placed if place > usable[size - 1]})[:_PAPER_TEST_WORDS]

@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crossgloss.dictionary.mapping import Mapping
-from crossgloss.vectors.shares import share, share_interval
+from crossgloss.dictionary.mapping.mapping import Mapping
+from crossgloss.results import Result
+from crossgloss.vectors.scoring.shares import share, share_interval
 
 RANKS = (1, 5, 10)
 
@@ -33,11 +34,11 @@ class Score:
         return {k: share(right, self.words) for k, right in self.correct.items()}
 
     def interval(self, k: int) -> tuple[float, float] | None:
-        """Give Wilson's 95% interval for the precision at `k`."""
+        """Return Wilson's 95% interval for the precision at `k`."""
         return share_interval(self.correct[k], self.tested)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the score as JSON values, under the keys "1", "5" and "10"."""
+        """Return the score as JSON values, under the keys "1", "5" and "10"."""
         return {
             "precision": {str(k): value for k, value in self.precision.items()},
             "interval": {str(k): self.interval(k) for k in self.correct},
@@ -64,7 +65,7 @@ class Cutoff:
     confidence: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """Give a row of the cut-off table as JSON values."""
+        """Return a row of the cut-off table as JSON values."""
         if self.cosine is not None:
             kind: dict[str, Any] = {"cosine": self.cosine}
         else:
@@ -75,7 +76,7 @@ class Cutoff:
 
 
 @dataclass(frozen=True)
-class DictionaryEvaluation:
+class DictionaryEvaluation(Result):
     """How a mapping did on test words, none of which it was fitted to.
 
     In `score` any listed translation counts. `variants` count only the first, or leave out
@@ -89,9 +90,10 @@ class DictionaryEvaluation:
     cutoffs: tuple[Cutoff, ...]
     promises: tuple[Cutoff, ...]
     overlap: int
+    evidence: tuple[str, ...] = ("vectors",)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give what `crossgloss dictionary evaluate --json` prints."""
+        """Return what `crossgloss dictionary evaluate --json` prints."""
         return {
             "mapping": self.mapping.method,
             "retrieval": self.mapping.retrieval,
@@ -102,4 +104,5 @@ class DictionaryEvaluation:
             "promises": [promise.to_dict() for promise in self.promises],
             "seeds": asdict(self.mapping.seed_report),
             "overlap": self.overlap,
+            "evidence": list(self.evidence),
         }

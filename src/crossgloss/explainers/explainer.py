@@ -3,63 +3,50 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any, TypedDict, Unpack
+from typing import Any
 
 import numpy as np
 
-from crossgloss.arrays import Doubles
-from crossgloss.errors import InputError, require_choice, require_range
-from crossgloss.explainers.anchors import ANCHORS
-from crossgloss.explainers.attention import ATTENTION
-from crossgloss.explainers.gradient import GRADIENT
-from crossgloss.explainers.lime import LIME
+from crossgloss.arrays import Doubles, Mask
+from crossgloss.errors import InputError
 from crossgloss.explainers.method import Method, Settings
-from crossgloss.explainers.occlusion import OCCLUSION
-from crossgloss.explainers.perturbation import PERTURBATIONS
-from crossgloss.explainers.tagger import TAGGER
-from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution
+from crossgloss.explainers.minimal import minimal_selection, smallest_edit
+from crossgloss.explainers.options import (
+    ExplainerOptions,
+    Perturbation,
+    SelectionName,
+)
+from crossgloss.explainers.registry import METHODS as METHODS
+from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Both
 from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.highlights.links import strongest_links, worth_showing
 from crossgloss.nli.classifier import DEFAULT_MODEL, POOR_COVERAGE, Classifier, ReadsVectors
+from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus, focus
+from crossgloss.options import takes
 from crossgloss.progress import Progress, Step, no_progress
-from crossgloss.text.files import FilePath
-from crossgloss.vectors.vectors import Vectors, as_vectors
+from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
 
-METHODS = {
-    method.name: method for method in (GRADIENT, OCCLUSION, LIME, ANCHORS, ATTENTION, TAGGER)
-}
-
-# The pair itself, and one change to each sentence.
-_FEWEST_CALLS = 3
-_MOST_CALLS = 1_000_000
 _SHARD_PAIRS = 64
 
 
-class Options(TypedDict, total=False):
-    """The arguments of `Explainer`, for functions that pass them on."""
-
-    model: Model
-    labels: Sequence[str] | None
-    vectors: Vectors | FilePath | None
-    method: str | None
-    perturbation: str | None
-    max_calls: int | None
-    seed: int
-    device: str
-
-
+@takes(ExplainerOptions)
 class Explainer:
     """A model together with a method that explains its verdicts.
 
-    `model`, `labels`, `vectors` and `device` are as for `load_classifier`. The default `method` is
-    `gradient`, or `occlusion` for a model without gradients. `max_calls` bounds the copies of a
-    pair that a method may try. A pair and a `seed` give one result, whatever was explained before.
+    A pair and a `seed` give one result, whatever was explained before.
 
-    `perturbation` is how `anchors` changes a word: to the `unknown` word, or to one of its
-    `neighbours`. Giving `vectors` with a model that does not read them asks for neighbours.
+    Args:
+        model: A name on the hub, a folder, or a function from premises and hypotheses to
+            probabilities.
+
+    Example:
+        ```python
+        explainer = crossgloss.Explainer(method="lime")
+        explainer.explain("A dog runs.", "A cat runs.").hypothesis.selected
+        ```
     """
 
     def __init__(
@@ -67,22 +54,25 @@ class Explainer:
         model: Model = DEFAULT_MODEL,
         *,
         labels: Sequence[str] | None = None,
-        vectors: Vectors | FilePath | None = None,
+        vectors: VectorSource | None = None,
         method: str | None = None,
-        perturbation: str | None = None,
+        perturbation: Perturbation | None = None,
         max_calls: int | None = None,
         seed: int = 0,
+        selection: SelectionName = "tuned",
+        edit: bool = False,
         device: str = "cpu",
     ) -> None:
-        require_options([] if method is None else [method], perturbation, max_calls, seed)
+        self._options = options = ExplainerOptions.among(locals())
         self.classifier = load_classifier(model, labels=labels, device=device)
         self._vectors = None if vectors is None else as_vectors(vectors)
-        if isinstance(self.classifier, ReadsVectors) or method != ANCHORS.name:
+        if isinstance(self.classifier, ReadsVectors) or not (
+            method and METHODS[method].substitutes
+        ):
             self.classifier = load_classifier(self.classifier, vectors=self._vectors)
         self._method = _usable_method(self.classifier, method)
-        self._settings = Settings(
-            max_calls, seed, _neighbours(self.classifier, self._vectors, perturbation)
-        )
+        neighbours = _neighbours(self.classifier, self._vectors, perturbation)
+        self._settings = Settings(options.max_calls, options.seed, neighbours)
         self.method = self._method.name
         self.selection = self.classifier.traits.selections.get(self.method, self._method.selection)
         self.shard_size = _SHARD_PAIRS if self._method.batched else 1
@@ -99,12 +89,15 @@ class Explainer:
             "neighbours": self._settings.neighbours is not None,
             "max_calls": self._settings.max_calls,
             "seed": self._settings.seed,
+            "weights": self.classifier.traits.fingerprint,
+            "minimal": self._options.selection == "minimal",
+            "edit": self._options.edit,
         }
 
     def explain(
         self, premise: str, hypothesis: str, *, progress: Progress = no_progress
     ) -> Explanation:
-        """Give the verdict on one pair, with the words that decided it."""
+        """Return the verdict on one pair, with the words that decided it."""
         pair = Pair(premise, hypothesis)
         read = focus(self.classifier, pair)
         return self.describe(pair, read, self.attribute([read.pair], progress)[0])
@@ -150,11 +143,13 @@ class Explainer:
         if read.passage:
             windows = f"The premise is too long to read at once, so it was read in {read.windows:,}"
             notes = (f"{windows} windows. The verdict rests on the passage shown.", *notes)
+        marks = self.select(read.pair, found)
         premise, hypothesis = (
-            self._sentence(pair, read.pair, found, side, skipped if side == PREMISE else 0)
+            _sentence(pair, found, marks[side], side, skipped if side == PREMISE else 0)
             for side in SIDES
         )
         links = () if found.affinity is None else strongest_links(found.affinity, skipped)
+        wants_edit = self._options.edit and labels[found.verdict] == CONTRADICTION
         return Explanation(
             label=labels[found.verdict],
             probabilities=dict(zip(labels, found.probabilities.tolist(), strict=True)),
@@ -165,50 +160,72 @@ class Explainer:
             links=worth_showing(links, premise, hypothesis),
             passage=read.passage,
             notes=notes,
+            edit=smallest_edit(self.classifier, read.pair, found) if wants_edit else None,
         )
 
-    def _sentence(
-        self, whole: Pair, read: Pair, found: Attribution, side: int, skipped: int
-    ) -> Sentence:
-        tokens, seen = whole.tokens[side], read.tokens[side]
-        margins = skipped, len(tokens) - skipped - len(seen)
-
-        def spread(values: Doubles) -> list[float | None]:
-            padded = np.pad(values, margins, constant_values=np.nan).tolist()
-            return [None if math.isnan(value) else value for value in padded]
-
+    def select(self, pair: Pair, found: Attribution) -> Both[Mask]:
+        """Mark the selected tokens of a pair that fits the model."""
+        if self._options.selection == "minimal":
+            return minimal_selection(self.classifier, pair, found, self.selection)
         label = self.classifier.labels[found.verdict]
-        selected = np.pad(self.selection.select(seen, found.scores[side], side, label), margins)
-        errors = (
-            found.standard_errors[side] if found.standard_errors else np.full(len(seen), np.nan)
+        premise, hypothesis = (
+            self.selection.select(pair.tokens[side], found.scores[side], side, label)
+            for side in SIDES
         )
-        columns = zip(tokens, spread(found.scores[side]), selected, spread(errors), strict=True)
-        return Sentence(
-            whole.texts[side],
-            tuple(ScoredToken(t.text, t.start, t.end, s, bool(on), e) for t, s, on, e in columns),
-            found.anchors[side] if found.anchors else None,
-        )
+        return premise, hypothesis
 
 
-def explain(premise: str, hypothesis: str, **options: Unpack[Options]) -> Explanation:
-    """Give a model's verdict on one pair with the words that decided it; see `Explainer`."""
+@takes(ExplainerOptions)
+def explain(
+    premise: str,
+    hypothesis: str,
+    *,
+    model: Model = DEFAULT_MODEL,
+    labels: Sequence[str] | None = None,
+    vectors: VectorSource | None = None,
+    method: str | None = None,
+    perturbation: Perturbation | None = None,
+    max_calls: int | None = None,
+    seed: int = 0,
+    selection: SelectionName = "tuned",
+    edit: bool = False,
+    device: str = "cpu",
+) -> Explanation:
+    """Judge one pair, and find the words that decided the verdict.
+
+    Args:
+        premise: What is known.
+        hypothesis: The claim to judge by it.
+
+    Returns:
+        The verdict, with a score for each word.
+
+    Example:
+        ```python
+        crossgloss.explain("A man plays a guitar.", "A man plays the drums.").linked_words
+        ```
+    """
+    options = ExplainerOptions.among(locals())
     Pair(premise, hypothesis)  # Refuses an empty sentence before a model is loaded.
-    return Explainer(**options).explain(premise, hypothesis)
+    return Explainer(**options.given()).explain(premise, hypothesis)
 
 
-def require_options(
-    methods: Sequence[str], perturbation: str | None, max_calls: int | None, seed: int
-) -> None:
-    """Refuse the options that would be wrong with any model, before one is loaded."""
-    for method in methods:
-        require_choice("--method", method, METHODS)
-    if max_calls is not None:
-        require_range("--max-calls", max_calls, _FEWEST_CALLS, _MOST_CALLS)
-    require_range("--seed", seed, 0, 2**63 - 1)
-    if perturbation is not None:
-        require_choice("--perturbation", perturbation, PERTURBATIONS)
-        if ANCHORS.name not in methods:
-            raise InputError("--perturbation goes with --method anchors.")
+def _sentence(whole: Pair, found: Attribution, marks: Mask, side: int, skipped: int) -> Sentence:
+    tokens = whole.tokens[side]
+    margins = skipped, len(tokens) - skipped - len(marks)
+
+    def spread(values: Doubles) -> list[float | None]:
+        padded = np.pad(values, margins, constant_values=np.nan).tolist()
+        return [None if math.isnan(value) else value for value in padded]
+
+    errors = found.standard_errors[side] if found.standard_errors else np.full(len(marks), np.nan)
+    selected = np.pad(marks, margins)
+    columns = zip(tokens, spread(found.scores[side]), selected, spread(errors), strict=True)
+    return Sentence(
+        whole.texts[side],
+        tuple(ScoredToken(t.text, t.start, t.end, s, bool(on), e) for t, s, on, e in columns),
+        found.anchors[side] if found.anchors else None,
+    )
 
 
 def _unknown_words_note(classifier: Classifier, pair: Pair) -> list[str]:
@@ -220,7 +237,7 @@ def _unknown_words_note(classifier: Classifier, pair: Pair) -> list[str]:
         return []
     note = f"The model has no vector for {', '.join(dict.fromkeys(unknown))}."
     foreign = len(unknown) > (1 - POOR_COVERAGE) * len(words)
-    return [f"{note} For another language, give --vectors." if foreign else note]
+    return [f"{note} For another language, give its aligned vectors." if foreign else note]
 
 
 def _neighbours(
@@ -230,7 +247,7 @@ def _neighbours(
     if isinstance(classifier, ReadsVectors):
         return classifier.vectors if perturbation == "neighbours" else None
     if perturbation == "neighbours" and vectors is None:
-        raise InputError("--perturbation neighbours needs word vectors; give --vectors.")
+        raise InputError("`perturbation='neighbours'` needs word vectors; give `vectors`.")
     return None if perturbation == "unknown" else vectors
 
 
@@ -242,3 +259,7 @@ def _usable_method(classifier: Classifier, name: str | None) -> Method:
             f"With {classifier.traits.name}, choose one of {', '.join(usable)}."
         )
     return METHODS[name or usable[0]]
+
+
+# The type of these keywords, under the name that release 0.2 gave it.
+Options = dict[str, Any]

@@ -1,60 +1,95 @@
 """Explain every pair of a file: in order, streamed, and resumable."""
 
+import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
-from itertools import chain, islice
-from os import PathLike
-from pathlib import Path
-from typing import Unpack
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias
 
+from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
 from crossgloss.errors import InputError
-from crossgloss.explainers.explainer import Explainer, Options
-from crossgloss.explainers.remote import map_on_cluster
-from crossgloss.explainers.resuming import parse_result, skip_finished
-from crossgloss.explainers.shards import Result, Row, explain_shard
-from crossgloss.highlights.explanation import FailedRow
-from crossgloss.nli.rows import read_pair_rows
-from crossgloss.progress import Progress, Step, no_progress
-from crossgloss.text.files import FilePath, read_lines
-from crossgloss.text.journal import open_journal, require_journaled_output
-from crossgloss.text.records import require_a_usable_row
+from crossgloss.explainers.explainer import Explainer
+from crossgloss.explainers.options import (
+    ExplainerOptions,
+    ExplainFileOptions,
+    ExplainRowsOptions,
+    Perturbation,
+    SelectionName,
+)
+from crossgloss.files.opening import FilePath, read_lines
+from crossgloss.files.partial import require_lines_output
+from crossgloss.highlights.explanation import Explanation, FailedRow
+from crossgloss.nli.data.rows import PairRow, read_pair_rows
+from crossgloss.nli.loading import Model
+from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.nli.windows import Focus, focus
+from crossgloss.options import takes
+from crossgloss.progress import Progress, no_progress
+from crossgloss.results import Result
+from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
+Explained: TypeAlias = Explanation | FailedRow
+_Job: TypeAlias = RowJob[Explainer, PairRow | FailedRow, Explained]
+
+# How far a score may move with the pairs that share its batch.
+_BATCH_NOISE = 1e-3
+
 
 @dataclass(frozen=True)
-class FileSummary:
+class FileSummary(Result):
     """The rows of a finished output. `resumed` of all its `rows` came from an earlier run."""
 
     rows: int
     failed: int
     resumed: int
 
-    def to_dict(self) -> dict[str, int]:
-        """Give what `explain --input PAIRS -o OUT --json` prints."""
-        return asdict(self)
 
-
+@takes(ExplainRowsOptions, ExplainerOptions)
 def explain_rows(
-    path: FilePath,
+    path: Rows,
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    **options: Unpack[Options],
-) -> Iterator[Result]:
-    """Yield an `Explanation`, or a `FailedRow`, for each row of a file of pairs."""
-    rows, total = _open_rows(path, columns, encoding)
-    explainer = Explainer(**options)
-    shards = _shards(rows, explainer.shard_size)
-    results = _explain_shards(explainer, shards, options, cluster)
-    return chain.from_iterable(_reported(results, path, 0, total, progress))
+    model: Model = DEFAULT_MODEL,
+    labels: Sequence[str] | None = None,
+    vectors: VectorSource | None = None,
+    method: str | None = None,
+    perturbation: Perturbation | None = None,
+    max_calls: int | None = None,
+    seed: int = 0,
+    selection: SelectionName = "tuned",
+    edit: bool = False,
+    device: str = "cpu",
+) -> Iterator[Explained]:
+    """Explain the rows of a file one after the other, without holding them all.
+
+    Args:
+        path: A file of pairs, or rows in memory.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        An `Explanation`, or a `FailedRow`, for each row.
+
+    Example:
+        ```python
+        labels = [result.label for result in crossgloss.explain_rows("pairs.tsv")]
+        ```
+    """
+    given = locals()
+    return _job(
+        path, ExplainRowsOptions.among(given), ExplainerOptions.among(given), progress
+    ).results()
 
 
+@takes(ExplainFileOptions, ExplainerOptions)
 def explain_file(
-    path: FilePath,
+    path: Rows,
     output: FilePath,
     *,
     resume: bool = False,
@@ -62,73 +97,117 @@ def explain_file(
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    **options: Unpack[Options],
+    model: Model = DEFAULT_MODEL,
+    labels: Sequence[str] | None = None,
+    vectors: VectorSource | None = None,
+    method: str | None = None,
+    perturbation: Perturbation | None = None,
+    max_calls: int | None = None,
+    seed: int = 0,
+    selection: SelectionName = "tuned",
+    edit: bool = False,
+    device: str = "cpu",
 ) -> FileSummary:
-    """Write one line of JSON to `output` for each row of a file of pairs.
+    """Write one line of JSON for each row of a file of pairs.
 
-    Lines collect in `OUTPUT.partial` until the last is done. With `resume`, the rows that it holds
-    are kept, provided that they match the input and were made with the same options. `cluster` is
-    the address of a Dask scheduler whose workers are to share the rows.
+    Args:
+        path: A file of pairs, or rows in memory.
+        output: Lines collect in `OUTPUT.partial` until the last is done. `resume` keeps them, if
+            they match the input and were made with the same model and options.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        How many rows there were, and how many failed.
+
+    Example:
+        ```python
+        crossgloss.explain_file("pairs.tsv", "explained.jsonl", resume=True)
+        ```
     """
-    given = path, options.get("vectors"), options.get("model")
-    inputs = [item for item in given if isinstance(item, str | PathLike)]
-    require_journaled_output(output, inputs)
-    rows, total = _open_rows(path, columns, encoding)
-    explainer = Explainer(**options)
-    shards = _shards(rows, explainer.shard_size)
-    with open_journal(output, explainer.signature, resume=resume, adopt_output=True) as journal:
-        resumed, failed, shards = skip_finished(journal, shards, explainer)
-        done = resumed
-        explained = _explain_shards(explainer, shards, options, cluster)
-        for results in _reported(explained, path, resumed, total, progress):
-            journal.add([result.to_dict() for result in results])
-            done += len(results)
-            failed += sum(isinstance(result, FailedRow) for result in results)
-        require_a_usable_row(path, done, failed)
-    return FileSummary(done, failed, resumed)
+    reading, options = ExplainFileOptions.among(given := locals()), ExplainerOptions.among(given)
+    require_lines_output(output, paths_among(path, vectors, model))
+    job = _job(path, reading, options, progress)
+    rows = failed = resumed = 0
+    keeper = _Keeper(job.worker)
+    for fields, kept in job.write(
+        output, job.worker.signature, keeper.require, resume=resume, adopt_output=True
+    ):
+        rows, failed, resumed = rows + 1, failed + ("error" in fields), resumed + kept
+    return FileSummary(rows, failed, resumed)
 
 
-def read_explanations(path: FilePath) -> Iterator[Result]:
+def read_explanations(path: FilePath) -> Iterator[Explained]:
     """Read back what `explain_file` wrote."""
     for number, line in enumerate(read_lines(path), 1):
-        yield parse_result(line, path, number)
+        try:
+            yield _restored(json.loads(line))
+        except (KeyError, RecursionError, TypeError, ValueError) as error:
+            raise InputError("this is not a line that `explain` wrote.", path, number) from error
 
 
-def _open_rows(
-    path: FilePath, columns: Mapping[str, str] | None, encoding: str | None
-) -> tuple[Iterator[Row], int | None]:
-    """Open the input and, unless it is a pipe, read it through to count and check it."""
-    rows = read_pair_rows(path, columns=columns, encoding=encoding)
-    first = next(rows, None)
-    if first is None:
-        raise InputError("there are no pairs in this file.", path)
-    if not Path(path).is_file():
-        return chain([first], rows), None
-    return read_pair_rows(path, columns=columns, encoding=encoding), 1 + sum(1 for _ in rows)
+def _restored(fields: Fields) -> Explained:
+    return FailedRow(**fields) if "error" in fields else Explanation.from_dict(fields)
 
 
-def _shards(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
-    while shard := list(islice(rows, size)):
-        yield shard
+def _job(
+    path: Rows, reading: ExplainRowsOptions, options: ExplainerOptions, progress: Progress
+) -> _Job:
+    read = partial(read_pair_rows, columns=reading.columns, encoding=reading.encoding)
+    source = RowSource.open(path, read)
+    explainer = Explainer(**options.given())
+    sharing = explainer.shard_size, reading.cluster, ("Explaining", "pairs"), progress
+    return RowJob(source, explainer, options.given(), _explain_shard, *sharing)
 
 
-def _explain_shards(
-    explainer: Explainer, shards: Iterable[list[Row]], options: Options, cluster: str | None
-) -> Iterator[list[Result]]:
-    if cluster is None:
-        return (explain_shard(explainer, shard) for shard in shards)
-    return map_on_cluster(explain_shard, shards, options, cluster)
+def _explain_shard(explainer: Explainer, rows: Sequence[PairRow | FailedRow]) -> list[Explained]:
+    results: dict[int, Explained] = {}
+    usable: list[tuple[int, PairRow, Focus]] = []
+    for index, row in enumerate(rows):
+        if isinstance(row, FailedRow):
+            results[index] = row
+            continue
+        try:
+            usable.append((index, row, focus(explainer.classifier, row.pair)))
+        except InputError as error:
+            results[index] = FailedRow(row.id, f"line {row.record.line}: {error}")
+    attributions = explainer.attribute([read.pair for _, _, read in usable])
+    for (index, row, read), found in zip(usable, attributions, strict=True):
+        results[index] = replace(explainer.describe(row.pair, read, found), id=row.id)
+    return [results[index] for index in range(len(rows))]
 
 
-def _reported(
-    shards: Iterable[list[Result]], path: FilePath, done: int, total: int | None, progress: Progress
-) -> Iterator[list[Result]]:
-    """Pass results on, warning of failed rows and telling of progress."""
-    progress(Step("Explaining", done, total, "pairs"))
-    for results in shards:
-        for result in results:
-            if isinstance(result, FailedRow):
-                logger.warning("%s, %s", path, result.error)
-        yield results
-        done += len(results)
-        progress(Step("Explaining", done, total, "pairs"))
+@dataclass
+class _Keeper:
+    """Tells which lines of an earlier run may stay."""
+
+    explainer: Explainer
+    is_proven: bool = False
+
+    def require(self, row: PairRow | FailedRow, fields: Fields, is_adopted: bool) -> None:
+        result = _restored(fields)
+        if isinstance(result, FailedRow) or isinstance(row, FailedRow):
+            (again,) = _explain_shard(self.explainer, [row])
+            if (type(again), again.id) != (type(result), result.id):
+                raise InputError("this result is of another input or method")
+            return
+        found = result.id, result.premise.text, result.hypothesis.text, result.method
+        if found != (row.id, *row.pair.texts, self.explainer.method):
+            raise InputError("this result is of another input or method")
+        # A finished output records no options, so one of its rows is explained again.
+        if is_adopted and not self.is_proven:
+            (again,) = _explain_shard(self.explainer, [row])
+            if isinstance(again, FailedRow) or not _alike(result, again):
+                raise InputError("this result is of another model or options")
+            logger.info("Row %s comes out the same again, so the earlier rows are kept.", row.id)
+            self.is_proven = True
+
+
+def _alike(first: Explanation, second: Explanation) -> bool:
+    def numbers(found: Explanation) -> list[float]:
+        scores = [token.score or 0 for token in (*found.premise.tokens, *found.hypothesis.tokens)]
+        return [found.model_calls, *found.probabilities.values(), *scores]
+
+    return list(first.probabilities) == list(second.probabilities) and all(
+        math.isclose(*pair, abs_tol=_BATCH_NOISE)
+        for pair in zip(numbers(first), numbers(second), strict=False)
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from crossgloss.explainers.registry import METHODS
 from crossgloss.highlights.attribution import Attribution
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
@@ -26,7 +27,7 @@ class Settings:
     progress: Progress = no_progress
 
     def budget(self, classifier: Classifier) -> int | None:
-        """Give the calls that a sampling method may make, or None if it may choose."""
+        """Return the calls that a sampling method may make, or None if it may choose."""
         return self.max_calls or (_COSTLY_MODEL_CALLS if classifier.traits.costly else None)
 
 
@@ -36,7 +37,8 @@ class Method:
 
     `selection` holds for models with no tuned rule of their own; its thresholds mean nothing
     unless the method is `tunable`. A `batched` method gains from taking many pairs at once.
-    `needs` says in words what `works_with` asks of a model.
+    `needs` says in words what `works_with` asks of a model. A method that `substitutes` words
+    takes `perturbation`, and `vectors` to find neighbours in.
     """
 
     name: str
@@ -46,3 +48,11 @@ class Method:
     tunable: bool = True
     works_with: Callable[[Classifier], bool] = lambda classifier: True
     needs: str = ""
+    substitutes: bool = False
+
+    def __reduce__(self) -> tuple[Callable[[str], "Method"], tuple[str]]:
+        return _registered, (self.name,)
+
+
+def _registered(name: str) -> Method:
+    return METHODS[name]

@@ -33,7 +33,7 @@ def agreement(selected: Sequence[Mask], gold: Sequence[Mask]) -> Agreement:
 
 
 def f1_score(selected: Sequence[Mask], gold: Sequence[Mask]) -> float:
-    """Give the F1 of `agreement` alone."""
+    """Return the F1 of `agreement` alone."""
     return float(_precision_recall_f1(_counts(selected, gold).sum(axis=0))[2])
 
 
@@ -67,7 +67,7 @@ def mean_auprc(scores: Sequence[Doubles], gold: Sequence[Mask]) -> float | None:
 
 
 def mean_interval(values: Sequence[float] | Doubles | Mask) -> Interval:
-    """Give the 95% interval of a mean over pairs."""
+    """Return the 95% interval of a mean over pairs."""
     column = np.asarray(values, float)[:, None]
     return bootstrap(column, lambda total: total / len(column))[0]
 

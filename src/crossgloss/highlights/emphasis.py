@@ -20,6 +20,11 @@ _FROM_PREVIOUS = 0.15
 _FROM_WEAKER_NEIGHBOUR = 0.4
 
 
+def is_function_word(word: str) -> bool:
+    """Tell the commonest English function words."""
+    return fold(word) in _FUNCTION_WORDS
+
+
 def content_words(tokens: Sequence[Token]) -> Mask:
     """Mark the words that are not among the commonest English function words."""
     return np.array([t.is_word and fold(t.text) not in _FUNCTION_WORDS for t in tokens], bool)

@@ -1,8 +1,18 @@
 """A verdict with the words that decided it, and its form in JSON."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from crossgloss.results import OMIT_EMPTY, Result, adapter
+
+
+class _Restorable(Result):
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        """Undo `to_dict`."""
+        restored: Self = adapter(cls).validate_python(fields)
+        return restored
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +24,7 @@ class ScoredToken:
     end: int
     score: float | None
     selected: bool
-    standard_error: float | None = None
+    standard_error: Annotated[float | None, OMIT_EMPTY] = None
 
 
 @dataclass(frozen=True)
@@ -31,35 +41,17 @@ class Anchor:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Sentence(_Restorable):
     """A premise or a hypothesis, exactly as it was given, with its tokens."""
 
     text: str
     tokens: tuple[ScoredToken, ...]
-    anchor: Anchor | None = None
+    anchor: Annotated[Anchor | None, OMIT_EMPTY] = None
 
     @property
     def selected(self) -> list[str]:
         """The selected words, in order."""
         return [token.text for token in self.tokens if token.selected]
-
-    def to_dict(self) -> dict[str, Any]:
-        """Give the sentence as JSON values, with only the fields that its method fills."""
-        tokens = [
-            {"text": t.text, "start": t.start, "end": t.end, "score": t.score}
-            | {"selected": t.selected}
-            | ({} if t.standard_error is None else {"standard_error": t.standard_error})
-            for t in self.tokens
-        ]
-        anchor = {} if self.anchor is None else {"anchor": asdict(self.anchor)}
-        return {"text": self.text, "tokens": tokens, **anchor}
-
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        """Undo `to_dict`."""
-        tokens = tuple(ScoredToken(**token) for token in fields["tokens"])
-        anchor = Anchor(**fields["anchor"]) if "anchor" in fields else None
-        return cls(fields["text"], tokens, anchor)
 
 
 @dataclass(frozen=True)
@@ -80,11 +72,32 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Edit:
+    """The hypothesis with `start:end` replaced by `words`, and the model's verdict on that."""
+
+    start: int
+    end: int
+    words: str
+    hypothesis: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Explanation(_Restorable):
     """A model's verdict on a pair, with a score for each word and the words that decided it.
 
-    `model_calls` counts the pairs sent to the model. `passage` is the part of a long premise on
-    which the verdict rests. `notes` say in words what a reader must know about this result.
+    Attributes:
+        label: The verdict: the most probable label.
+        probabilities: The probability of each label.
+        method: The method that scored the words.
+        model_calls: How many pairs were sent to the model.
+        premise: The premise with its scored tokens; `premise.selected` lists the deciding ones.
+        hypothesis: The same for the hypothesis.
+        links: The words that the model sets against each other, the strongest first.
+        passage: The part of a long premise on which the verdict rests.
+        notes: What a reader must know about this result, in words.
+        edit: If asked for, the nearest hypothesis that the premise does not contradict.
+        id: The id of the pair's row in its file.
     """
 
     label: str
@@ -94,9 +107,10 @@ class Explanation:
     premise: Sentence
     hypothesis: Sentence
     links: tuple[Link, ...] = ()
-    passage: Passage | None = None
-    notes: tuple[str, ...] = ()
+    passage: Annotated[Passage | None, OMIT_EMPTY] = None
+    notes: Annotated[tuple[str, ...], OMIT_EMPTY] = ()
     id: str | None = None
+    edit: Annotated[Edit | None, OMIT_EMPTY] = None
 
     @property
     def linked_words(self) -> list[tuple[str, str]]:
@@ -107,49 +121,13 @@ class Explanation:
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        """Give what `crossgloss explain --json` prints."""
-        return {
-            "id": self.id,
-            "label": self.label,
-            "probabilities": dict(self.probabilities),
-            "method": self.method,
-            "model_calls": self.model_calls,
-            "premise": self.premise.to_dict(),
-            "hypothesis": self.hypothesis.to_dict(),
-            "links": [asdict(link) for link in self.links],
-            **({"passage": asdict(self.passage)} if self.passage else {}),
-            **({"notes": list(self.notes)} if self.notes else {}),
-        }
-
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        """Undo `to_dict`."""
-        return cls(
-            label=fields["label"],
-            probabilities=fields["probabilities"],
-            method=fields["method"],
-            model_calls=fields["model_calls"],
-            premise=Sentence.from_dict(fields["premise"]),
-            hypothesis=Sentence.from_dict(fields["hypothesis"]),
-            links=tuple(Link(**link) for link in fields["links"]),
-            passage=Passage(**fields["passage"]) if "passage" in fields else None,
-            notes=tuple(fields.get("notes", ())),
-            id=fields["id"],
-        )
-
-    def _repr_html_(self) -> str:
-        from crossgloss.report.explanations import notebook_card
-
-        return notebook_card(self)
+        """Convert to what `crossgloss explain --json` prints."""
+        return {"id": self.id} | super().to_dict()
 
 
 @dataclass(frozen=True)
-class FailedRow:
+class FailedRow(Result):
     """Stands in the results for a row of a file that could not be explained."""
 
     id: str
     error: str
-
-    def to_dict(self) -> dict[str, Any]:
-        """Give the row's line of `OUT.jsonl`."""
-        return asdict(self)

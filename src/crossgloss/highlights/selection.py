@@ -37,7 +37,7 @@ class Selection:
     entailment_weight: float = 1.0
 
     def strengths(self, tokens: Sequence[Token], scores: Doubles, side: int, label: str) -> Doubles:
-        """Give the values that are held against the threshold; 0 for a token that is ruled out."""
+        """The values that are held against the threshold; 0 for a token that is ruled out."""
         if self.clears_neutral and side == PREMISE and label == "neutral":
             return np.zeros(len(tokens))
         if self.scale == "emphasized":

@@ -25,7 +25,7 @@ def _read_digits(text: Bytes, at: int, value: int) -> tuple[int, int]:
 
 @inner
 def _read_number(text: Bytes, at: int) -> tuple[float, int]:
-    """Give a number and where it ends. NaN means a form that is left to Python."""
+    """Parse a number, and say where it ends. NaN means a form that is left to Python."""
     negative = int(text[at] == _MINUS)
     first = at + negative
     mantissa, at = _read_digits(text, first, 0)
@@ -112,7 +112,7 @@ def _write_number(text: Bytes, at: int, value: float) -> int:
 
 @kernel
 def format_rows(matrix: Floats, text: Bytes) -> int:
-    """Write finite rows as lines, with a space before each number. Give the length written."""
+    """Write finite rows as lines, with a space before each number. Return the length written."""
     at = 0
     for row in matrix:
         for value in row:

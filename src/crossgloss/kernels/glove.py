@@ -1,4 +1,4 @@
-"""GloVe's AdaGrad step, as Stanford's program takes it."""
+"""GloVe's AdaGrad step, as Stanford's program takes it, but never so long as to overshoot."""
 
 import math
 
@@ -28,12 +28,17 @@ def _fit(
 ) -> float:
     length = table.strides[0]
     left, right = row_address(table, 2 * word), row_address(table, 2 * context)
-    product = broadcast(0)
+    product = squares = broadcast(0)
     for at in range(0, length, STRIDE):
-        product += load(left + at) * load(right + at)
+        left_value, right_value = load(left + at), load(right + at)
+        product += left_value * right_value
+        squares += left_value * left_value + right_value * right_value
     error = total(product) + biases[word, 0] + biases[context, 0] - record["log_count"]
     gradient = record["weight"] * error
-    scale = broadcast(gradient * np.float32(rate))
+    # A longer step would carry the product past its goal, which is how a high rate diverges.
+    scale = broadcast(
+        error * min(record["weight"] * np.float32(rate), np.float32(1) / total(squares))
+    )
     for at in range(0, length, STRIDE):
         left_value, right_value = load(left + at), load(right + at)
         left_step, right_step = scale * right_value, scale * left_value
@@ -51,7 +56,7 @@ def _fit(
 def train_records(
     records: Records, mirrored: bool, table: Floats, biases: Floats, rate: float
 ) -> tuple[float, int]:
-    """Fit word . context + both biases to each log count. Give the summed loss and the count.
+    """Fit word . context + both biases to each log count. Return the summed loss and the count.
 
     Vectors 0 to V are words and V to 2V contexts. Vector v is row 2v of `table`, and its AdaGrad
     sums are the next row; `biases[v]` is its bias and that bias's sum. With `mirrored`, each record

@@ -8,7 +8,7 @@ from crossgloss.kernels.compiling import kernel
 
 @kernel
 def huffman_paths(counts: Longs) -> tuple[Longs, Ints]:
-    """Give each word's path up to the root of a Huffman tree over `counts`, which must fall.
+    """Trace each word's path up to the root of a Huffman tree over `counts`, which must fall.
 
     Word w's path is `turns[starts[w]:starts[w + 1]]`, and a turn is 2 * inner node + branch.
     """

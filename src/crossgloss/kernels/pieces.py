@@ -59,7 +59,7 @@ def _is_spelt(table: PieceTable, piece: int, text: Bytes, start: int, stop: int)
 
 @kernel
 def number_pieces(text: Bytes, table: PieceTable, known: int) -> tuple[Ints, int]:
-    """Give the number of each piece, or LINE_END, and how many pieces the table now knows.
+    """Return the number of each piece, or LINE_END, and how many pieces the table now knows.
 
     `text` ends in white space. The table must have room for all of it to be new.
     """
@@ -105,3 +105,29 @@ def expand_pieces(numbers: Ints, word_starts: Longs, words: Ints) -> Ints:
             tokens[size] = words[place]
             size += 1
     return tokens
+
+
+@kernel
+def spell_ngrams(text: Bytes, shortest: int, longest: int) -> tuple[Bytes, Longs]:
+    """Write the n-grams of each line of `text`, a space after each, and count those of each line.
+
+    They come by length and then by place. The lines hold no other white space.
+    """
+    spelt = np.empty(len(text) * (longest + 3) * longest // 2 + 1, np.uint8)
+    letters, counts = np.empty(len(text) + 1, np.int64), np.zeros(len(text), np.int64)
+    size = lines = found = 0
+    for at in range(len(text)):
+        letters[found] = at
+        found += text[at] & 0xC0 != 0x80
+        if text[at] != _LF:
+            continue
+        for length in range(shortest, longest + 1):
+            for first in range(found - length):
+                for byte in range(letters[first], letters[first + length]):
+                    spelt[size] = text[byte]
+                    size += 1
+                spelt[size] = _SPACE
+                size += 1
+                counts[lines] += 1
+        lines, found = lines + 1, 0
+    return spelt[:size], counts[:lines]

@@ -1,4 +1,4 @@
-"""All the chance in training: which words are kept, how far windows reach, and the noise.
+"""All the chance in training: which words are kept, how far windows reach, and negative samples.
 
 It is drawn ahead, so that the training kernels are plain functions of their arrays and can fetch
 rows before they need them.
@@ -13,13 +13,16 @@ from crossgloss.kernels.compiling import inner, kernel
 LINE_END = -1
 """Stands between the lines of an encoded corpus. No window crosses it."""
 
+REUSE_GAP = 12
+"""How many windows after one use a negative sample has its next."""
+
 CERTAIN = 1 << 32
 """A probability of 1, in the whole numbers that random bits are compared with."""
 
 
 @inner
 def random_bits(seed: int, index: int) -> tuple[int, int]:
-    """Give two 32-bit numbers: draw `index` of the SplitMix64 stream that starts at `seed`."""
+    """Draw two 32-bit numbers: item `index` of the SplitMix64 stream that starts at `seed`."""
     bits = np.uint64(seed) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -31,7 +34,7 @@ def random_bits(seed: int, index: int) -> tuple[int, int]:
 def draw_windows(
     tokens: Ints, keep: Longs, window: int, shrink: bool, seed: int
 ) -> tuple[Ints, Ints, Ints]:
-    """Drop words by their chance to `keep`, then give those left with each one's window.
+    """Drop words by their chance to `keep`, then return those left with each one's window.
 
     A window is a start and a stop among the words left. With `shrink`, its radius is uniform in
     1 to `window`.
@@ -57,31 +60,52 @@ def draw_windows(
     return words[:kept], starts[:kept], stops[:kept]
 
 
-@kernel
 def alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """Prepare weights for `draw_noise` by Vose's method: each word's share, itself, its alias."""
+    """Prepare weights for `draw_negatives`, by Vose's method: a share, a word and its alias."""
     shares = weights * (len(weights) / weights.sum())
     table = np.empty((len(weights), 3), np.uint32)
     table[:, 0] = CERTAIN - 1
     table[:, 1] = table[:, 2] = np.arange(len(weights))
-    small = [word for word in range(len(weights)) if shares[word] < 1]
-    large = [word for word in range(len(weights)) if shares[word] >= 1]
-    while small and large:
-        word, alias = small.pop(), large[-1]
-        table[word, 0] = shares[word] * (CERTAIN - 1)
-        table[word, 2] = alias
-        shares[alias] = max(shares[alias] + shares[word] - 1, 0.0)
-        if shares[alias] < 1:
-            small.append(large.pop())
+    small, large = np.flatnonzero(shares < 1), np.flatnonzero(shares >= 1)
+    _pair_off(shares, np.append(small, 0), len(small), large, table)
     return table
 
 
 @kernel
-def draw_noise(table: NDArray[np.uint32], positions: int, negative: int, seed: int) -> Ints:
-    """Draw `negative` noise words for each position."""
-    noise = np.empty(positions * negative, np.int32)
-    for index in range(len(noise)):
-        place, chance = random_bits(seed, index)
-        word = place * len(table) >> 32
-        noise[index] = table[word, 1 + (chance > table[word, 0])]
-    return noise.reshape(positions, negative)
+def _pair_off(
+    shares: NDArray[np.float64], small: Longs, smalls: int, large: Longs, table: NDArray[np.uint32]
+) -> None:
+    """Fill up each small share from a large one. Both lists are stacks."""
+    larges = len(large)
+    while smalls and larges:
+        smalls -= 1
+        word, alias = small[smalls], large[larges - 1]
+        table[word, 0] = shares[word] * (CERTAIN - 1)
+        table[word, 2] = alias
+        shares[alias] = max(shares[alias] + shares[word] - 1, 0.0)
+        if shares[alias] < 1:
+            small[smalls] = alias
+            smalls, larges = smalls + 1, larges - 1
+
+
+@kernel
+def draw_negatives(
+    table: NDArray[np.uint32], positions: int, negative: int, fresh: int, seed: int
+) -> Ints:
+    """Give each position `negative` negative samples, of which the first `fresh` are new draws.
+
+    The others are the first ones of the position `REUSE_GAP` earlier. Their rows are still in the
+    cache, and their contexts are other words.
+    """
+    samples = np.empty((positions, negative), np.int32)
+    for position in range(positions):
+        drawn = negative if position < REUSE_GAP else fresh
+        for draw in range(drawn):
+            place, chance = random_bits(seed, position * negative + draw)
+            word = np.uint64(place * len(table) >> 32)
+            samples[position, draw] = table[word, np.uint64(1 + (chance > table[word, 0]))]
+    for position in range(REUSE_GAP, positions):
+        row, earlier = np.uint64(position), np.uint64(position - REUSE_GAP)
+        for draw in range(negative - fresh):
+            samples[row, np.uint64(fresh + draw)] = samples[earlier, draw]
+    return samples

@@ -18,7 +18,10 @@ from crossgloss.kernels.compiling import LANES
 STRIDE = 4 * LANES
 """The bytes from one pack of a row to the next."""
 
-SUMS = 8
+WIDE = 2 * STRIDE if LANES == 16 else STRIDE
+"""The bytes of a wide pack: two registers where the CPU has 32 of them, and otherwise one."""
+
+SUMS = 16
 """The width of what `sums` gives, whatever the width of the CPU."""
 
 CACHE_LINE = 64
@@ -131,20 +134,57 @@ def rough_inverse_root(_: Any, pack: Any) -> _Typing:
     return _lanewise((pack,), emit)
 
 
-def _loader(pack: _PackType) -> Callable[..., Any]:
+def _pointer(builder: Any, row: Any, at: Any, kind: Any) -> Any:
+    """With the two terms kept apart, LLVM indexes all the rows of a loop by one counter."""
+    place = builder.gep(builder.inttoptr(row, cgutils.voidptr_t), [at])
+    return builder.bitcast(place, kind.as_pointer())
+
+
+@intrinsic
+def load_like(_: Any, like: Any, row: Any, at: Any) -> _Typing:
+    """Read a pack as wide as `like`, `at` bytes into a row."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
-        pointer = builder.inttoptr(values[0], ir.VectorType(_FLOAT, pack.width).as_pointer())
+        return builder.load(_pointer(builder, values[1], values[2], values[0].type), align=4)
+
+    return like(like, types.int64, types.int64), generate
+
+
+@intrinsic
+def store_at(_: Any, row: Any, at: Any, pack: Any) -> _Typing:
+    """Write a pack of any width, `at` bytes into a row."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> None:
+        builder.store(values[2], _pointer(builder, values[0], values[1], values[2].type), align=4)
+
+    return types.void(types.int64, types.int64, pack), generate
+
+
+def _zeros(width: int) -> Callable[..., Any]:
+    @intrinsic
+    def make(_: Any) -> _Typing:
+        return _PackType(width)(), lambda *_: ir.VectorType(_FLOAT, width)(None)
+
+    return make
+
+
+zeros, wide_zeros, zero_sums = _zeros(LANES), _zeros(WIDE // 4), _zeros(SUMS)
+
+
+def _loader(kind: Any) -> Callable[..., Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        pointer = builder.inttoptr(values[0], context.get_value_type(kind).as_pointer())
         return builder.load(pointer, align=4)
 
     @intrinsic
-    def load_pack(_: Any, address: Any) -> _Typing:
-        return pack(types.int64), generate
+    def load_one(_: Any, address: Any) -> _Typing:
+        return kind(types.int64), generate
 
-    return load_pack
+    return load_one
 
 
-load = _loader(_NATIVE)
-load_sums = _loader(_PackType(SUMS))
+load, load_sums = _loader(_NATIVE), _loader(_PackType(SUMS))
+load_number, load_address = _loader(types.float32), _loader(types.int64)
 
 
 @intrinsic
@@ -170,20 +210,20 @@ def store(_: Any, address: Any, pack: Any) -> _Typing:
 
 @intrinsic
 def prefetch(_: Any, address: Any) -> _Typing:
-    """Start to bring the cache line at an address closer, without waiting for it."""
+    """Start to bring the cache line at an address closer, and to own it, without waiting."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         pointer = builder.inttoptr(values[0], cgutils.voidptr_t)
-        builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])
+        builder.call(function, [pointer, _INT(1), _INT(3), _INT(1)])
 
     return types.void(types.int64), generate
 
 
 @intrinsic
 def address_of(_: Any, array: Any) -> _Typing:
-    """Give the address of an array's first element. The caller must keep the array alive."""
+    """Take the address of an array's first element. The caller must keep the array alive."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
         data = context.make_array(array)(context, builder, values[0]).data
@@ -194,25 +234,53 @@ def address_of(_: Any, array: Any) -> _Typing:
 
 @intrinsic
 def sums(_: Any, packs: Any) -> _Typing:
-    """Add up each of at most eight packs at once: lane i of the result is the sum of pack i."""
+    """Add up each of at most 16 packs at once: lane i of the result is the sum of pack i."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
-        level = cgutils.unpack_tuple(builder, values[0])
-        level += level[-1:] * (SUMS - len(level))
+        level, step = cgutils.unpack_tuple(builder, values[0]), 1
         # Each round adds lanes `step` apart, and keeps a's sums and b's in alternate groups.
-        for step in (1, 2, 4) if LANES > 4 else (1, 2):
+        while step < LANES:
             own = [lane + LANES * bool(lane & step) for lane in range(LANES)]
             partner = [lane ^ step for lane in own]
             level = [
                 builder.fadd(_shuffle(builder, a, b, own), _shuffle(builder, a, b, partner))
-                for a, b in zip(level[::2], level[1::2], strict=True)
+                for a, b in zip(level[::2], [*level[1::2], level[-1]], strict=False)
             ]
-        low = _shuffle(builder, level[0], level[-1], range(SUMS))
-        if LANES <= SUMS:
-            return low
-        return builder.fadd(low, _shuffle(builder, level[0], level[0], range(SUMS, LANES)))
+            step *= 2
+        while step < SUMS:
+            pairs = zip(level[::2], [*level[1::2], level[-1]], strict=False)
+            level, step = [_shuffle(builder, a, b, range(2 * step)) for a, b in pairs], 2 * step
+        return level[0]
 
     return _PackType(SUMS)(packs), generate
+
+
+def lane_picker(lanes: Sequence[int | None]) -> Callable[..., Any]:
+    """Make a function that gives these lanes of a pack of sums, with 0 for None and the rest."""
+    picked = [SUMS if lane is None else lane for lane in lanes] + [SUMS] * (SUMS - len(lanes))
+
+    @intrinsic
+    def pick(_: Any, pack: Any) -> _Typing:
+        return _lanewise((pack,), lambda builder, x: _shuffle(builder, x, x.type(None), picked))
+
+    return pick
+
+
+@intrinsic
+def split_exponent(_: Any, pack: Any) -> _Typing:
+    """Write positive numbers as m * 2 ** e, with m from 1 to 2, and give m and e."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+        def each(number: int) -> Any:
+            return ir.VectorType(_INT, pack.width)([number] * pack.width)
+
+        bits = builder.bitcast(values[0], each(0).type)
+        mantissa = builder.or_(builder.and_(bits, each(0x7FFFFF)), each(0x3F800000))
+        exponent = builder.sub(builder.lshr(bits, each(23)), each(127))
+        both = builder.bitcast(mantissa, values[0].type), builder.sitofp(exponent, values[0].type)
+        return context.make_tuple(builder, signature.return_type, both)
+
+    return types.UniTuple(pack, 2)(pack), generate
 
 
 def _reduction(emit: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,12 +6,29 @@ import numpy as np
 
 from crossgloss.arrays import Floats, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
-from crossgloss.kernels.logistic import Block, train_block, train_single
-from crossgloss.kernels.rows import add, clear, prefetch_row, row_address
-from crossgloss.kernels.simd import STRIDE, broadcast, load, store
+from crossgloss.kernels.logistic import (
+    OUTPUTS,
+    Task,
+    new_workspace,
+    summed_loss,
+    train_block,
+    train_single,
+)
+from crossgloss.kernels.rows import add_to_each, aligned_zeros, average, clear, row_address
+from crossgloss.kernels.simd import (
+    CACHE_LINE,
+    STRIDE,
+    SUMS,
+    address_of,
+    load,
+    load_address,
+    prefetch,
+    store,
+)
 
-_INPUTS_AHEAD = 6
-_OUTPUTS_AHEAD = 2
+_INPUTS_AHEAD = 8
+_OUTPUTS_AHEAD = 3
+_LISTS = 4
 
 
 class Windows(NamedTuple):
@@ -20,85 +37,88 @@ class Windows(NamedTuple):
     words: Ints
     starts: Ints
     stops: Ints
-    noise: Ints
+    negatives: Ints
     rates: Floats
 
 
-class Inputs(NamedTuple):
-    """Where contexts are read from. Position i has row `rows[i]` of `table`."""
-
-    table: Floats
-    rows: Ints
-    position_weights: Floats
-    """LBL's row for each offset from -window to window. No rows means word2vec."""
-    pooled: bool
-    """Whether the context predicts as one vector (CBOW) or word by word (skip-gram)."""
-
-
 class Outputs(NamedTuple):
-    """What a centre word is told apart by: noise words, a Huffman path, or both."""
+    """What a centre word is told apart by: negative samples, a Huffman path, or both."""
 
     words: Floats
     nodes: Floats
+    top_nodes: Floats
+    """Stands in for as many of the last `nodes`, which are those nearest the root."""
     path_starts: Longs
     turns: Ints
+    most: int
+    """How many outputs a window can have."""
+
+
+class Shape(NamedTuple):
+    """How a context predicts."""
+
+    pooled: bool
+    """As one vector (CBOW), or else word by word (skip-gram)."""
+    position_weights: Floats
+    """LBL's row for each offset from -window to window. No rows means word2vec."""
 
 
 @inner
 def _list_outputs(
-    windows: Windows, outputs: Outputs, centre: int, rows: Longs, signs: Floats
+    windows: Windows, outputs: Outputs, centre: np.uint64, rows: Longs, signs: Floats
 ) -> int:
-    word = windows.words[centre]
-    count = 0
-    if windows.noise.shape[1]:
-        rows[0] = row_address(outputs.words, word)
-        signs[0] = 1
-        count = 1
-    for draw in range(windows.noise.shape[1]):
-        noise = windows.noise[centre, draw]
-        rows[count] = row_address(outputs.words, noise)
-        signs[count] = 0 if noise == word else -1
-        count += 1
+    """List a window's outputs after place 0, those least likely to be in the cache first."""
+    word, one = np.uint64(windows.words[centre]), np.uint64(1)
+    count = one
+    if windows.negatives.shape[1]:
+        rows[1], signs[1] = row_address(outputs.words, windows.words[centre]), 1
+        count += one
+    for draw in range(windows.negatives.shape[1]):
+        sample = windows.negatives[centre, draw]
+        rows[count] = row_address(outputs.words, sample)
+        signs[count] = np.float32(sample == windows.words[centre]) - np.float32(1)
+        count += one
     if len(outputs.turns):
-        for place in range(outputs.path_starts[word], outputs.path_starts[word + 1]):
-            turn = outputs.turns[place]
-            rows[count] = row_address(outputs.nodes, turn >> 1)
+        first_top = len(outputs.nodes) - len(outputs.top_nodes)
+        low, top = row_address(outputs.nodes, 0), row_address(outputs.top_nodes, -first_top)
+        for turn in outputs.turns[outputs.path_starts[word] : outputs.path_starts[word + one]]:
+            node = turn >> 1
+            rows[count] = (low if node < first_top else top) + node * outputs.nodes.strides[0]
             signs[count] = 1 - 2 * (turn & 1)
-            count += 1
-    return count
+            count += one
+    # A spare row fills up the last six, with no effect.
+    for padding in range(OUTPUTS - 1):
+        rows[count + np.uint64(padding)] = rows[len(rows) - 1]
+        signs[count + np.uint64(padding)] = 0
+    return np.int64(count) - 1  # type: ignore[return-value]
 
 
 @inner
-def _list_contexts(windows: Windows, inputs: Inputs, centre: int, block: Block) -> int:
-    start = windows.starts[centre]
-    count = windows.stops[centre] - start - 1
-    for index in range(count):
-        position = start + index + (start + index >= centre)
-        block.inputs[index] = row_address(inputs.table, inputs.rows[np.uint64(position)])
-    return int(count)
+def _fetch_paths(words: Ints, outputs: Outputs, centre: int, last: int) -> None:
+    """Fetch what `_list_outputs` will read: first where a path is, and later the path."""
+    far, near = words[np.uint64(min(centre + 9, last))], words[np.uint64(min(centre + 6, last))]
+    prefetch(address_of(outputs.path_starts) + 8 * far)
+    path = address_of(outputs.turns) + 4 * outputs.path_starts[np.uint64(near)]
+    prefetch(path)
+    prefetch(path + CACHE_LINE)
 
 
 @inner
-def _cbow(block: Block, contexts: int, outputs: int, rate: float, scratch: Floats) -> float:
-    length = scratch.strides[0]
+def _cbow(task: Task, contexts: int, count: int, scratch: Floats) -> None:
     mean, change = row_address(scratch, 0), row_address(scratch, 1)
-    share = broadcast(1 / contexts)
-    for at in range(0, length, STRIDE):
-        total = broadcast(0)
-        for index in range(contexts):
-            total += load(block.inputs[index] + at)
-        store(mean + at, total * share)
-    loss = train_single(block, mean, change, outputs, rate, length)
+    average(mean, contexts, count, task.length)
+    train_single(task, mean, change)
     # As in word2vec, each word gets the whole change and not its share of the mean.
-    for index in range(contexts):
-        add(block.inputs[index], change, 1, length)
-    return loss
+    add_to_each(contexts, count, change, task.length)
 
 
 @inner
-def _weights_row(weights: Floats, before: int, index: int) -> int:
-    """Locate the weights of context word `index`, when `before` of them precede the centre."""
-    return row_address(weights, len(weights) // 2 - before + index + (index >= before))
+def _context(window: int, weights: Floats, before: int, index: int) -> tuple[int, int]:
+    """Locate context word `index` and its weights, when `before` of them precede the centre."""
+    place = index + (index >= before)
+    return load_address(window + 8 * place), row_address(
+        weights, len(weights) // 2 - before + place
+    )
 
 
 @inner
@@ -113,90 +133,117 @@ def _pass_through_weights(vector: int, weights: int, new: int, old: int, length:
 
 @inner
 def _lbl_cbow(
-    block: Block,
-    contexts: int,
-    outputs: int,
-    rate: float,
-    scratch: Floats,
-    weights: Floats,
-    before: int,
-) -> float:
-    length = scratch.strides[0]
+    task: Task, window: int, count: int, scratch: Floats, weights: Floats, before: int
+) -> None:
     total, change, zeros = row_address(scratch, 0), row_address(scratch, 1), row_address(scratch, 2)
-    clear(total, length)
-    for index in range(contexts):
-        vector, row = block.inputs[index], _weights_row(weights, before, index)
-        for at in range(0, length, STRIDE):
+    clear(total, task.length)
+    for index in range(count):
+        vector, row = _context(window, weights, before, index)
+        for at in range(0, task.length, STRIDE):
             store(total + at, load(total + at) + load(row + at) * load(vector + at))
-    loss = train_single(block, total, change, outputs, rate, length)
-    for index in range(contexts):
-        row = _weights_row(weights, before, index)
-        _pass_through_weights(block.inputs[index], row, change, zeros, length)
-    return loss
+    train_single(task, total, change)
+    for index in range(count):
+        vector, row = _context(window, weights, before, index)
+        _pass_through_weights(vector, row, change, zeros, task.length)
 
 
 @inner
 def _lbl_skipgram(
-    block: Block,
-    contexts: int,
-    outputs: int,
-    rate: float,
-    scratch: Floats,
-    weights: Floats,
-    before: int,
-) -> float:
-    length = scratch.strides[0]
-    vectors = block.inputs[contexts:]
-    for index in range(contexts):
-        vector, row = block.inputs[index], _weights_row(weights, before, index)
-        product = row_address(scratch, 2 * index)
-        for at in range(0, length, STRIDE):
+    task: Task, window: int, count: int, products: Longs, weights: Floats, before: int
+) -> None:
+    """Each of `products` is two rows: one that is trained, and what it was before."""
+    for index in range(count):
+        vector, row = _context(window, weights, before, index)
+        for at in range(0, task.length, STRIDE):
             value = load(row + at) * load(vector + at)
-            store(product + at, value)
-            store(product + length + at, value)
-        vectors[index], block.inputs[index] = vector, product
-    loss = train_block(block, contexts, outputs, rate, length)
-    for index in range(contexts):
-        product, row = block.inputs[index], _weights_row(weights, before, index)
-        _pass_through_weights(vectors[index], row, product, product + length, length)
-    return loss
+            store(products[index] + at, value)
+            store(products[index] + task.length + at, value)
+    train_block(task, address_of(products), count)
+    for index in range(count):
+        vector, row = _context(window, weights, before, index)
+        new = products[index]
+        _pass_through_weights(vector, row, new, new + task.length, task.length)
+
+
+class _Memory(NamedTuple):
+    """One thread's working memory."""
+
+    scratch: Floats
+    products: Longs
+    workspace: Floats
+    rows: Longs
+    """The outputs of the next few windows are listed already, so that they can be fetched."""
+    signs: Floats
+    counts: Longs
+
+
+@inner
+def _train_each(
+    windows: Windows,
+    start: int,
+    stop: int,
+    inputs: Longs,
+    outputs: Outputs,
+    shape: Shape,
+    memory: _Memory,
+) -> int:
+    scratch, products, workspace, rows, signs, counts = memory
+    weights, last = shape.position_weights, len(windows.words) - 1
+    examples = 0
+    for centre in range(start - _OUTPUTS_AHEAD, stop):
+        coming, own = (centre + _OUTPUTS_AHEAD) & (_LISTS - 1), centre & (_LISTS - 1)
+        ahead = np.uint64(min(centre + _OUTPUTS_AHEAD, last))
+        counts[coming] = _list_outputs(windows, outputs, ahead, rows[coming], signs[coming])
+        rows[coming, 0] = inputs[np.uint64(min(centre + _INPUTS_AHEAD, last))]
+        if len(outputs.turns):
+            _fetch_paths(windows.words, outputs, centre, last)
+        if centre < start:
+            continue
+        here = np.uint64(centre)
+        first = np.uint64(windows.starts[here])
+        count, before = (
+            windows.stops[here] - np.int64(first) - 1,
+            centre - int(windows.starts[here]),
+        )
+        if count == 0:
+            continue
+        listed = row_address(rows, own) + 8, row_address(signs, own) + 4, counts[own]
+        upcoming, length = row_address(rows, coming), scratch.strides[0]
+        task = Task(*listed, upcoming, windows.rates[here], length, address_of(workspace))
+        window = address_of(inputs) + 8 * np.int64(first)
+        if len(weights) and shape.pooled:
+            _lbl_cbow(task, window, count, scratch, weights, before)
+        elif len(weights):
+            _lbl_skipgram(task, window, count, products, weights, before)
+        else:
+            # With the first word in the centre's place, the contexts stand in one run.
+            centre_row, inputs[here] = inputs[here], inputs[first]
+            if shape.pooled:
+                _cbow(task, window + 8, count, scratch)
+            else:
+                train_block(task, window + 8, count)
+            inputs[here] = centre_row
+        examples += 1 if shape.pooled else count
+    return examples
 
 
 @kernel
 def train_windows(
-    windows: Windows,
-    start: int,
-    stop: int,
-    inputs: Inputs,
-    outputs: Outputs,
-    block: Block,
-    scratch: Floats,
+    windows: Windows, start: int, stop: int, inputs: Longs, outputs: Outputs, shape: Shape
 ) -> tuple[float, int]:
-    """Predict the words from `start` to `stop`. Give the summed loss and the number of examples.
+    """Predict the words from `start` to `stop`. Return the summed loss and the number of examples.
 
-    For each word that a context can hold, `block` has two inputs and `scratch` two rows of zeros.
+    `inputs` has the address of the row at each position.
     """
-    weights = inputs.position_weights
-    last = len(windows.words) - 1
-    loss, examples = 0.0, 0
-    for centre in range(start, stop):
-        entering = inputs.rows[min(centre + _INPUTS_AHEAD, last)]
-        prefetch_row(row_address(inputs.table, entering), scratch.strides[0])
-        _list_outputs(
-            windows, outputs, min(centre + _OUTPUTS_AHEAD, last), block.upcoming, block.signs
-        )
-        contexts = _list_contexts(windows, inputs, centre, block)
-        if contexts == 0:
-            continue
-        targets = _list_outputs(windows, outputs, centre, block.outputs, block.signs)
-        rate, before = windows.rates[centre], centre - windows.starts[centre]
-        if len(weights) and inputs.pooled:
-            loss += _lbl_cbow(block, contexts, targets, rate, scratch, weights, before)
-        elif len(weights):
-            loss += _lbl_skipgram(block, contexts, targets, rate, scratch, weights, before)
-        elif inputs.pooled:
-            loss += _cbow(block, contexts, targets, rate, scratch)
-        else:
-            loss += train_block(block, contexts, targets, rate, scratch.strides[0])
-        examples += 1 if inputs.pooled else contexts
-    return loss, examples
+    if start == stop:
+        return 0.0, 0
+    places, width = shape.position_weights.shape
+    scratch = aligned_zeros(4 + 2 * places, width)
+    products = np.empty(places, np.int64)
+    for place in range(places):
+        products[place] = row_address(scratch, 2 * place)
+    rows = np.full((_LISTS, outputs.most + SUMS), row_address(scratch, len(scratch) - 1))
+    signs, counts = np.zeros(rows.shape, np.float32), np.zeros(_LISTS, np.int64)
+    memory = _Memory(scratch, products, new_workspace(), rows, signs, counts)
+    examples = _train_each(windows, start, stop, inputs, outputs, shape, memory)
+    return summed_loss(memory.workspace), examples

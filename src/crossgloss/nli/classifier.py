@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
-from crossgloss.arrays import Doubles
+from crossgloss.arrays import Doubles, Floats
 from crossgloss.highlights.attribution import Attribution
 from crossgloss.highlights.selection import Selection
+from crossgloss.nli.options import DEFAULT_MODEL as DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 from crossgloss.vectors.vectors import Vectors
 
-DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 MAX_BATCH = 64
 # With vectors for a smaller share of the words, the text is likely in another language.
 POOR_COVERAGE = 0.7
@@ -26,12 +26,14 @@ class Traits:
 
     A call of a `costly` model takes tens of milliseconds. `unknown_word` stands for a hidden word.
     `selections` holds the rule tuned for this model under the name of each method that has one.
+    `fingerprint` names its weights, where they can be read.
     """
 
     name: str
     costly: bool = False
     unknown_word: str = "UNK"
     selections: Mapping[str, Selection] = field(default_factory=dict)
+    fingerprint: str = ""
 
 
 @runtime_checkable
@@ -42,7 +44,7 @@ class Classifier(Protocol):
     traits: Traits
 
     def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Doubles:
-        """Give a row for each pair and a column for each label. A sentence may be empty."""
+        """Return a row for each pair and a column for each label. A sentence may be empty."""
 
 
 @runtime_checkable
@@ -57,7 +59,7 @@ class HasLimit(Protocol):
     good_premise_pieces: int
 
     def count_pieces(self, text: str) -> int:
-        """Give the length of a text as the model counts it."""
+        """Return the length of a text as the model counts it."""
 
 
 @runtime_checkable
@@ -86,12 +88,32 @@ class HasTagger(Protocol):
         """Score tokens by the probability that a person marks them."""
 
 
+@dataclass(frozen=True)
+class Inspection:
+    """One pass over a pair: each label's log-probability, and what the model held inside.
+
+    `states` has a row for each token of the hypothesis, and `summary` is the state of the whole.
+    """
+
+    log_probabilities: Doubles
+    states: Floats | None = None
+    summary: Floats | None = None
+
+
+@runtime_checkable
+class HasStates(Protocol):
+    """A model whose inner states can be read."""
+
+    def inspect(self, pairs: Sequence[Pair]) -> list[Inspection]:
+        """Read each pair once, with no padding and no gradient."""
+
+
 @runtime_checkable
 class ScoresVariants(Protocol):
     """A model with a fast way to judge many versions of one sentence against the other."""
 
     def variant_scorer(self, pair: Pair, side: int) -> Callable[[Sequence[Sequence[str]]], Doubles]:
-        """Give a function from token lists, each in place of sentence `side`, to probabilities."""
+        """A function from token lists, each in place of sentence `side`, to probabilities."""
 
 
 @runtime_checkable
@@ -101,10 +123,10 @@ class ReadsVectors(Protocol):
     vectors: Vectors
 
     def with_vectors(self, vectors: Vectors) -> Classifier:
-        """Give the same model, reading through other vectors that lie in the same space."""
+        """Return the same model, reading through other vectors that lie in the same space."""
 
     def unknown_words(self, words: Sequence[str]) -> list[str]:
-        """Give those of the words that have no vector, and so mean nothing to the model."""
+        """Return those of the words that have no vector, and so mean nothing to the model."""
 
 
 def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

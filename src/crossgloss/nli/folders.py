@@ -1,5 +1,6 @@
 """Our own model folders: `crossgloss.json`, `weights.safetensors` and, if needed, `vectors/`."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -12,17 +13,17 @@ from safetensors.torch import load_file, save
 from torch import nn
 
 from crossgloss.errors import InputError
+from crossgloss.files.manifest import read_manifest, write_manifest
 from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier, Traits
-from crossgloss.nli.lexicon import Lexicon
-from crossgloss.nli.networks.aligned import AlignedNetwork
-from crossgloss.nli.networks.lstm import LstmNetwork
-from crossgloss.nli.word_model import WordClassifier
-from crossgloss.text.manifest import read_manifest, write_manifest
+from crossgloss.nli.word_models.aligned import AlignedNetwork
+from crossgloss.nli.word_models.classifier import WordClassifier
+from crossgloss.nli.word_models.lexicon import Lexicon
+from crossgloss.nli.word_models.lstm import LstmNetwork
 from crossgloss.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
-    from crossgloss.nli.checkpoints import Checkpoint
+    from crossgloss.nli.hub.checkpoints import Pretrained
 
 ARCHITECTURES: dict[str, type[LstmNetwork | AlignedNetwork]] = {
     network.architecture: network for network in (LstmNetwork, AlignedNetwork)
@@ -57,14 +58,14 @@ def read_model(folder: Path, device: torch.device) -> Classifier:
             vectors.dim, len(labels), manifest["tagger"], manifest["hidden"]
         )
         network.load_state_dict(load_file(folder / _WEIGHTS))
-        traits = Traits(str(folder), selections=_selections(manifest))
+        traits = Traits(str(folder), selections=_selections(manifest), fingerprint=_digest(folder))
         return WordClassifier(network.to(device).eval(), Lexicon(vectors), labels, traits)
 
 
-def with_shipped_head(checkpoint: "Checkpoint", device: torch.device) -> Classifier:
+def with_shipped_head(checkpoint: "Pretrained", device: torch.device) -> Classifier:
     """Wrap a checkpoint, adding the package's tagger if it was fitted on these very weights."""
-    from crossgloss.nli.hub import HubClassifier
-    from crossgloss.nli.hub_tagger import fingerprint
+    from crossgloss.nli.hub.checkpoints import fingerprint
+    from crossgloss.nli.hub.classifier import HubClassifier
 
     manifest = read_manifest(_SHIPPED_HEAD, KIND, _FORMAT)
     if manifest["base"]["fingerprint"] != fingerprint(checkpoint):
@@ -73,8 +74,7 @@ def with_shipped_head(checkpoint: "Checkpoint", device: torch.device) -> Classif
 
 
 def _read_head(folder: Path, manifest: Mapping[str, Any], device: torch.device) -> Classifier:
-    from crossgloss.nli.checkpoints import load_checkpoint
-    from crossgloss.nli.hub_tagger import fingerprint
+    from crossgloss.nli.hub.checkpoints import fingerprint, load_checkpoint
 
     base = manifest["base"]
     checkpoint = load_checkpoint(base["name"], manifest["labels"], base["revision"])
@@ -85,18 +85,24 @@ def _read_head(folder: Path, manifest: Mapping[str, Any], device: torch.device) 
 
 
 def _tagged(
-    checkpoint: "Checkpoint",
+    checkpoint: "Pretrained",
     folder: Path,
     manifest: Mapping[str, Any],
     device: torch.device,
     name: str,
 ) -> Classifier:
-    from crossgloss.nli.hub_tagger import TaggedHubClassifier
+    from crossgloss.nli.hub.tagger import TaggedHubClassifier
 
     classifier = TaggedHubClassifier(checkpoint, device)
     classifier.head.load_state_dict(load_file(folder / _WEIGHTS))
     classifier.traits = replace(classifier.traits, name=name, selections=_selections(manifest))
+    if folder != _SHIPPED_HEAD:
+        classifier.traits = replace(classifier.traits, fingerprint=_digest(folder))
     return classifier
+
+
+def _digest(folder: Path) -> str:
+    return hashlib.sha256((folder / _WEIGHTS).read_bytes()).hexdigest()[:16]
 
 
 def _selections(manifest: Mapping[str, Any]) -> dict[str, Selection]:

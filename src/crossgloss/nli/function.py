@@ -25,7 +25,7 @@ class FunctionClassifier:
         self._function = function
 
     def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Doubles:
-        """Give a row for each pair and a column for each label."""
+        """Return a row for each pair and a column for each label."""
         result = np.empty((len(premises), len(self.labels)))
         for start in range(0, len(premises), MAX_BATCH):
             rows = slice(start, start + MAX_BATCH)

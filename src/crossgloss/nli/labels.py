@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from crossgloss.errors import InputError
-from crossgloss.text.tables import column_key
+from crossgloss.files.tables import column_key
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
 NOT_ENTAILMENT = "not_entailment"
@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(r"(label)?\d*")
 
 
 def standard_label(name: str) -> str:
-    """Give our spelling of an NLI label. Any other name is only put into lower case."""
+    """Return our spelling of an NLI label. Any other name is only put into lower case."""
     return _SPELLINGS.get(column_key(name), name.strip().lower())
 
 
@@ -33,7 +33,7 @@ def model_labels(names: Sequence[str] | str) -> tuple[str, ...]:
     if any(_PLACEHOLDER.fullmatch(column_key(label)) for label in labels):
         raise InputError(
             f"the labels are called {', '.join(names)}, which does not say what they mean. Name "
-            "them in the model's order with --labels, such as entailment,neutral,contradiction."
+            "them in the model's order with `labels`, such as entailment,neutral,contradiction."
         )
     if len(set(labels)) < max(len(labels), 2):
         raise InputError(f"the labels are {', '.join(names)}; give two or more different names.")
@@ -53,5 +53,5 @@ def require_comparable(gold: Collection[str], labels: Sequence[str]) -> None:
         if not any(same_verdict(name, label) for label in labels):
             raise InputError(
                 f"a pair has the label {name!r}, and the model's labels are {', '.join(labels)}; "
-                "correct the file, or name the model's labels with --labels."
+                "correct the file, or name the model's labels with `labels`."
             )

@@ -6,20 +6,21 @@ from os import fspath
 from pathlib import Path
 from typing import TypeAlias
 
-from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
-
 from crossgloss.errors import InputError
+from crossgloss.files.manifest import MANIFEST
+from crossgloss.files.opening import FilePath
+from crossgloss.hub.fetching import require_model_name
 from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
 from crossgloss.nli.function import FunctionClassifier, ModelFunction
 from crossgloss.nli.labels import model_labels
-from crossgloss.text.files import FilePath
-from crossgloss.text.manifest import MANIFEST
+from crossgloss.nli.options import ModelOptions
+from crossgloss.options import takes
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
 Model: TypeAlias = FilePath | Classifier | ModelFunction
 
 
+@takes(ModelOptions)
 def load_classifier(
     model: Model = DEFAULT_MODEL,
     *,
@@ -27,32 +28,32 @@ def load_classifier(
     vectors: Vectors | FilePath | None = None,
     device: str = "cpu",
 ) -> Classifier:
-    """Load a hub model by name, a folder, or a function `(premises, hypotheses) -> probabilities`.
+    """Load an NLI model. The last one from the hub stays loaded between calls.
 
-    `labels` names the model's outputs in order. A function needs it, and so does a checkpoint
-    whose labels are called `LABEL_0` and so on. `vectors` lets a model that was trained over word
-    vectors read another language. The last hub model stays loaded between calls.
+    Args:
+        model: A name on the hub, a folder, or a function from premises and hypotheses to
+            probabilities.
+        labels: The model's outputs in order. A function needs them, and so does a checkpoint
+            whose labels are called `LABEL_0` and so on.
+
+    Returns:
+        The model, with its `labels` and a method `probabilities`.
+
+    Example:
+        ```python
+        model = crossgloss.load_classifier()
+        model.probabilities(["A dog runs."], ["An animal moves."])
+        ```
     """
     classifier = _load(model, None if labels is None else model_labels(labels), device)
     if vectors is None:
         return classifier
     if not isinstance(classifier, ReadsVectors):
         raise InputError(
-            f"{classifier.traits.name} does not read word vectors. Give --vectors with a model "
-            "from `nli train --vectors`, or with --method anchors."
+            f"{classifier.traits.name} does not read word vectors. Give `vectors` with a model "
+            "from `nli train --vectors`, or with `method` anchors."
         )
     return classifier.with_vectors(as_vectors(vectors))
-
-
-def require_model_name(name: str) -> None:
-    """Refuse what is neither a folder nor a possible name on the hub."""
-    if Path(name).is_file():
-        raise InputError("this is a file; give the model's folder, or its name on the hub.", name)
-    try:
-        if not Path(name).is_dir():
-            validate_repo_id(name)
-    except HFValidationError as error:
-        raise InputError("no such folder, and no hub model has such a name.", name) from error
 
 
 def _load(model: Model, labels: tuple[str, ...] | None, device: str) -> Classifier:
@@ -68,20 +69,20 @@ def _load(model: Model, labels: tuple[str, ...] | None, device: str) -> Classifi
         classifier = (_load_named if Path(name).is_dir() else _load_from_hub)(name, labels, device)
     if labels not in (None, classifier.labels):
         raise InputError(
-            f"this model's labels are {', '.join(classifier.labels)}; leave out --labels."
+            f"this model's labels are {', '.join(classifier.labels)}; leave out `labels`."
         )
     return classifier
 
 
 def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Classifier:
     # PyTorch and transformers take seconds to import, and a function needs neither.
+    from crossgloss.hub.devices import find_device
     from crossgloss.nli.folders import read_model, with_shipped_head
-    from crossgloss.nli.tensors import find_device
 
     place = find_device(device)
     if Path(name, MANIFEST).is_file():
         return read_model(Path(name), place)
-    from crossgloss.nli.checkpoints import load_checkpoint
+    from crossgloss.nli.hub.checkpoints import load_checkpoint
 
     return with_shipped_head(load_checkpoint(name, labels), place)
 

@@ -53,7 +53,7 @@ def focus(classifier: Classifier, pair: Pair) -> Focus:
 
 
 def window_size(model: HasLimit, hypothesis: str) -> int:
-    """Give the pieces of premise that may go with `hypothesis`, refusing one that is too long."""
+    """Return the pieces of premise that may go with `hypothesis`, refusing one that is too long."""
     length = model.count_pieces(hypothesis)
     longest = model.max_pieces - min(_SMALLEST_WINDOW, model.max_pieces // 2)
     if length > longest:
@@ -85,7 +85,7 @@ class WindowCutter:
     size: int
 
     def window(self, parts: Sequence[Passage], index: int) -> Passage:
-        """Give a sentence with as much of its `CONTEXT` as fits."""
+        """Return a sentence with as much of its `CONTEXT` as fits."""
         first = last = index
         for step in CONTEXT:
             start, end = min(first, index + step), max(last, index + step)

@@ -1,7 +1,9 @@
 """Show a checked text in a terminal, and on a page beside its evidence."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -17,11 +19,12 @@ from crossgloss.checking.claims import (
     Claim,
     Quote,
 )
+from crossgloss.files.opening import FilePath
 from crossgloss.highlights.explanation import Explanation, Sentence
+from crossgloss.report import tables
 from crossgloss.report.explanations import runs
-from crossgloss.report.pages import write_page
+from crossgloss.report.pages import render, write_page
 from crossgloss.report.terminal import literal
-from crossgloss.text.files import FilePath
 
 _COLOURS = {SUPPORTED: "green", CONTRADICTED: "red", NOT_FOUND: "yellow"}
 
@@ -46,40 +49,88 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
     """Lay out each claim above its passages. Nothing is told by colour alone."""
     for claim in checked.claims:
         grid = Table.grid(padding=(0, 2))
-        grid.add_column(width=12, no_wrap=True)
+        grid.add_column(width=17, no_wrap=True)
         grid.add_column(overflow="fold")
         colour = _COLOURS[claim.verdict]
         verdict = literal(claim.verdict.replace("_", " "), f"bold {colour}")
-        hypothesis = claim.explanation.hypothesis if claim.explanation else None
-        grid.add_row(verdict, _painted(claim.text, hypothesis, colour))
+        spans = [(span.start, span.end) for span in claim.unsupported]
+        parts = marked_parts(claim.text, claim.start, spans)
+        words = (literal(" ".join(p.split("\n")), f"underline {colour}" * on) for p, on in parts)
+        grid.add_row(verdict + literal(f" {claim.support:.0%}", "dim"), Text().join(words))
+        if spans:
+            blamed = " … ".join(" ".join(checked.text[a:b].split()) for a, b in spans)
+            grid.add_row(literal("unsupported", "dim"), literal(blamed, colour))
         for cited in _citations(claim):
             quote, explanation = cited.quote, cited.explanation
-            passage = literal(f"{quote.document.source}:{quote.line}  ", "dim")
+            place = " › ".join([quote.place, *quote.headings[-2:]])
             premise = explanation.premise if explanation else None
-            passage += _painted(quote.text, premise, _COLOURS[cited.verdict])
-            grid.add_row(literal(cited.heading, "dim"), passage)
-            if explanation:
+            passage = _painted(quote.text, premise, _COLOURS[cited.verdict])
+            grid.add_row(literal(cited.heading, "dim"), literal(f"{place}  ", "dim") + passage)
+            if explanation and explanation.method != "overlap":
                 sides = explanation.premise, explanation.hypothesis
-                words = "  |  ".join(", ".join(side.selected) or "-" for side in sides)
-                grid.add_row(literal("key words", "dim"), literal(words, "dim"))
+                key_words = "  |  ".join(", ".join(side.selected) or "-" for side in sides)
+                grid.add_row(literal("key words", "dim"), literal(key_words, "dim"))
         yield grid
         yield ""
-    yield f"{tally(checked.counts)}, in the opinion of {checked.model}."
+    if checked.passed_over:
+        reasons = Counter(span.reason for span in checked.passed_over)
+        yield "Passed over: " + ", ".join(f"{name} ({n})" for name, n in reasons.items()) + "."
+    yield f"{_summary(checked)}, in the opinion of {checked.model}."
 
 
 def write_checked_text(path: FilePath, checked: CheckedText) -> None:
-    """Write a self-contained page on which a click on a claim shows its passage."""
+    """Write a self-contained page on which a click on a claim shows its passages."""
+    write_page(path, "checked_text.html", **_page_values(checked))
+
+
+def checked_text_page(checked: CheckedText) -> str:
+    """Render the page that `write_checked_text` writes."""
+    return render("checked_text.html", **_page_values(checked))
+
+
+def notebook_parts(checked: CheckedText) -> Iterator[str | tables.Table]:
+    """List the claims with their support and their unsupported words."""
+    yield f"{_summary(checked)}."
+    rows = [
+        [
+            claim.text,
+            claim.verdict.replace("_", " "),
+            " … ".join(checked.text[span.start : span.end] for span in claim.unsupported),
+            "".join(cited.quote.place for cited in _citations(claim)[:1]),
+            f"{claim.support:.0%}",
+        ]
+        for claim in checked.claims
+    ]
+    yield tables.Table(["claim", "verdict", "unsupported", "passage", "support"], rows, "", 4)
+
+
+def marked_parts(
+    text: str, offset: int, spans: Iterable[tuple[int, int]]
+) -> Iterator[tuple[str, bool]]:
+    """Cut a text that begins at `offset` into parts, each inside the spans or outside."""
+    position = 0
+    for start, end in sorted(spans):
+        start, end = max(start - offset, position), max(end - offset, position)
+        yield text[position:start], False
+        yield text[start:end], True
+        position = end
+    yield text[position:], False
+
+
+def _summary(checked: CheckedText) -> str:
+    return f"Support {checked.support:.0%}: {tally(checked.counts)}"
+
+
+def _page_values(checked: CheckedText) -> dict[str, Any]:
     citations = [_citations(claim) for claim in checked.claims]
-    documents = list(dict.fromkeys(c.quote.document for cited in citations for c in cited))
-    write_page(
-        path,
-        "checked_text.html",
-        checked=checked,
-        citations=citations,
-        documents=documents,
-        summary=tally(checked.counts),
-        runs=runs,
-    )
+    return {
+        "checked": checked,
+        "citations": citations,
+        "documents": list(dict.fromkeys(c.quote.document for cited in citations for c in cited)),
+        "summary": _summary(checked),
+        "runs": runs,
+        "marked_parts": marked_parts,
+    }
 
 
 def _citations(claim: Claim) -> list[_Citation]:

@@ -2,26 +2,34 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from crossgloss.dictionary.decisions import require_no_lost_review
 from crossgloss.dictionary.entries import Dictionary
-from crossgloss.dictionary.extraction import ExtractedPair
-from crossgloss.dictionary.triangulation import PivotedPair
+from crossgloss.dictionary.seeds.extraction import ExtractedPair
+from crossgloss.dictionary.seeds.triangulation import PivotedPair
 from crossgloss.errors import InputError
+from crossgloss.files.json_lines import json_line
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file, require_output
+from crossgloss.files.tables import write_table
 from crossgloss.report.pages import write_page
-from crossgloss.text.files import FilePath
-from crossgloss.text.json_lines import json_line
-from crossgloss.text.output import replacing_file, require_output
 
-COLUMNS = ("source", "target", "rank", "cosine", "confidence", "frequency", "status", "forms")
-
-_NEEDS_QUOTES = re.compile(r'[\t\n\r"]')
+COLUMNS = (
+    "source",
+    "target",
+    "rank",
+    "cosine",
+    "confidence",
+    "frequency",
+    "status",
+    "forms",
+    "known",
+    "evidence",
+)
 
 
 def write_dictionary(dictionary: Dictionary, path: FilePath) -> None:
@@ -43,7 +51,7 @@ def write_pairs(pairs: Sequence[ExtractedPair] | Sequence[PivotedPair], path: Fi
     require_pairs_output(path)
     if not pairs:
         raise InputError("no pair passes the limits, so nothing was written; lower them.", path)
-    _write_table(path, [field.name for field in fields(pairs[0])], map(astuple, pairs))
+    write_table(path, [field.name for field in fields(pairs[0])], map(astuple, pairs))
 
 
 def require_pairs_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
@@ -58,25 +66,16 @@ def _rows(dictionary: Dictionary) -> Iterator[list[Any]]:
         described = entry.to_dict()
         for candidate in described["candidates"]:
             forms = ", ".join(entry.forms) if candidate["rank"] == 1 else ""
-            row = described | candidate | {"forms": forms}
+            row = (
+                described
+                | candidate
+                | {"forms": forms, "evidence": ", ".join(candidate["evidence"])}
+            )
             yield [row[column] for column in COLUMNS]
 
 
-def _write_table(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    with replacing_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines("\t".join(map(_cell, row)) + "\n" for row in chain([header], rows))
-
-
-def _cell(value: Any) -> str:
-    """Quote as CSV does. Python 3.11's `csv` leaves a carriage return bare if lines end in LF."""
-    if isinstance(value, float):
-        return f"{value:.4f}"
-    text = ", ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
 def _tsv(dictionary: Dictionary, path: FilePath) -> None:
-    _write_table(path, COLUMNS, _rows(dictionary))
+    write_table(path, COLUMNS, _rows(dictionary))
 
 
 def _jsonl(dictionary: Dictionary, path: FilePath) -> None:

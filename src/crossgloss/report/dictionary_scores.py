@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import RenderableType
-from rich.table import Table
 
-from crossgloss.dictionary.entries import Entry
+from crossgloss.dictionary.entries import Dictionary, Entry
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
 from crossgloss.errors import InputError
-from crossgloss.report.terminal import literal, percent, table
-from crossgloss.text.files import FilePath
-from crossgloss.text.output import replacing_file
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file
+from crossgloss.report.tables import Table
+from crossgloss.report.terminal import percent
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _VARIANT_NAMES = {
@@ -34,12 +34,22 @@ def entries_table(entries: Sequence[Entry]) -> Table:
         for entry in entries
         for rank, candidate in enumerate(entry.candidates, 1)
     ]
-    return table(["word", "translation", "", "cosine", "confidence"], rows, text_columns=3)
+    return Table(["word", "translation", "", "cosine", "confidence"], rows, text_columns=3)
+
+
+def entry_parts(entry: Entry) -> list[Table]:
+    """Draw one entry in a notebook."""
+    return [entries_table([entry])]
+
+
+def dictionary_parts(dictionary: Dictionary) -> list[str | Table]:
+    """Draw the first entries in a notebook."""
+    return [f"{len(dictionary.entries):,} entries", entries_table(dictionary.entries[:10])]
 
 
 def evaluation_tables(evaluation: DictionaryEvaluation) -> list[RenderableType]:
     """Lay out the precisions, the paper's cut-off table, and how the promises held."""
-    score, mapping = evaluation.score, evaluation.mapping
+    score = evaluation.score
     scores = {"any translation": score}
     scores |= {_VARIANT_NAMES[name]: variant for name, variant in evaluation.variants.items()}
     rows = [
@@ -50,16 +60,13 @@ def evaluation_tables(evaluation: DictionaryEvaluation) -> list[RenderableType]:
     rows.append(["any, of all test words", f"{score.words:,}", "", *of_all])
     headings = ["vocabulary", "gold", "expected", "P@1 95% interval", "P@1", "P@5"]
     return [
-        literal(
-            f"{mapping.method} mapping, {mapping.retrieval} retrieval; coverage "
-            f"{percent(score.coverage)} ({score.tested:,} of {score.words:,} test words)\n",
-            "bold",
-        ),
-        table(["counting", "words", "P@1 95% interval", *(f"P@{k}" for k in RANKS)], rows),
+        f"{_method(evaluation)}; coverage {percent(score.coverage)} "
+        f"({score.tested:,} of {score.words:,} test words)\n",
+        Table(["counting", "words", "P@1 95% interval", *(f"P@{k}" for k in RANKS)], rows),
         "",
-        table(["cosine ≥", *headings], [_row(f"{c.cosine:g}", c) for c in evaluation.cutoffs]),
+        Table(["cosine ≥", *headings], [_row(f"{c.cosine:g}", c) for c in evaluation.cutoffs]),
         "",
-        table(["promised", *headings], [_row(percent(c.promised), c) for c in evaluation.promises]),
+        Table(["promised", *headings], [_row(percent(c.promised), c) for c in evaluation.promises]),
     ]
 
 
@@ -87,9 +94,7 @@ def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
             cosines, [i[0] for i in intervals], [i[1] for i in intervals], alpha=0.15
         )
     upper.set(ylabel="precision, with 95% interval", ylim=(0, 1.02))
-    upper.set_title(
-        f"{evaluation.mapping.method} mapping, {evaluation.mapping.retrieval} retrieval"
-    )
+    upper.set_title(_method(evaluation))
     upper.yaxis.set_major_formatter(PercentFormatter(1))
     upper.legend(frameon=False, loc="lower right")
     lower.plot(cosines, [cutoff.vocabulary for cutoff in cutoffs], marker="o", color="0.35")
@@ -100,6 +105,12 @@ def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
         axes.grid(axis="y", alpha=0.3)
     with replacing_file(path) as draft:
         figure.savefig(draft)
+
+
+def _method(evaluation: DictionaryEvaluation) -> str:
+    if evaluation.evidence != ("vectors",):
+        return f"ranked by {', '.join(evaluation.evidence)}"
+    return f"{evaluation.mapping.method} mapping, {evaluation.mapping.retrieval} retrieval"
 
 
 def _row(name: str, cutoff: Cutoff) -> list[str]:

@@ -3,19 +3,24 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from markupsafe import Markup
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from crossgloss.files.opening import FilePath
+from crossgloss.highlights.emphasis import is_function_word
 from crossgloss.highlights.explanation import Explanation, FailedRow, Passage, Sentence
 from crossgloss.report.pages import render, write_page
 from crossgloss.report.terminal import literal, percent
-from crossgloss.text.files import FilePath
 
 _COLOURS = {"entailment": "green", "contradiction": "red", "neutral": "yellow"}
 # Characters of a long premise that are shown on each side of its passage.
 _CONTEXT = 120
+_LIT_FUNCTION_WORD = 0.6
+# Past these, cards wait in templates until the reader comes to them.
+_CARDS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,13 @@ class Run:
     standard_error: float | None = None
     strength: float = 0.0
     selected: bool = False
+
+    @property
+    def is_lit(self) -> bool:
+        """Whether it is shaded. An article or a preposition must be among the strongest."""
+        return self.selected and self.strength >= (
+            _LIT_FUNCTION_WORD if is_function_word(self.text) else 0
+        )
 
 
 def runs(sentence: Sentence, passage: Passage | None = None) -> Iterator[Run]:
@@ -53,12 +65,17 @@ def runs(sentence: Sentence, passage: Passage | None = None) -> Iterator[Run]:
 
 def write_explanations(path: FilePath, results: Iterable[Explanation | FailedRow]) -> None:
     """Write a self-contained HTML page with one card for each result."""
-    write_page(path, "explanations.html", results=results, runs=runs)
+    write_page(path, "explanations.html", results=results, runs=runs, at_once=_CARDS_AT_ONCE)
+
+
+def notebook_parts(explanation: Explanation) -> list[Markup]:
+    """Draw one card with its own styles and script."""
+    return [Markup(render("explanation_notebook.html", explanation=explanation, runs=runs))]
 
 
 def notebook_card(explanation: Explanation) -> str:
-    """Give one card as an HTML fragment whose styles touch nothing around it."""
-    return render("explanation_notebook.html", explanation=explanation, runs=runs)
+    """Draw one card as an HTML fragment whose styles touch nothing around it."""
+    return render("notebook.html", parts=notebook_parts(explanation))
 
 
 def terminal_card(result: Explanation | FailedRow) -> RenderableType:
@@ -79,6 +96,8 @@ def terminal_card(result: Explanation | FailedRow) -> RenderableType:
     body.add_row("Key words", literal(key_words))
     if result.links:
         body.add_row("Links", literal(", ".join(map(" ↔ ".join, result.linked_words))))
+    if result.edit:
+        body.add_row("Edit", literal(f"{result.edit.hypothesis}  ({result.edit.label})"))
     for note in result.notes:
         body.add_row("Note", literal(note))
     return Group(heading, Padding(body, (0, 0, 0, 2), expand=False), Text())
@@ -88,7 +107,7 @@ def _painted(sentence: Sentence, colour: str, passage: Passage | None = None) ->
     painted = Text()
     for run in runs(sentence, passage):
         style = f"bold reverse {colour}" if run.strength >= 0.6 else f"underline {colour}"
-        painted.append_text(literal(run.text, style if run.selected else ""))
+        painted.append_text(literal(run.text, style if run.is_lit else ""))
     if passage is None:
         return painted
     before, after = sentence.text[: passage.start], sentence.text[passage.end :]

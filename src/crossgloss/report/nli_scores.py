@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rich.console import RenderableType
-
-from crossgloss.explainers.faithfulness import Drop
-from crossgloss.explainers.scores import Evaluation, HighlightScores
+from crossgloss.explainers.evaluation.faithfulness import Drop
+from crossgloss.explainers.evaluation.scores import Evaluation, HighlightScores
+from crossgloss.files.opening import FilePath
 from crossgloss.highlights.agreement import Agreement
 from crossgloss.highlights.attribution import SIDE_NAMES
-from crossgloss.nli.labelled import LabelledPair
+from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.report.explanations import runs
 from crossgloss.report.pages import write_page
-from crossgloss.report.terminal import literal, percent, table
-from crossgloss.text.files import FilePath
+from crossgloss.report.tables import Table
+from crossgloss.report.terminal import percent
 
 if TYPE_CHECKING:
     from crossgloss.nli.training.train import TrainingReport
@@ -23,28 +21,31 @@ if TYPE_CHECKING:
 _PAIRS_ON_PAGE = 300
 
 
-@dataclass(frozen=True)
-class _Section:
-    title: str
-    headings: list[str]
-    rows: list[list[str]]
-
-
-def training_table(report: "TrainingReport") -> RenderableType:
+def training_table(report: "TrainingReport") -> Table:
     """List each epoch's loss and dev scores."""
     rows = [
         [str(e.number), f"{e.loss:.3f}", *map(percent, (e.accuracy, e.premise_f1, e.hypothesis_f1))]
         for e in report.epochs
     ]
-    return table(["Epoch", "Loss", "Dev accuracy", "Premise F1", "Hypothesis F1"], rows)
+    return Table(["Epoch", "Loss", "Dev accuracy", "Premise F1", "Hypothesis F1"], rows)
 
 
-def evaluation_tables(evaluation: Evaluation) -> Iterator[RenderableType]:
-    """Lay out an evaluation for the terminal."""
-    yield from map(literal, _accuracy_lines(evaluation))
-    for section in _sections(evaluation):
-        yield literal(f"\n{section.title}", "bold")
-        yield table(section.headings, section.rows)
+def training_parts(report: "TrainingReport") -> list[str | Table]:
+    """List the epochs, and say which was kept."""
+    kept = f"Kept epoch {report.best.number}, trained on {report.pairs:,} pairs."
+    return [training_table(report), kept]
+
+
+def evaluation_tables(evaluation: Evaluation) -> Iterator[str | Table]:
+    """Lay out an evaluation: its accuracy in words, and then its tables."""
+    yield from _accuracy_lines(evaluation)
+    marked = {name: scores.highlights for name, scores in evaluation.methods.items()}
+    marked |= {f"{name}, Viterbi": scores.viterbi for name, scores in evaluation.methods.items()}
+    marked |= {f"({name.replace('_', ' ')})": s for name, s in evaluation.baselines.items()}
+    if scored := {name: scores for name, scores in marked.items() if scores}:
+        yield from _highlight_tables(scored, evaluation.highlighted)
+    if evaluation.methods:
+        yield _faithfulness_table(evaluation)
 
 
 def write_evaluation(path: FilePath, evaluation: Evaluation) -> None:
@@ -53,8 +54,7 @@ def write_evaluation(path: FilePath, evaluation: Evaluation) -> None:
         path,
         "nli_evaluation.html",
         evaluation=evaluation,
-        lines=_accuracy_lines(evaluation),
-        sections=_sections(evaluation),
+        parts=evaluation_tables(evaluation),
         examples=evaluation.examples[: _PAIRS_ON_PAGE if evaluation.methods else 0],
         runs=runs,
         gold_runs=_gold_runs,
@@ -79,30 +79,22 @@ def _accuracy_lines(evaluation: Evaluation) -> list[str]:
     ]
 
 
-def _sections(evaluation: Evaluation) -> list[_Section]:
-    marked = {name: scores.highlights for name, scores in evaluation.methods.items()}
-    marked |= {f"{name}, Viterbi": scores.viterbi for name, scores in evaluation.methods.items()}
-    marked |= {f"({name.replace('_', ' ')})": s for name, s in evaluation.baselines.items()}
-    scored = {name: scores for name, scores in marked.items() if scores}
-    sections = _highlight_sections(scored, evaluation.highlighted) if scored else []
-    if evaluation.methods:
-        title = "Faithfulness: the fall in the verdict's probability (and for random content words)"
-        headings = ["Method", "Words removed", "Words alone", "Seconds a pair", "Calls"]
-        rows = [
-            [
-                name,
-                _drop(scores.faithfulness.comprehensiveness),
-                _drop(scores.faithfulness.sufficiency),
-                f"{scores.seconds_per_pair:.2g}",
-                f"{scores.calls_per_pair:,.0f}",
-            ]
-            for name, scores in evaluation.methods.items()
+def _faithfulness_table(evaluation: Evaluation) -> Table:
+    rows = [
+        [
+            name,
+            _drop(scores.faithfulness.comprehensiveness),
+            _drop(scores.faithfulness.sufficiency),
+            f"{scores.seconds_per_pair:.2g}",
+            f"{scores.calls_per_pair:,.0f}",
         ]
-        sections.append(_Section(title, headings, rows))
-    return sections
+        for name, scores in evaluation.methods.items()
+    ]
+    headings = ["Method", "Comprehensiveness", "Sufficiency", "Seconds a pair", "Calls"]
+    return Table(headings, rows, "Faithfulness (in brackets, for as many random content words)")
 
 
-def _highlight_sections(scored: dict[str, HighlightScores], pairs: int) -> list[_Section]:
+def _highlight_tables(scored: dict[str, HighlightScores], pairs: int) -> Iterator[Table]:
     premise = [
         [name, *_cells(s.premise), _points(s.auprc["premise"])]
         + [_points(variant.f1) for variant in (s.premise_cleared, s.premise_uncleared)]
@@ -111,27 +103,17 @@ def _highlight_sections(scored: dict[str, HighlightScores], pairs: int) -> list[
     hypothesis = [
         [name, *_cells(s.hypothesis), _points(s.auprc["hypothesis"])] for name, s in scored.items()
     ]
-    by_label = [
-        [
-            name,
-            *(
-                " / ".join(_points(f1[side]) for side in SIDE_NAMES)
-                for f1 in s.f1_by_label.values()
-            ),
-        ]
-        for name, s in scored.items()
-    ]
+    by_label = [[name, *map(_both_sides, s.f1_by_label.values())] for name, s in scored.items()]
     headings = ["Method", "P", "R", "F1", "AUPRC"]
     labels = next(iter(scored.values())).f1_by_label
-    return [
-        _Section(
-            f"Premise, against people's highlights in {pairs:,} pairs (baselines in brackets)",
-            [*headings, "F1, neutral cleared", "F1, not cleared"],
-            premise,
-        ),
-        _Section("Hypothesis", headings, hypothesis),
-        _Section("F1 by gold label, premise / hypothesis", ["Method", *labels], by_label),
-    ]
+    caption = f"Premise, against people's highlights in {pairs:,} pairs (baselines in brackets)"
+    yield Table([*headings, "F1, neutral cleared", "F1, not cleared"], premise, caption)
+    yield Table(headings, hypothesis, "Hypothesis")
+    yield Table(["Method", *labels], by_label, "F1 by gold label, premise / hypothesis")
+
+
+def _both_sides(f1: dict[str, float]) -> str:
+    return " / ".join(_points(f1[side]) for side in SIDE_NAMES)
 
 
 def _cells(scores: Agreement) -> list[str]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from crossgloss.text.files import FilePath
-from crossgloss.text.output import replacing_file
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file
 
 
 @cache

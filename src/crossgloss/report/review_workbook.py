@@ -9,11 +9,11 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from crossgloss.dictionary.decisions import Decisions
-from crossgloss.dictionary.pairs import fold_pair
+from crossgloss.dictionary.decisions import Decisions, remarks_of
+from crossgloss.dictionary.formats.pairs import fold_pair
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath
-from crossgloss.text.output import replacing_file
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file
 
 _MAX_ROWS = 1_048_575
 _TEXT_FORMAT = "@"
@@ -27,13 +27,21 @@ def write_review_workbook(
 ) -> None:
     """Write rows that begin with source and target, adding `decision` and `correction` to them.
 
-    Decisions on pairs that are no longer listed follow the last row, so that none is lost.
+    Decisions on pairs that are no longer listed follow the last row, so that none is lost. Nor is
+    a column that the reviewer added.
     """
-    pending = {fold_pair(pair): (*pair, right) for pair, right in decisions.items()}
+    remarks = {
+        heading: {fold_pair(pair): cell for pair, cell in cells.items()}
+        for heading, cells in remarks_of(decisions).items()
+    }
+    undecided = {pair: None for cells in remarks_of(decisions).values() for pair in cells}
+    pending = {
+        fold_pair(pair): (*pair, right) for pair, right in [*undecided.items(), *decisions.items()]
+    }
     if len(rows) + len(pending) > _MAX_ROWS:
         problem = f"{len(rows):,} rows do not fit in a sheet"
-        raise InputError(f"{problem}; lower --top, set a cut-off, or write .html.", path)
-    header = [*columns[:2], "decision", "correction", *columns[2:]]
+        raise InputError(f"{problem}; lower `top`, set a cut-off, or write .html.", path)
+    header = [*columns[:2], "decision", "correction", *columns[2:], *remarks]
     book = Workbook(write_only=True)
     sheet: Any = book.create_sheet("dictionary")
     for number, name in enumerate(header, 1):
@@ -49,11 +57,13 @@ def write_review_workbook(
     def append(source: str, target: str, right: bool | None, rest: Sequence[Any] = ()) -> None:
         decision = None if right is None else "accept" if right else "reject"
         words = _text_cell(sheet, source), _text_cell(sheet, target)
+        added = [cells.get(fold_pair((source, target))) for cells in remarks.values()]
+        rest = [*(rest or [None] * len(columns[2:])), *added]
         rest = [_text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in rest]
         sheet.append([*words, decision, None, *rest])
 
     with replacing_file(path) as draft:
-        sheet.append(header)
+        sheet.append([_text_cell(sheet, name) for name in header])
         for source, target, *rest in rows:
             decided = pending.pop(fold_pair((source, target)), None)
             append(source, target, decided[2] if decided else None, rest)

@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from crossgloss.report.study import Row, Section
+from crossgloss.report.sections import ScoreRow, Section
 
 _STYLE: dict[Any, object] = {
     "axes.grid": True,
@@ -62,7 +62,9 @@ def _percent(share: float, position: float) -> str:
     return f"{100 * share:g}%"
 
 
-def _series(rows: Sequence[Row], axes: Sequence[str], *needed: str) -> dict[str, list[Row]]:
+def _series(
+    rows: Sequence[ScoreRow], axes: Sequence[str], *needed: str
+) -> dict[str, list[ScoreRow]]:
     """Group the rows that have the `needed` scores by their values on `axes`."""
     groups = defaultdict(list)
     for row in rows:
@@ -71,7 +73,7 @@ def _series(rows: Sequence[Row], axes: Sequence[str], *needed: str) -> dict[str,
     return groups
 
 
-def _lines(axes: Axes, series: dict[str, list[Row]], x: str, scores: Sequence[str]) -> None:
+def _lines(axes: Axes, series: dict[str, list[ScoreRow]], x: str, scores: Sequence[str]) -> None:
     for number, (name, rows) in enumerate(series.items()):
         rows = sorted(rows, key=lambda row: row[x])
         for score, style in zip(scores, ("o-", "s--"), strict=True):
@@ -82,7 +84,7 @@ def _lines(axes: Axes, series: dict[str, list[Row]], x: str, scores: Sequence[st
     axes.yaxis.set_major_formatter(_percent)
 
 
-def _points(axes: Axes, series: dict[str, list[Row]], x: str, y: str) -> None:
+def _points(axes: Axes, series: dict[str, list[ScoreRow]], x: str, y: str) -> None:
     for number, (name, rows) in enumerate(series.items()):
         points = [row[x] for row in rows], [row[y] for row in rows]
         marker = _MARKERS[number % len(_MARKERS)]

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from rich.table import Table
-
-from crossgloss.report.terminal import percent, table
+from crossgloss.report.tables import Table
+from crossgloss.report.terminal import percent
 
 if TYPE_CHECKING:
-    from crossgloss.vectors.analogies import AnalogyScores, Score
-    from crossgloss.vectors.questions.building import QuestionSet
+    from crossgloss.vectors.questions.files import QuestionSet
+    from crossgloss.vectors.scoring.analogies import AnalogyScores, SectionScore
     from crossgloss.vectors.vectors import Neighbour
 
 
@@ -29,13 +28,13 @@ def summary_lines(summary: Mapping[str, Any]) -> list[str]:
 
 def neighbour_table(word: str, neighbours: Sequence["Neighbour"]) -> Table:
     """List the words nearest to `word`."""
-    return table([word, "cosine"], ([each.word, f"{each.cosine:.3f}"] for each in neighbours))
+    return Table([word, "cosine"], [[each.word, f"{each.cosine:.3f}"] for each in neighbours])
 
 
 def analogy_table(names: Sequence[str], results: Sequence["AnalogyScores"]) -> Table:
     """Set models side by side. They have answered the same questions."""
 
-    def row(label: str, scores: Sequence["Score"]) -> list[str]:
+    def row(label: str, scores: Sequence["SectionScore"]) -> list[str]:
         cells = [f"{percent(score.accuracy)} ({score.correct:,})" for score in scores]
         counts = [f"{scores[0].questions:,}", f"{scores[0].answerable:,}"]
         return [label, *counts, *(cells if scores[0].answerable else ["-"] * len(scores))]
@@ -49,9 +48,7 @@ def analogy_table(names: Sequence[str], results: Sequence["AnalogyScores"]) -> T
     ]
     candidates = ["candidate words", "", "", *(f"{each.words:,}" for each in results)]
     headings = ["section", "questions", "answerable", *(names if names[1:] else ["right"])]
-    laid_out = table(headings, [*sections, *totals, candidates])
-    laid_out.rows[len(sections) - 1].end_section = True
-    return laid_out
+    return Table(headings, [*sections, *totals, candidates], totals=len(totals) + 1)
 
 
 def mistake_table(name: str, result: "AnalogyScores") -> Table:
@@ -60,7 +57,7 @@ def mistake_table(name: str, result: "AnalogyScores") -> Table:
         [each.section, " ".join(each.question[:3]), each.question[3], each.answer or "-"]
         for each in result.mistakes
     )
-    return table(["section", "question", "expected", name], rows, text_columns=4)
+    return Table(["section", "question", "expected", name], list(rows), text_columns=4)
 
 
 def question_table(built: "QuestionSet") -> Table:
@@ -70,4 +67,4 @@ def question_table(built: "QuestionSet") -> Table:
         [name, ", ".join(map(" ".join, pairs[:2])), f"{len(pairs):,}", f"{len(sections[name]):,}"]
         for name, pairs in built.pairs.items()
     )
-    return table(["section", "first pairs", "pairs", "questions"], rows, text_columns=2)
+    return Table(["section", "first pairs", "pairs", "questions"], list(rows), text_columns=2)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from crossgloss.errors import InputError, require_choice
-from crossgloss.text.toml import read_toml
+from crossgloss.files.toml import read_toml
 
 FORMAT = 1
 MAX_RUNS = 10_000

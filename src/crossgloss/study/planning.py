@@ -6,27 +6,27 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from crossgloss import __version__
 from crossgloss.errors import InputError
 from crossgloss.study.grid import Cell, Experiment, Study, require_known
-from crossgloss.study.kinds import Kind, Options
+from crossgloss.study.steps.kinds import Kind, StepTable
 
 # A module is imported only if its steps are used, so a study of vectors never loads torch.
 _KINDS = {
-    "vectors": ("vector_steps", "VECTORS"),
-    "target": ("vector_steps", "VECTORS"),
-    "analogies": ("vector_steps", "ANALOGIES"),
-    "similarity": ("vector_steps", "SIMILARITY"),
-    "seeds": ("dictionary_steps", "PAIRS"),
-    "test": ("dictionary_steps", "PAIRS"),
-    "dictionary": ("dictionary_steps", "DICTIONARY"),
-    "classifier": ("nli_steps", "CLASSIFIER"),
-    "explainer": ("nli_steps", "EXPLAINER"),
+    "vectors": ("vectors", "VECTORS"),
+    "target": ("vectors", "VECTORS"),
+    "analogies": ("vectors", "ANALOGIES"),
+    "similarity": ("vectors", "SIMILARITY"),
+    "seeds": ("dictionary", "PAIRS"),
+    "test": ("dictionary", "PAIRS"),
+    "dictionary": ("dictionary", "DICTIONARY"),
+    "classifier": ("nli", "CLASSIFIER"),
+    "explainer": ("nli", "EXPLAINER"),
 }
 _NEEDED_BY_VIEW = {
     "size": ("analogies",),
@@ -38,13 +38,13 @@ _NEEDED_BY_VIEW = {
 
 
 @dataclass(frozen=True)
-class Task:
+class PlannedStep:
     """One step. `name` holds a hash of its options and of the content of all that it reads."""
 
     name: str
     role: str
-    options: Options
-    inputs: Mapping[str, "Task | Path"]
+    options: StepTable
+    inputs: Mapping[str, "PlannedStep | Path"]
 
 
 @dataclass(frozen=True)
@@ -52,18 +52,18 @@ class Run:
     """The steps behind one row of an experiment's table."""
 
     labels: Mapping[str, Any]
-    tasks: Mapping[str, Task]
+    tasks: Mapping[str, PlannedStep]
 
 
 def kind_of(role: str) -> Kind:
-    """Give the kind of step that a table of the study file describes."""
+    """Find the kind of step that a table of the study file describes."""
     module, name = _KINDS[role]
-    kind: Kind = getattr(import_module(f"crossgloss.study.{module}"), name)
+    kind: Kind = getattr(import_module(f"crossgloss.study.steps.{module}"), name)
     return kind
 
 
 def plan_study(study: Study, path: Path) -> list[list[Run]]:
-    """Give each experiment's runs, or name the first mistake in them."""
+    """List each experiment's runs, or name the first mistake in them."""
     planner = _Planner(study.data)
     planned = []
     for experiment in study.experiments:
@@ -89,19 +89,20 @@ class _Planner:
     def __init__(self, data: Sequence[Path]) -> None:
         self._data = [folder.resolve() for folder in data]
         self._digests: dict[Path, str] = {}
-        self._release = version("crossgloss")
 
     def plan(self, cell: Cell) -> Run:
-        made: dict[str, Task | Path] = {}
+        made: dict[str, PlannedStep | Path] = {}
         for role, table in cell.tables.items():
             try:
                 made[role] = self._step(role, table, made)
             except InputError as error:
                 raise InputError(f"{role}: {error}") from error
-        tasks = {role: task for role, task in made.items() if isinstance(task, Task)}
+        tasks = {role: task for role, task in made.items() if isinstance(task, PlannedStep)}
         return Run(cell.labels, tasks)
 
-    def _step(self, role: str, table: Options, made: Mapping[str, Task | Path]) -> Task | Path:
+    def _step(
+        self, role: str, table: StepTable, made: Mapping[str, PlannedStep | Path]
+    ) -> PlannedStep | Path:
         if "path" in table and role in ("vectors", "target"):
             if len(table) > 1:
                 raise InputError("a path gives finished vectors, so no other key can go with it.")
@@ -115,9 +116,9 @@ class _Planner:
         inputs = {name: made[name] for name in (*kind.needs, *kind.uses) if name in made}
         typed = {key: self._typed(key, value, kind.options[key]) for key, value in table.items()}
         options = kind.prepare(typed, set(inputs))
-        identity = json.dumps([self._release, options, inputs], default=self._key, sort_keys=True)
+        identity = json.dumps([__version__, options, inputs], default=self._key, sort_keys=True)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:20]
-        return Task(f"{kind.name}-{digest}", role, options, inputs)
+        return PlannedStep(f"{kind.name}-{digest}", role, options, inputs)
 
     def _typed(self, key: str, value: Any, expected: Any) -> Any:
         if expected is Path:
@@ -144,11 +145,11 @@ class _Planner:
             if isinstance(name, str) and name and (folder / name).exists():
                 return folder / name
         folders = " or ".join(map(str, self._data))
-        raise InputError(f"there is no {name!r} in {folders}; check it, or give --data.")
+        raise InputError(f"there is no {name!r} in {folders}; check it, or give `data`.")
 
-    def _key(self, item: Task | Path) -> str:
+    def _key(self, item: PlannedStep | Path) -> str:
         """Stand for a step by its name, and for a file or a folder by a hash of its content."""
-        if isinstance(item, Task):
+        if isinstance(item, PlannedStep):
             return item.name
         if item not in self._digests:
             digest = hashlib.sha256()

@@ -2,22 +2,21 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from graphlib import TopologicalSorter
-from logging.handlers import BufferingHandler
 from pathlib import Path
 
+from crossgloss.batch.cluster import SchedulerLostError
+from crossgloss.batch.workers import alone_on_one_thread, result_of
 from crossgloss.errors import InputError
-from crossgloss.execution.cluster import SchedulerLostError
-from crossgloss.execution.workers import alone_on_one_thread, result_of
+from crossgloss.files.manifest import MANIFEST, read_manifest, write_manifest
+from crossgloss.files.output import replacing_folder
+from crossgloss.logs import collected_warnings
 from crossgloss.progress import Progress, Step
-from crossgloss.study.kinds import Outcome
-from crossgloss.study.planning import Task, kind_of
-from crossgloss.text.manifest import MANIFEST, read_manifest, write_manifest
-from crossgloss.text.output import replacing_folder
+from crossgloss.study.planning import PlannedStep, kind_of
+from crossgloss.study.steps.kinds import Outcome
 
 logger = logging.getLogger(__name__)
 
@@ -44,37 +43,24 @@ class Ledger:
     ran: int
 
 
-def run_task(task: Task, store: Path) -> None:
+def run_task(task: PlannedStep, store: Path) -> None:
     """Run one step, wherever this is called. Its folder appears only once it is whole."""
     kind = kind_of(task.role)
     if not store.is_dir():
         raise InputError("a worker cannot see this folder; workers must share it.", store)
     inputs = {
-        name: store / source.name / _OUTPUT if isinstance(source, Task) else source
+        name: store / source.name / _OUTPUT if isinstance(source, PlannedStep) else source
         for name, source in task.inputs.items()
     }
     with (
         alone_on_one_thread(),
-        _held_logs() as records,
+        collected_warnings() as warnings,
         replacing_folder(store / task.name, KIND) as draft,
     ):
         started = time.process_time()
         outcome = kind.run(task.options, inputs, draft / _OUTPUT)
-        warnings = [record.getMessage() for record in records if record.levelno >= logging.WARNING]
         stored = Stored(outcome, warnings, time.process_time() - started)
         write_manifest(draft, KIND, FORMAT, asdict(stored))
-
-
-@contextmanager
-def _held_logs() -> Iterator[list[logging.LogRecord]]:
-    """Keep a step's messages for the report, since a worker has no reader."""
-    library, handler = logging.getLogger("crossgloss"), BufferingHandler(capacity=2**62)
-    before = library.handlers, library.propagate
-    library.handlers, library.propagate = [handler], False
-    try:
-        yield handler.buffer
-    finally:
-        library.handlers, library.propagate = before
 
 
 def read_stored(folder: Path) -> Stored:
@@ -89,12 +75,16 @@ def read_stored(folder: Path) -> Stored:
 
 
 def run_tasks(
-    tasks: Iterable[Task], store: Path, executor: Executor, in_flight: int, progress: Progress
+    tasks: Iterable[PlannedStep],
+    store: Path,
+    executor: Executor,
+    in_flight: int,
+    progress: Progress,
 ) -> Ledger:
     """Run each distinct step once. A failure stops only the steps that follow from it."""
     by_name = {task.name: task for task in tasks}
     before = {
-        name: [source.name for source in task.inputs.values() if isinstance(source, Task)]
+        name: [source.name for source in task.inputs.values() if isinstance(source, PlannedStep)]
         for name, task in by_name.items()
     }
     order = TopologicalSorter(before)

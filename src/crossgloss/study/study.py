@@ -6,16 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from crossgloss.execution.workers import open_workers
+from crossgloss.batch.workers import open_workers
+from crossgloss.files.manifest import MANIFEST, read_manifest, write_manifest
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import clear_scratch, replacing_folder, require_output
+from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
-from crossgloss.report.study import Section, write_study
+from crossgloss.report.sections import Section
+from crossgloss.report.study import write_study
 from crossgloss.study.grid import Experiment, read_study
-from crossgloss.study.kinds import Row
+from crossgloss.study.options import StudyOptions
 from crossgloss.study.planning import Run, plan_study
 from crossgloss.study.running import Ledger, run_tasks
-from crossgloss.text.files import FilePath
-from crossgloss.text.manifest import MANIFEST, read_manifest, write_manifest
-from crossgloss.text.output import clear_scratch, replacing_folder, require_output
+from crossgloss.study.steps.kinds import ScoreRow
 
 KIND = "study"
 FORMAT = 1
@@ -37,7 +40,7 @@ class StudyResult:
     cpu_seconds: float
 
     def to_dict(self) -> dict[str, Any]:
-        """Give what `study run --json` prints."""
+        """What `study run --json` prints."""
         experiments = [
             {"title": section.title, "rows": section.rows, "failures": section.failures}
             for section in self.sections
@@ -46,6 +49,7 @@ class StudyResult:
         return {"experiments": experiments, **counts, "cpu_seconds": self.cpu_seconds}
 
 
+@takes(StudyOptions)
 def run_study(
     study: FilePath,
     output: FilePath,
@@ -57,10 +61,21 @@ def run_study(
 ) -> StudyResult:
     """Run a study file's grids, and write `results.csv`, `results.md` and `report.html`.
 
-    Steps that `output` already holds are reused. The rest run here, in `jobs` processes, or on the
-    Dask `cluster`. `data` replaces the file's own data folder; of several, the first that has
-    a path serves.
+    Args:
+        study: A TOML file of experiments.
+        output: The folder for the steps and the report. Steps that it already holds are reused.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        Each experiment's table, and how many steps ran.
+
+    Example:
+        ```python
+        result = crossgloss.run_study("studies/makrai.toml", "makrai", data="data", jobs=2)
+        result.sections[0].rows
+        ```
     """
+    options = StudyOptions.among(locals())
     described = read_study(Path(study))
     if folders := [data] if isinstance(data, str | PathLike) else data:
         described = replace(described, data=list(map(Path, folders)))
@@ -70,7 +85,7 @@ def run_study(
         read_manifest(folder, KIND, FORMAT)
     runs = plan_study(described, Path(study))
     tasks = [task for experiment in runs for run in experiment for task in run.tasks.values()]
-    with open_workers(cluster, jobs) as (executor, in_flight):
+    with open_workers(options.cluster, options.jobs) as (executor, in_flight):
         _prepare(folder)
         ledger = run_tasks(tasks, folder / "steps", executor, in_flight, progress)
     sections = [_section(*pair, ledger) for pair in zip(described.experiments, runs, strict=True)]
@@ -97,7 +112,7 @@ def _prepare(folder: Path) -> None:
 
 def _section(experiment: Experiment, runs: Sequence[Run], ledger: Ledger) -> Section:
     rows, failures, warnings = [], [], []
-    details: dict[str, list[Row]] = {}
+    details: dict[str, list[ScoreRow]] = {}
     for run in runs:
         labels = {axis: _label(value) for axis, value in run.labels.items()}
         name = ", ".join(map(str, labels.values())) or "the run"

@@ -1,1 +1,1 @@
-"""Files, tables and words: all that reads or writes text goes through here."""
+"""The one tokeniser and sentence splitter."""

@@ -20,5 +20,5 @@ class Splitting:
         return compose(text) if self.keep_case else fold(text)
 
     def split(self, piece: str) -> list[str]:
-        """Give the words in a piece of normalized text that holds no ASCII white space."""
+        """Return the words in a piece of normalized text that holds no ASCII white space."""
         return [piece] if self.pretokenized else split_words(piece)

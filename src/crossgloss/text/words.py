@@ -1,5 +1,6 @@
 """Split text into tokens that can be traced back to it."""
 
+import re
 import string
 import unicodedata
 from dataclasses import dataclass
@@ -16,6 +17,15 @@ _WORD = rf"{_RUN}(?:{_JOINER}{_RUN})*|[{_UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}*"
 
 _WORDS = regex.compile(_WORD, regex.V1)
 _TOKENS = regex.compile(rf"({_WORD})|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.V1)
+
+_USUAL_SPELLINGS = {"\u2019": "'", "\u2010": "-", "\u2011": "-"} | {
+    ligature: unicodedata.normalize("NFKC", ligature)
+    for ligature in "\ufb00\ufb01\ufb02\ufb03\ufb04"
+}
+# The last two are dropped: a soft hyphen, and the dot that lowering leaves of a Turkish İ.
+_VARIANTS = re.compile(
+    f"[{''.join(_USUAL_SPELLINGS)}\u00ad\u0307](?:(?<![\u00ad\u0307])|(?<=\\S\u00ad|i\u0307))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +51,7 @@ def tokenize(text: str) -> list[Token]:
 
 
 def split_words(text: str) -> list[str]:
-    """Give the words of `tokenize` alone, with no offsets and no punctuation."""
+    """Return the words of `tokenize` alone, with no offsets and no punctuation."""
     # A corpus is mostly single words with a comma or a quote, which need no pattern.
     bare = text.strip(string.punctuation)
     if bare.isalnum() and (bare.isascii() or max(bare) < _FIRST_UNSPACED):
@@ -55,5 +65,8 @@ def compose(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Put text into lower case and NFC, for comparing it without regard to case."""
-    return compose(text.lower())
+    """Put text into lower case and NFC, with one spelling for what a reader takes as the same."""
+    text = text.lower()
+    if text.isascii():
+        return text
+    return compose(_VARIANTS.sub(lambda found: _USUAL_SPELLINGS.get(found[0], ""), text))

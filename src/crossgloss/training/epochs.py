@@ -7,24 +7,24 @@ import numpy as np
 
 from crossgloss.errors import InputError
 from crossgloss.progress import Progress, Step
-from crossgloss.training.model import Model, Tally
-from crossgloss.training.settings import Settings
+from crossgloss.training.models.base import Tally, VectorModel
+from crossgloss.training.options import Hyperparameters
 
 _SECONDS_BETWEEN_STEPS = 0.25
 _LARGEST_SOUND_VALUE = 1e12
 
 
 def run_epoch(
-    model: Model, settings: Settings, epoch: int, threads: int, progress: Progress
+    model: VectorModel, options: Hyperparameters, epoch: int, threads: int, progress: Progress
 ) -> Tally:
     """Train on every batch once, in an order drawn from the seed and `epoch`, counted from 0."""
-    generator = np.random.default_rng([settings.seed, epoch])
+    generator = np.random.default_rng([options.seed, epoch])
     order = generator.permutation(model.batches)
     seeds = generator.integers(2**63, size=model.batches)
     steps = iter(range(model.batches))
     tallies = [Tally()] * threads
     stopping = threading.Event()
-    whole_run = settings.epochs * model.batches
+    whole_run = options.epochs * model.batches
 
     def work(thread: int) -> None:
         for step in steps:
@@ -44,20 +44,20 @@ def run_epoch(
                 tally = sum(tallies, Tally())
                 done = epoch * model.units + tally.units
                 note = f"epoch {epoch + 1}, loss {tally.mean_loss:.3f}"
-                progress(Step("Training", done, settings.epochs * model.units, model.unit, note))
+                progress(Step("Training", done, options.epochs * model.units, model.unit, note))
         finally:
             stopping.set()
     _require_sound(model, tally, epoch)
     return tally
 
 
-def _require_sound(model: Model, tally: Tally, epoch: int) -> None:
+def _require_sound(model: VectorModel, tally: Tally, epoch: int) -> None:
     if not tally.examples:
         raise InputError(
             "no two words share a line once rare and subsampled words are left out; "
-            "give a sentence or a paragraph a line, or for a tiny corpus --subsample 0."
+            "give a sentence or a paragraph a line, or for a tiny corpus `subsample=0`."
         )
     for table in model.state:
         if not max(table.max(initial=0), -table.min(initial=0)) < _LARGEST_SOUND_VALUE:
             problem = f"training diverged in epoch {epoch + 1}, so no vectors were written"
-            raise InputError(f"{problem}; lower --rate.")
+            raise InputError(f"{problem}; lower `rate`.")

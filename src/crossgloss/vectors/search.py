@@ -22,7 +22,7 @@ def top_matches(
 ) -> tuple[Longs, Floats]:
     """Find each query's `k` best candidates by dot product plus the candidate's `bias`.
 
-    Gives their rows and scores, both (queries, min(k, candidates)), best first and the lower row
+    Returns their rows and scores, both (queries, min(k, candidates)), best first and the lower row
     first in a tie. A bias of minus infinity bars a candidate; a place that none can fill has
     row -1 and that score.
     """
@@ -33,7 +33,7 @@ def top_matches(
     if not rows.size:
         return rows, scores
     if len(queries) * len(candidates) <= _FEW_SCORES:
-        return _by_sorting((queries @ candidates.T + bias).astype(np.float32, copy=False), k)
+        return best_of((queries @ candidates.T + bias).astype(np.float32, copy=False), k)
 
     from crossgloss.kernels.ranking import merge_best
 
@@ -51,9 +51,13 @@ def top_matches(
     return rows, scores
 
 
-def _by_sorting(scores: Floats, k: int) -> tuple[Longs, Floats]:
+def best_of(scores: Floats, k: int) -> tuple[Longs, Floats]:
+    """Do as `top_matches` does with scores that are at hand, and which may be changed."""
     scores[np.isnan(scores)] = -np.inf
-    rows = np.argsort(-scores, axis=1, kind="stable")[:, :k].astype(np.int64)
+    rows = np.empty((len(scores), k), np.int64)
+    for query, bar in enumerate(np.partition(scores, -k, axis=1)[:, -k]):
+        above = np.flatnonzero(scores[query] >= bar)
+        rows[query] = above[np.argsort(-scores[query, above], kind="stable")[:k]]
     best = np.take_along_axis(scores, rows, axis=1)
     rows[best == -np.inf] = -1
     return rows, best

@@ -1,33 +1,58 @@
 """The `Vectors` type."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from crossgloss.arrays import Floats, Longs
-from crossgloss.errors import InputError, require_range
-from crossgloss.text.files import FilePath
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
+from crossgloss.options import takes
 from crossgloss.text.splitting import Splitting
 from crossgloss.text.words import fold
-from crossgloss.vectors import folder, writing
+from crossgloss.vectors.formats.base import VectorArrays
+from crossgloss.vectors.formats.gensim import KeyedVectors, keyed_arrays
+from crossgloss.vectors.formats.rows import require_finite
+from crossgloss.vectors.formats.storage import read_vectors, write_vectors
+from crossgloss.vectors.options import MAX_WORDS as MAX_WORDS
+from crossgloss.vectors.options import LoadingOptions, NearestOptions, SavingOptions, SearchOptions
+from crossgloss.vectors.search import best_of, top_matches
 from crossgloss.vectors.subwords import Subwords
 
-MAX_WORDS = 2**31 - 1
 _ROWS_THAT_NAME_A_SPACE = 8
+
+Query = str | ArrayLike
+"""A word, or a vector."""
 
 
 @dataclass(frozen=True)
 class Neighbour:
-    """A word and its cosine to the query."""
+    """A word and its cosine to the query. It unpacks as those two."""
 
     word: str
     cosine: float
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.word, self.cosine))
+
+    def __getitem__(self, index: int) -> Any:
+        return (self.word, self.cosine)[index]
+
+    def __len__(self) -> int:
+        return 2
+
+
+class UnknownWordError(InputError, KeyError):
+    """A word that has no vector."""
+
+    # KeyError would put the message between quotes.
+    __str__ = BaseException.__str__
 
 
 def unit_length(matrix: Floats) -> Floats:
@@ -39,7 +64,19 @@ def unit_length(matrix: Floats) -> Floats:
 class Vectors:
     """Distinct words, the most frequent first, each with a row of `matrix`.
 
-    `counts`, `subwords` and `splitting` are known for vectors that crossgloss trained.
+    Args:
+        words: Each word once.
+        matrix: A row of numbers for each word, kept as float32.
+        counts: How often each word occurred in the corpus.
+        subwords: Character n-grams, from which an unseen word gets a vector.
+        splitting: How the corpus was split and spelt.
+        space: The `space` of the vectors that these are aligned to.
+
+    Example:
+        ```python
+        vectors = crossgloss.Vectors(["dog", "cat", "car"], [[1, 0], [1, 0.2], [0, 1]])
+        vectors["dog"], "cat" in vectors, len(vectors)
+        ```
     """
 
     def __init__(
@@ -67,32 +104,66 @@ class Vectors:
         if len(self._rows) != len(self):
             repeated = next(word for row, word in enumerate(self.words) if self._rows[word] != row)
             raise InputError(f"the word {repeated!r} is repeated; give each word once.")
+        require_finite(self.words, self.matrix)
 
     @classmethod
+    @takes(LoadingOptions)
     def load(
         cls, path: FilePath, *, max_words: int | None = None, encoding: str | None = None
     ) -> "Vectors":
-        """Read word2vec text or binary, GloVe text, fastText `.vec` or a crossgloss folder.
+        """Read word2vec text or binary, GloVe text, fastText `.vec` or `.bin`, or our folder.
 
-        Format and compression are told from the content. `max_words` keeps the first so many.
+        Args:
+            path: The file or folder. Format and compression are told from the content.
+
+        Returns:
+            The vectors, in the order of the file.
+
+        Example:
+            ```python
+            vectors = crossgloss.Vectors.load("english.bin", max_words=200_000)
+            ```
         """
-        if max_words is not None:
-            require_range("--max-words", max_words, 1, MAX_WORDS)
-        if Path(path).is_dir():
-            return cls(**folder.read_folder(Path(path))).head(max_words)
-        from crossgloss.vectors.reading import read_file
+        limit = LoadingOptions.among(locals()).max_words
+        arrays = read_vectors(path, limit or MAX_WORDS, encoding)
+        try:
+            return cls(**vars(arrays)).head(limit)
+        except InputError as error:
+            raise InputError(error.problem, path) from error
 
-        return cls(*read_file(path, max_words or MAX_WORDS, encoding))
+    @classmethod
+    def from_gensim(cls, keyed: KeyedVectors) -> "Vectors":
+        """Share the arrays of gensim's vectors, with their subwords if they have any.
 
-    def save(self, path: FilePath) -> None:
-        """Write word2vec text (`.txt`, `.vec`), word2vec binary (`.bin`), or else a folder.
+        Args:
+            keyed: A `KeyedVectors`, or a model that has one.
 
-        Only a folder keeps the counts, the subwords, the splitting and the name of the space.
+        Returns:
+            The same vectors.
+
+        Example:
+            ```python
+            vectors = crossgloss.Vectors.from_gensim(model.wv)
+            ```
         """
-        if writing.names_a_file(path):
-            writing.write_file(self, path)
-        else:
-            folder.write_folder(self, path)
+        return cls(**vars(keyed_arrays(keyed)))
+
+    @takes(SavingOptions)
+    def save(self, path: FilePath, *, output_format: str | None = None) -> None:
+        """Write the vectors. Only a folder keeps all that is known of them.
+
+        Args:
+            path: Ends in `.txt` or `.vec` for word2vec text, `.bin` for word2vec binary (or for
+                fastText, if the subwords came from it) or `.tsv` for the Embedding Projector,
+                perhaps before `.gz`, `.bz2` or `.xz`. A name with no suffix is a folder.
+
+        Example:
+            ```python
+            vectors.save("hu.vec.gz")
+            ```
+        """
+        known = self.counts, self.subwords, self.splitting, self.space
+        write_vectors(VectorArrays(self.words, self.matrix, *known), path, output_format)
 
     @property
     def dim(self) -> int:
@@ -111,6 +182,12 @@ class Vectors:
         return self._space or hashlib.sha256(first_rows).hexdigest()[:16]
 
     @cached_property
+    def _inverse_lengths(self) -> Floats:
+        """One over each row's length, or NaN for a row of zeros, which is nobody's neighbour."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix, dtype=np.float64))
+        return (1 / np.where(lengths > 0, lengths, np.nan)).astype(np.float32)
+
+    @cached_property
     def _folded_rows(self) -> dict[str, int]:
         return {fold(self.words[row]): row for row in reversed(range(len(self)))}
 
@@ -123,10 +200,12 @@ class Vectors:
 
     def folded_row(self, word: str) -> int | None:
         """Find the first word that equals `word` in lower case and NFC."""
-        return self._folded_rows.get(fold(word))
+        row = self._folded_rows.get(folded := fold(word))
+        # Training joins the words of a phrase by underscores.
+        return self._folded_rows.get(folded.replace(" ", "_")) if row is None else row
 
     def vector(self, word: str) -> Floats | None:
-        """Give a word's vector, composed from subwords if the word is unseen, or else None."""
+        """Look a word up, or compose it from subwords if it is unseen. None if neither works."""
         if (row := self.row(word)) is not None:
             return np.asarray(self.matrix[row])
         if self.subwords is None:
@@ -137,7 +216,7 @@ class Vectors:
         """Keep the first `max_words` words, or all for None, without copying their vectors."""
         if max_words is None or max_words >= len(self):
             return self
-        require_range("--max-words", max_words, 1, MAX_WORDS)
+        LoadingOptions(max_words=max_words)
         return Vectors(
             self.words[:max_words],
             self.matrix[:max_words],
@@ -147,30 +226,133 @@ class Vectors:
             space=self.space,
         )
 
-    def nearest(self, word: str, *, top: int = 10) -> list[Neighbour]:
-        """List the `top` other words by falling cosine to `word`. The search is exact."""
-        from crossgloss.vectors.search import top_matches
+    @takes(NearestOptions)
+    def nearest(
+        self,
+        word: Query | None = None,
+        *,
+        positive: Iterable[Query] | None = None,
+        negative: Iterable[Query] | None = None,
+        top: int = 10,
+    ) -> list[Neighbour]:
+        """List words by falling cosine to a query, leaving out its own. The search is exact.
 
-        require_range("--top", top, 1, MAX_WORDS)
-        query = self[word]
-        if not query.any():
-            raise InputError(f"the vector of {word!r} is all zeros, so it has no direction.")
-        barred = np.where(self.unit.any(axis=1), 0, -np.inf).astype(np.float32)
-        if (own_row := self.row(word)) is not None:
-            barred[own_row] = -np.inf
-        top = min(top, int(np.isfinite(barred).sum()))
-        if not top:
-            return []
-        rows, cosines = top_matches(unit_length(query[None]), self.unit, top, bias=barred)
+        The query is the sum of its words, each at length 1, and of its vectors as they are.
+
+        Args:
+            word: A word or a vector. With subwords, an unseen word works too.
+
+        Returns:
+            The neighbours, the nearest first.
+
+        Example:
+            ```python
+            vectors.nearest("kutya", top=3)
+            vectors.nearest(positive=["king", "woman"], negative=["man"])
+            ```
+        """
+        top = SearchOptions(top=top).top
+        query, own_rows = self._query(_listed(word) + _listed(positive), _listed(negative))
+        # Scaling the products spares a copy of the matrix, which may be mapped.
+        cosines = (self.matrix @ query) * self._inverse_lengths
+        cosines[own_rows] = -np.inf
+        rows, best = best_of(cosines[None], min(top, len(self)))
+        return self._neighbours(rows[0], best[0], ())
+
+    @takes(SearchOptions)
+    def nearest_many(self, queries: Iterable[Query], *, top: int = 10) -> list[list[Neighbour]]:
+        """Do as `nearest` does for each of many queries, in one matrix product.
+
+        Args:
+            queries: Words or vectors, such as the rows of a matrix.
+
+        Returns:
+            The neighbours of each query, in order.
+
+        Example:
+            ```python
+            dogs, cats = vectors.nearest_many(["kutya", "macska"], top=3)
+            ```
+        """
+        top = SearchOptions(top=top).top
+        asked = [self._query([query], []) for query in _listed(queries)]
+        matrix = np.array([query for query, _ in asked], np.float32).reshape(-1, self.dim)
+        barred = np.where(np.isnan(self._inverse_lengths), -np.inf, 0).astype(np.float32)
+        found = zip(*top_matches(matrix, self.unit, top + 1, bias=barred), asked, strict=True)
+        return [self._neighbours(rows, cosines, own)[:top] for rows, cosines, (_, own) in found]
+
+    def similarity(self, first: Query | Iterable[Query], second: Query | Iterable[Query]) -> float:
+        """Return the cosine of two words, or of the mean vectors of two lists of words.
+
+        Args:
+            first: A word, a vector, or a list of them.
+            second: The same.
+
+        Returns:
+            A number from -1 to 1.
+
+        Example:
+            ```python
+            vectors.similarity("kutya", "macska")
+            ```
+        """
+        means = (sum(map(self._vector_of, _listed(side))) for side in (first, second))
+        left, right = (self._query([mean], [])[0] for mean in means)
+        return float(np.clip(left @ right, -1, 1))
+
+    def odd_one_out(self, words: Iterable[str]) -> str:
+        """Find the word that is farthest from the mean direction of all.
+
+        Args:
+            words: Three or more.
+
+        Returns:
+            That word, as it was given.
+
+        Example:
+            ```python
+            vectors.odd_one_out(["breakfast", "cereal", "dinner", "lunch"])
+            ```
+        """
+        listed = _listed(words)
+        if len(listed) < 3:
+            raise InputError(f"found {len(listed)} words; an odd one needs three or more.")
+        rows = unit_length(np.array(list(map(self._vector_of, listed))))
+        return str(listed[int(np.argmin(rows @ rows.mean(axis=0)))])
+
+    def _vector_of(self, query: Any) -> Floats:
+        if isinstance(query, str):
+            if not self[query].any():
+                raise InputError(f"the vector of {query!r} is all zeros, so it has no direction.")
+            return self[query]
+        vector = np.asarray(query)
+        is_numbers = vector.dtype.kind in "iuf" and np.isfinite(vector).all()
+        if not is_numbers or vector.shape != (self.dim,):
+            raise InputError(f"found {query!r:.60}; give a word, or {self.dim} finite numbers.")
+        return vector.astype(np.float32)
+
+    def _query(self, positive: list[Any], negative: list[Any]) -> tuple[Floats, list[int]]:
+        """Return the direction that is asked for, and the rows of the words that make it up."""
+        total, rows = np.zeros(self.dim, np.float32), []
+        for sign, terms in ((1, positive), (-1, negative)):
+            for term in terms:
+                vector = self._vector_of(term)
+                total += sign * (unit_length(vector) if isinstance(term, str) else vector)
+                rows.append(self.row(term) if isinstance(term, str) else None)
+        if not total.any():
+            raise InputError("the query is empty or adds up to zero; give a word, or `positive`.")
+        return unit_length(total), [row for row in rows if row is not None]
+
+    def _neighbours(self, rows: Longs, cosines: Floats, own: Sequence[int]) -> list[Neighbour]:
+        found = zip(rows.tolist(), cosines.tolist(), strict=True)
         return [
-            Neighbour(self.words[row], cosine)
-            for row, cosine in zip(rows[0].tolist(), cosines[0].tolist(), strict=True)
+            Neighbour(self.words[row], cosine) for row, cosine in found if row not in (-1, *own)
         ]
 
     def summary(self) -> dict[str, Any]:
         """Describe the vectors in plain values, with None for what is not known."""
         subwords = self.subwords and {
-            "ngrams": len(self.subwords.ngrams),
+            "ngrams": len(self.subwords.matrix),
             "shortest": self.subwords.shortest,
             "longest": self.subwords.longest,
         }
@@ -190,7 +372,8 @@ class Vectors:
     def __getitem__(self, word: str) -> Floats:
         vector = self.vector(word)
         if vector is None:
-            raise InputError(f"{word!r} is not among the {len(self):,} words; check its spelling.")
+            problem = f"{word!r} is not among the {len(self):,} words"
+            raise UnknownWordError(f"{problem}; check its spelling.")
         return vector
 
     def __contains__(self, word: str) -> bool:
@@ -203,10 +386,24 @@ class Vectors:
         return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
 
 
+def _listed(given: Any) -> list[Any]:
+    """Take one word or one vector as a list of one."""
+    if given is None:
+        return []
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [given]
+    items = list(given)
+    return [items] if items and isinstance(items[0], float | int | np.number) else items
+
+
+VectorSource = Vectors | KeyedVectors | FilePath
+"""What public functions take as vectors."""
+
+
 def as_vectors(
-    source: Vectors | FilePath, *, max_words: int | None = None, encoding: str | None = None
+    source: VectorSource, *, max_words: int | None = None, encoding: str | None = None
 ) -> Vectors:
-    """Take vectors as public functions do: loaded already, or by their path."""
-    if isinstance(source, Vectors):
-        return source.head(max_words)
-    return Vectors.load(source, max_words=max_words, encoding=encoding)
+    """Take vectors as public functions do: ours, gensim's, or by their path."""
+    if isinstance(source, str | PathLike):
+        return Vectors.load(source, max_words=max_words, encoding=encoding)
+    return (source if isinstance(source, Vectors) else Vectors.from_gensim(source)).head(max_words)

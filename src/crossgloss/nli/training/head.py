@@ -10,14 +10,14 @@ from torch import Tensor, nn
 
 from crossgloss.highlights.attribution import SIDES, Attribution
 from crossgloss.highlights.selection import TAGGER_SELECTION, Selection
-from crossgloss.nli.cases import Case, make_cases
-from crossgloss.nli.checkpoints import load_checkpoint
+from crossgloss.hub.fetching import require_model_name
 from crossgloss.nli.classifier import MAX_BATCH
+from crossgloss.nli.data.cases import Case, make_cases
+from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.folders import HEAD
-from crossgloss.nli.hub_tagger import Features, TaggedHubClassifier, fingerprint
-from crossgloss.nli.labelled import LabelledPair
-from crossgloss.nli.loading import require_model_name
-from crossgloss.nli.networks.base import pad_rows
+from crossgloss.nli.hub.checkpoints import fingerprint, load_checkpoint
+from crossgloss.nli.hub.tagger import Features, TaggedHubClassifier
+from crossgloss.nli.word_models.base import pad_rows
 from crossgloss.progress import Progress, Step
 
 logger = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ def load_frozen(
     return TaggedHubClassifier(load_checkpoint(name, labels), device)
 
 
-class HeadTask:
+class HeadObjective:
     """The model reads each pair once; the epochs then run over the states that it gave."""
 
     def __init__(
@@ -74,7 +74,7 @@ class HeadTask:
         return 1 - done
 
     def loss(self, batch: Sequence[int]) -> Tensor:
-        """Give the mean cross-entropy of the tokens' marks."""
+        """Return the mean cross-entropy of the tokens' marks."""
         logits, marks = [], []
         for side in SIDES:
             gold = pad_rows([self._cases[index].gold_tokens(side).tolist() for index in batch])

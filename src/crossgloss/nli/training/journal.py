@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,11 +12,12 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import nn
 
+from crossgloss._moved import moved_names
 from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file, require_output
+from crossgloss.files.resume import Checkpoint
 from crossgloss.highlights.selection import Selection
-from crossgloss.text.files import FilePath
-from crossgloss.text.manifest import read_manifest, write_manifest
-from crossgloss.text.output import replacing_file, replacing_folder, require_output
 
 logger = logging.getLogger(__name__)
 
@@ -55,22 +55,12 @@ def _journal_path(output: FilePath) -> Path:
     return target.with_name(f"{target.name}.partial")
 
 
-class Journal:
+class EpochFiles:
     """One file for each finished epoch. `signature` is all that the run depends on."""
 
     def __init__(self, output: FilePath, signature: Mapping[str, Any], resume: bool) -> None:
         self._folder = _journal_path(output)
-        if resume and self._folder.exists():
-            recorded = read_manifest(self._folder, _KIND, _FORMAT).get("signature", {})
-            changed = [key for key, value in signature.items() if recorded.get(key) != value]
-            if changed:
-                problem = f"the stopped run differs in {', '.join(changed)}"
-                raise InputError(f"{problem}; give the same, or leave out --resume.", self._folder)
-            return
-        if resume:
-            logger.info("Found no stopped run, so starting at the first epoch.")
-        with replacing_folder(self._folder, _KIND) as draft:
-            write_manifest(draft, _KIND, _FORMAT, {"signature": signature})
+        self.checkpoint = Checkpoint(self._folder, _KIND, _FORMAT, signature, resume, "signature")
 
     def record(
         self, history: Sequence[Epoch], module: nn.Module, optimizer: torch.optim.Optimizer
@@ -80,13 +70,17 @@ class Journal:
         for parameter, state in optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{parameter}/{name}": value for name, value in state.items()}
         copies = {name: tensor.cpu().clone() for name, tensor in tensors.items()}
+        if len(history) == 1:
+            # Only now is a stopped run that was not resumed given up.
+            with self.checkpoint.saving():
+                pass
         with replacing_file(self._file(len(history))) as draft:
             draft.write_bytes(save(copies, {"epoch": json.dumps(asdict(history[-1]))}))
 
     def restore(self, module: nn.Module, optimizer: torch.optim.Optimizer) -> list[Epoch]:
         """Put both back as they were after the last finished epoch, and give the epochs so far."""
         history: list[Epoch] = []
-        while self._file(len(history) + 1).exists():
+        while self.checkpoint.stored and self._file(len(history) + 1).exists():
             history.append(_read_epoch(self._file(len(history) + 1)))
         if history:
             logger.info("Going on after epoch %d.", len(history))
@@ -96,10 +90,6 @@ class Journal:
     def load_epoch(self, module: nn.Module, number: int) -> None:
         """Give the module the weights that it had after an epoch."""
         module.load_state_dict(self._part(number, "weights/"))
-
-    def remove(self) -> None:
-        """Delete the journal, once the model is safely written."""
-        shutil.rmtree(self._folder)
 
     def _load_training_state(
         self, module: nn.Module, optimizer: torch.optim.Optimizer, number: int
@@ -132,3 +122,6 @@ def _read_epoch(path: Path) -> Epoch:
         return Epoch(**fields, selections=rules)
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise InputError("this file is damaged; delete it and resume again.", path) from error
+
+
+__getattr__ = moved_names(__name__)

@@ -15,9 +15,9 @@ from crossgloss.errors import InputError
 from crossgloss.highlights.agreement import f1_score
 from crossgloss.highlights.attribution import SIDES, Attribution
 from crossgloss.highlights.selection import Selection
-from crossgloss.nli.cases import Case, selected_words, tune
+from crossgloss.nli.data.cases import Case, selected_words, tune
 from crossgloss.nli.labels import same_verdict
-from crossgloss.nli.training.journal import Epoch, Journal
+from crossgloss.nli.training.journal import Epoch, EpochFiles
 from crossgloss.progress import Progress, Step
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ _MAX_GRADIENT_NORM = 2.0
 _ACCURACY_GIVEN_UP = 0.005
 
 
-class Task(Protocol):
+class Objective(Protocol):
     """A module with its training pairs and its dev cases."""
 
     module: nn.Module
@@ -42,10 +42,10 @@ class Task(Protocol):
         """Make the optimizer, at the full rate."""
 
     def rate_factor(self, done: float) -> float:
-        """Give the share of the full rate to use when a share `done` of training has passed."""
+        """Return the share of the full rate to use when a share `done` of training has passed."""
 
     def loss(self, batch: Sequence[int]) -> Tensor:
-        """Give the mean loss of the training pairs with these indices."""
+        """Return the mean loss of the training pairs with these indices."""
 
     def attribute_dev(self, method: str) -> list[Attribution]:
         """Run one of the methods on all dev cases."""
@@ -63,7 +63,9 @@ class Schedule:
     seed: int
 
 
-def fit(task: Task, schedule: Schedule, journal: Journal, progress: Progress) -> list[Epoch]:
+def fit(
+    task: Objective, schedule: Schedule, journal: EpochFiles, progress: Progress
+) -> list[Epoch]:
     """Train, going on from the journal's last epoch, and leave the chosen weights in the module."""
     optimizer = task.optimizer()
     history = journal.restore(task.module, optimizer)
@@ -87,7 +89,7 @@ def choose_epoch(history: Sequence[Epoch]) -> Epoch:
 
 
 def _train_epoch(
-    task: Task,
+    task: Objective,
     optimizer: torch.optim.Optimizer,
     schedule: Schedule,
     number: int,
@@ -106,7 +108,7 @@ def _train_epoch(
         optimizer.zero_grad()
         loss = task.loss(batch)
         if not math.isfinite(loss.item()):
-            raise InputError(f"the loss stopped being finite in epoch {number}; lower --rate.")
+            raise InputError(f"the loss stopped being finite in epoch {number}; lower `rate`.")
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(task.module.parameters(), _MAX_GRADIENT_NORM)
         optimizer.step()
@@ -128,7 +130,7 @@ def _batches(lengths: Sequence[int], size: int, generator: np.random.Generator) 
     return [batches[index] for index in generator.permutation(len(batches))]
 
 
-def _score(task: Task, number: int, loss: float) -> Epoch:
+def _score(task: Objective, number: int, loss: float) -> Epoch:
     task.module.eval()
     found = {method: task.attribute_dev(method) for method in task.selections}
     first = next(iter(found))

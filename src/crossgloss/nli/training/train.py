@@ -10,9 +10,13 @@ from typing import Any
 
 import torch
 
+from crossgloss.batch.rows import Rows, paths_among
 from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath, require_file
+from crossgloss.files.output import claiming, replacing_folder, require_output
+from crossgloss.hub.devices import find_device
+from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.folders import ARCHITECTURES, KIND, PARTS, write_model
-from crossgloss.nli.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.labels import (
     CONTRADICTION,
     ENTAILMENT,
@@ -21,15 +25,16 @@ from crossgloss.nli.labels import (
     NOT_ENTAILMENT,
     require_comparable,
 )
-from crossgloss.nli.networks.mil import mil_weights
-from crossgloss.nli.tensors import find_device
-from crossgloss.nli.training.journal import Epoch, Journal, require_journal
-from crossgloss.nli.training.loop import Schedule, Task, choose_epoch, fit
-from crossgloss.nli.training.options import require_kind, require_numbers
-from crossgloss.nli.training.words import WordTask
+from crossgloss.nli.loading import Model, load_classifier
+from crossgloss.nli.options import Architecture, ClassifierTrainingOptions
+from crossgloss.nli.training import teaching
+from crossgloss.nli.training.journal import Epoch, EpochFiles, require_journal
+from crossgloss.nli.training.loop import Objective, Schedule, choose_epoch, fit
+from crossgloss.nli.training.words import WordObjective
+from crossgloss.nli.word_models.mil import mil_weights
+from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
-from crossgloss.text.files import FilePath, require_file
-from crossgloss.text.output import replacing_folder, require_output
+from crossgloss.results import Result
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
@@ -39,7 +44,7 @@ _MAX_LABELS = 20
 
 
 @dataclass(frozen=True)
-class TrainingReport:
+class TrainingReport(Result):
     """How a run went. `best` is the epoch whose weights and thresholds were kept."""
 
     pairs: int
@@ -49,21 +54,20 @@ class TrainingReport:
     epochs: tuple[Epoch, ...]
     best: Epoch
 
-    def to_dict(self) -> dict[str, Any]:
-        """Give what `nli train --json` prints."""
-        return asdict(self)
 
-
+@takes(ClassifierTrainingOptions)
 def train_classifier(
-    data: FilePath | Sequence[FilePath],
+    data: Rows,
     output: FilePath,
     *,
-    dev: FilePath,
+    dev: Rows,
     vectors: Vectors | FilePath | None = None,
-    architecture: str | None = None,
+    architecture: Architecture | None = None,
     model: FilePath | None = None,
     labels: Sequence[str] | None = None,
     mil: str | Mapping[str, float] | None = None,
+    teacher: Model | None = None,
+    made_pairs: int | None = None,
     tagger: bool = False,
     epochs: int | None = None,
     rate: float | None = None,
@@ -78,66 +82,89 @@ def train_classifier(
     encoding: str | None = None,
     progress: Progress = no_progress,
 ) -> TrainingReport:
-    """Train an `architecture` over fixed `vectors`, or a `tagger` on a frozen hub `model`.
+    """Train a network over fixed word vectors, or a tagger on a frozen hub model.
 
-    `dev` chooses the epoch and the thresholds; `disjoint` leaves out the training pairs that share
-    a premise with it. `epochs`, `rate` and `hidden` default to the architecture's own. On one
-    machine and number of threads, a seed gives the same model, whether or not the run is resumed.
+    On one machine and number of threads, a seed gives the same model, whether or not the run is
+    resumed. None stands for the architecture's own default.
+
+    Args:
+        data: A file of labelled pairs, several files, or rows in memory.
+        output: The model's folder.
+        dev: Pairs that choose the epoch and the thresholds.
+        progress: Called with a `Step` as the work goes on.
+
+    Returns:
+        The scores of each epoch, and the one that was kept.
+
+    Example:
+        ```python
+        crossgloss.train_classifier("train.jsonl", "model", dev="dev.jsonl", vectors="en.bin")
+        ```
     """
-    paths = [data] if isinstance(data, str | PathLike) else list(data)
-    weights = mil_weights(mil)
-    require_kind(vectors is not None, architecture, model, labels, tagger, bool(weights or hidden))
-    require_numbers(epochs=epochs, rate=rate, batch_size=batch_size, hidden=hidden, seed=seed)
-    _check_paths(
-        [*paths, dev], [p for p in (vectors, model) if isinstance(p, str | PathLike)], output
-    )
-    place = find_device(device)
-    reader = LabelledReader(columns, encoding, gold_labels, progress)
-    dev_examples, _ = reader.read(dev)
-    examples, skipped = _read_training(reader, paths, dev_examples, disjoint)
-    highlighted = sum(example.highlights is not None for example in examples)
-    if tagger and not highlighted:
-        raise InputError("--tagger needs pairs with highlights, such as e-SNLI's; found none.")
-    if not any(example.highlights for example in dev_examples):
-        logger.info("%s has no highlights, so the thresholds keep their defaults.", dev)
-
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
-        task: Task
-        if vectors is not None:
-            kind = ARCHITECTURES[architecture or "aligned"]
-            epochs, rate = epochs or kind.default_epochs, rate or kind.default_rate
-            names, loaded = _label_set(examples, dev_examples), as_vectors(vectors)
-            network = kind(loaded.dim, len(names), tagger, hidden or kind.default_hidden).to(place)
-            source = {"architecture": kind.architecture, "hidden": network.hidden}
-            source["vectors"] = f"{len(loaded)} in {loaded.space}"
-            task = WordTask(network, loaded, names, examples, dev_examples, weights, rate, progress)
-        else:
-            from crossgloss.nli.training import head
-
-            epochs, rate = epochs or head.DEFAULT_EPOCHS, rate or head.DEFAULT_RATE
-            source = {"model": fspath(model or "")}
-            frozen = head.load_frozen(fspath(model or ""), labels, place)
-            task = head.HeadTask(frozen, examples, dev_examples, rate, progress)
-        schedule = Schedule(epochs, batch_size, seed)
-        options = {**source, **asdict(schedule), "rate": rate, "mil": weights, "tagger": tagger}
-        journal = Journal(output, {**options, "pairs": _digest(examples, dev_examples)}, resume)
-        history = fit(task, schedule, journal, progress)
-
-    best = choose_epoch(history)
-    record = {
-        **options,
-        "pairs": len(examples),
-        "epoch": best.number,
-        "dev_accuracy": best.accuracy,
-    }
-    with replacing_folder(output, KIND, PARTS) as folder:
-        fields = {**task.write_parts(folder), "labels": task.labels, "training": record}
-        write_model(folder, task.module, best.selections, fields)
-    journal.remove()
+    options = ClassifierTrainingOptions.among(locals())
+    mil_weights(mil)
+    items = [data] if isinstance(data, str | PathLike) else list(data)
+    sources: Sequence[Rows] = items if len(paths_among(*items)) == len(items) else [items]
+    _check_paths(paths_among(*sources, dev), paths_among(vectors, model, teacher), output)
+    find_device(device)
+    with claiming(output), torch.random.fork_rng():
+        reader = LabelledReader(columns, encoding, gold_labels, progress)
+        dev_examples, _ = reader.read(dev)
+        examples, skipped = _read_training(reader, sources, dev_examples, disjoint)
+        highlighted = sum(example.highlights is not None for example in examples)
+        if tagger and not highlighted:
+            raise InputError("`tagger` needs pairs with highlights, such as e-SNLI's; found none.")
+        if not any(example.highlights for example in dev_examples):
+            logger.info("The dev pairs have no highlights, so the thresholds keep their defaults.")
+        torch.manual_seed(options.seed)
+        task, schedule, run = _prepare(options, examples, dev_examples, progress)
+        files = EpochFiles(output, {**run, "pairs": _digest(examples, dev_examples)}, resume)
+        history = fit(task, schedule, files, progress)
+        best = choose_epoch(history)
+        record = run | {"pairs": len(examples), "epoch": best.number, "dev_accuracy": best.accuracy}
+        with replacing_folder(output, KIND, PARTS) as folder:
+            fields = {**task.write_parts(folder), "labels": task.labels, "training": record}
+            write_model(folder, task.module, best.selections, fields)
+        files.checkpoint.remove()
     return TrainingReport(
         len(examples), highlighted, skipped, tuple(task.labels), tuple(history), best
     )
+
+
+def _prepare(
+    options: ClassifierTrainingOptions,
+    examples: Sequence[LabelledPair],
+    dev: Sequence[LabelledPair],
+    progress: Progress,
+) -> tuple[Objective, Schedule, dict[str, Any]]:
+    """Build the module, with its schedule and all that the run depends on."""
+    place, weights = find_device(options.device), mil_weights(options.mil)
+    task: Objective
+    if options.vectors is not None:
+        kind = ARCHITECTURES[options.architecture or "aligned"]
+        epochs, rate = options.epochs or kind.default_epochs, options.rate or kind.default_rate
+        names, vectors = _label_set(examples, dev), as_vectors(options.vectors)
+        hidden = options.hidden or kind.default_hidden
+        network = kind(vectors.dim, len(names), options.tagger, hidden).to(place)
+        source = {"architecture": kind.architecture, "hidden": hidden}
+        source["vectors"] = f"{len(vectors)} in {vectors.space}"
+        if options.teacher is not None:
+            teacher = load_classifier(options.teacher, device=options.device)
+            source |= {"teacher": teacher.traits.name, "made_pairs": options.made_pairs}
+            pairs = [example.pair for example in examples]
+            made = teaching.made_pairs(pairs, options.made_pairs or 0, vectors, options.seed)
+            examples = teaching.taught(teacher, examples, made, names, progress)
+        task = WordObjective(network, vectors, names, examples, dev, weights, rate, progress)
+    else:
+        from crossgloss.nli.training import head
+
+        epochs, rate = options.epochs or head.DEFAULT_EPOCHS, options.rate or head.DEFAULT_RATE
+        source = {"model": fspath(options.model)}
+        frozen = head.load_frozen(fspath(options.model), options.labels, place)
+        task = head.HeadObjective(frozen, examples, dev, rate, progress)
+    schedule = Schedule(epochs, options.batch_size, options.seed)
+    rest = {"rate": rate, "mil": weights, "tagger": options.tagger}
+    return task, schedule, source | asdict(schedule) | rest
 
 
 def _check_paths(files: Sequence[FilePath], others: Sequence[FilePath], output: FilePath) -> None:
@@ -148,7 +175,7 @@ def _check_paths(files: Sequence[FilePath], others: Sequence[FilePath], output: 
 
 
 def _read_training(
-    reader: LabelledReader, paths: Sequence[FilePath], dev: Sequence[LabelledPair], disjoint: bool
+    reader: LabelledReader, paths: Sequence[Rows], dev: Sequence[LabelledPair], disjoint: bool
 ) -> tuple[list[LabelledPair], int]:
     files = [reader.read(path) for path in paths]
     examples = [example for found, _ in files for example in found]
@@ -160,7 +187,7 @@ def _read_training(
         logger.info("Left out %d training pairs that share a premise with dev.", shared)
         examples, skipped = apart, skipped + shared
     elif shared:
-        message = "%d training pairs share a premise with dev; --disjoint leaves them out."
+        message = "%d training pairs share a premise with dev; `disjoint` leaves them out."
         logger.warning(message, shared)
     if not examples:
         raise InputError("no training pairs are left; give files with other premises than dev's.")

@@ -12,17 +12,17 @@ from torch import Tensor, nn
 from crossgloss.errors import InputError
 from crossgloss.highlights.attribution import SIDES, Attribution, Both
 from crossgloss.highlights.selection import TAGGER_SELECTION, Selection
-from crossgloss.nli.cases import Case, make_cases
 from crossgloss.nli.classifier import POOR_COVERAGE, Traits
+from crossgloss.nli.data.cases import Case, make_cases
+from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.folders import VECTORS
-from crossgloss.nli.labelled import LabelledPair
 from crossgloss.nli.labels import NEUTRAL
-from crossgloss.nli.lexicon import Lexicon
-from crossgloss.nli.networks.base import Output, Sentences, WordNetwork, pad_rows
-from crossgloss.nli.networks.mil import regularisers
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus
-from crossgloss.nli.word_model import MAX_TOKENS, WordClassifier
+from crossgloss.nli.word_models.base import Output, Sentences, WordNetwork, pad_rows
+from crossgloss.nli.word_models.classifier import MAX_TOKENS, WordClassifier
+from crossgloss.nli.word_models.lexicon import Lexicon
+from crossgloss.nli.word_models.mil import regularisers
 from crossgloss.progress import Progress, Step
 from crossgloss.text.words import tokenize
 from crossgloss.vectors.vectors import Vectors
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 _PAIRS_BETWEEN_STEPS = 10_000
 
 
-class WordTask:
+class WordObjective:
     """Cross-entropy of the label, plus the MIL regularisers and the CRF's loss where asked for."""
 
     def __init__(
@@ -75,7 +75,7 @@ class WordTask:
         return self._network.rate_factor(done)
 
     def loss(self, batch: Sequence[int]) -> Tensor:
-        """Give the mean loss of the training pairs with these indices."""
+        """Return the mean loss of the training pairs with these indices."""
         premises, hypotheses = (
             Sentences.look_up(self._table, [self._rows[2 * index + side] for index in batch])
             for side in SIDES
@@ -85,7 +85,9 @@ class WordTask:
         gold = torch.tensor(list(map(self.labels.index, names)), device=self._table.device)
         output: Output = self._network(premises, hypotheses)
         logits = output.member_logits
-        loss = nn.functional.cross_entropy(logits.flatten(0, 1), gold.repeat(len(logits)))
+        if self._examples[0].targets:
+            gold = logits.new_tensor([self._examples[index].targets for index in batch])
+        loss = nn.functional.cross_entropy(logits.flatten(0, 1), torch.cat([gold] * len(logits)))
         if self._mil:
             neutral = torch.tensor([name == NEUTRAL for name in names], device=gold.device)
             values = regularisers(output.salience, masks, neutral)

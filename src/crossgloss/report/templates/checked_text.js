@@ -40,4 +40,4 @@ claims.forEach((claim, index) => {
     select(index + step);
   };
 });
-select(Math.max(0, claims.findIndex((claim) => claim.dataset.verdict === "contradicted")));
+if (claims.length) select(Math.max(0, claims.findIndex((claim) => claim.dataset.verdict !== "supported")));

@@ -3,96 +3,88 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations, permutations
 from os import PathLike
 
 from crossgloss.errors import InputError, require_range
-from crossgloss.text.files import FilePath, require_file
+from crossgloss.files.opening import FilePath, require_file
+from crossgloss.options import takes
 from crossgloss.text.words import fold, split_words
-from crossgloss.vectors.questions.files import Sections, read_questions, write_questions
+from crossgloss.vectors.options import MAX_PAIRS, MAX_WORDS, QuestionOptions
+from crossgloss.vectors.questions.files import QuestionSet, QuestionSource, Sections, read_questions
 from crossgloss.vectors.questions.rules import Rule, read_relations
-from crossgloss.vectors.questions.sources import Analysis, Material, Pair, read_source
-from crossgloss.vectors.vectors import MAX_WORDS, Vectors, as_vectors
+from crossgloss.vectors.questions.sources import Analysis, Findings, WordPair, read_source
+from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
 
 logger = logging.getLogger(__name__)
 
-MAX_PAIRS = 2000
 _COMMON_SHARE = 0.25
 
 
-@dataclass(frozen=True)
-class QuestionSet:
-    """The word pairs of each section, and whether each two of them are asked in both orders."""
-
-    pairs: Mapping[str, Sequence[Pair]]
-    ordered: bool
-
-    @property
-    def sections(self) -> Sections:
-        """The questions: n(n - 1) / 2 from n pairs, or n(n - 1) if they are ordered."""
-        meet = permutations if self.ordered else combinations
-        return {
-            name: [(*first, *second) for first, second in meet(pairs, 2)]
-            for name, pairs in self.pairs.items()
-        }
-
-    def save(self, path: FilePath) -> None:
-        """Write the questions in word2vec's format."""
-        write_questions(self.sections, path)
-
-
+@takes(QuestionOptions)
 def build_questions(
-    sources: FilePath | Sequence[FilePath],
+    sources: FilePath | Sequence[FilePath] | Mapping[str, Iterable[WordPair]],
     *,
     relations: FilePath = "general",
-    vectors: Vectors | FilePath | None = None,
+    vectors: VectorSource | None = None,
     pairs: int = 40,
     ordered: bool = False,
-    exclude: FilePath | None = None,
+    exclude: QuestionSource | None = None,
     encoding: str | None = None,
 ) -> QuestionSet:
-    """Build questions from CoNLL-U, UniMorph, tables of counted forms, and lists of pairs.
+    """Build analogy questions for a language.
 
-    A morphological section takes the `pairs` most frequent forms of a relation, each before its
-    base. With `vectors`, frequency is their order and other words are left out. No pair of the
-    question file `exclude` is used, which gives a set to tune on.
+    A morphological section takes the most frequent forms of a relation, each before its base.
+
+    Args:
+        sources: Files of CoNLL-U, UniMorph, counted forms or listed pairs; or the pairs of each
+            section, by its name.
+
+    Returns:
+        The questions, which can be saved or scored as they are.
+
+    Example:
+        ```python
+        crossgloss.build_questions("treebank.conllu", relations="hu").save("mine.txt")
+        ```
     """
-    require_range("--pairs", pairs, 2, MAX_PAIRS)
+    pairs = QuestionOptions.among(locals()).pairs
+    findings = Findings()
+    if isinstance(sources, Mapping):
+        findings.lists = {name: [(a, b) for a, b in listed] for name, listed in sources.items()}
+        sources = []
     paths = [sources] if isinstance(sources, str | PathLike) else sources
     for path in paths:
         require_file(path)
     language = read_relations(relations)
-    judge = _Judge(
+    usable = _PairFilter(
         None if vectors is None else as_vectors(vectors, encoding=encoding),
         {} if exclude is None else read_questions(exclude, encoding),
     )
-    material = Material()
     for path in paths:
-        read_source(path, material, language.unstress, encoding)
+        read_source(path, findings, language.unstress, encoding)
 
-    sections = {name: judge.filter_list(name, listed) for name, listed in material.lists.items()}
-    if material.analyses:
-        if not material.analyses.total() and vectors is None:
+    sections = {name: usable.filter_list(name, listed) for name, listed in findings.lists.items()}
+    if findings.analyses:
+        if not findings.analyses.total() and vectors is None:
             raise InputError(
-                "three columns are read as UniMorph, which has no frequencies; add --vectors, or a "
+                "three columns are read as UniMorph, which has no frequencies; add `vectors`, or a "
                 "treebank. For a list of pairs, keep its two columns alone."
             )
-        analyses = _common_readings(material.analyses)
+        analyses = _common_readings(findings.analyses)
         for name in dict.fromkeys(rule.section for rule in language.rules):
             rules = [rule for rule in language.rules if rule.section == name]
-            listed = judge.filter_list(name, [pair for rule in rules for pair in rule.pairs])
-            found = _distinct([*listed, *judge.rank(rules, analyses)])
+            listed = usable.filter_list(name, [pair for rule in rules for pair in rule.pairs])
+            found = _distinct([*listed, *usable.rank(rules, analyses)])
             sections[name] = [*sections.get(name, []), *found[: max(pairs, len(listed))]]
     for name in [name for name, found in sections.items() if len(found) < 2]:
         logger.warning("Section %s is left out: it has fewer than two pairs.", name)
         del sections[name]
     if not sections:
-        raise InputError("no section has two pairs; check that --relations fits the sources' tags.")
+        raise InputError("no section has two pairs; check that `relations` fits the sources' tags.")
     return QuestionSet(sections, ordered)
 
 
-class _Judge:
+class _PairFilter:
     """Knows which pairs can be asked about, and which are the most frequent."""
 
     def __init__(self, vectors: Vectors | None, excluded: Sections) -> None:
@@ -104,7 +96,7 @@ class _Judge:
             for pair in (question[:2], question[2:])
         }
 
-    def _fault(self, pair: Pair) -> str | None:
+    def _fault(self, pair: WordPair) -> str | None:
         words = frozenset(map(fold, pair))
         if len(words) < 2 or any(word.split() != [word] for word in pair):
             return "a phrase or one word twice"
@@ -114,7 +106,7 @@ class _Judge:
             return "without a vector"
         return None
 
-    def filter_list(self, section: str, pairs: Sequence[Pair]) -> list[Pair]:
+    def filter_list(self, section: str, pairs: Sequence[WordPair]) -> list[WordPair]:
         """Keep the usable pairs of a list in their order, and report the others."""
         faults = {pair: self._fault(pair) for pair in pairs}
         counts = Counter(filter(None, faults.values())) + Counter(repeated=len(pairs) - len(faults))
@@ -125,7 +117,7 @@ class _Judge:
         require_range(f"The number of pairs in {section}", len(usable), 0, MAX_PAIRS)
         return usable
 
-    def rank(self, rules: Sequence[Rule], counts: Counter[Analysis]) -> list[Pair]:
+    def rank(self, rules: Sequence[Rule], counts: Counter[Analysis]) -> list[WordPair]:
         """List the usable pairs that the rules find, the most frequent form first."""
 
         def row(analysis: Analysis) -> int:
@@ -169,7 +161,7 @@ def _is_spelt_out(form: str) -> bool:
     return split_words(form) == [form] and not any(map(str.isdigit, form))
 
 
-def _distinct(pairs: Iterable[Pair]) -> list[Pair]:
+def _distinct(pairs: Iterable[WordPair]) -> list[WordPair]:
     """Use each word once: a question whose answer stands in it could never be answered."""
     used: set[str] = set()
     kept = []

@@ -3,39 +3,54 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Self
 
 import regex
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath
-from crossgloss.text.toml import read_toml
+from crossgloss.files.opening import FilePath
+from crossgloss.files.toml import read_toml
 from crossgloss.text.words import compose, fold
-from crossgloss.vectors.questions.sources import Analysis, Pair, split_tags
+from crossgloss.vectors.questions.sources import Analysis, split_tags
 
 SHIPPED = Path(__file__).with_name("relations")
 FORMAT = 1
 
 _MARKED_LETTER = regex.compile(r"(\P{M})(\p{M}+)")
 
+_Tags = Annotated[frozenset[str], BeforeValidator(lambda t: split_tags(t) if type(t) is str else t)]
+_Word = Annotated[str, AfterValidator(compose)]
 
-@dataclass(frozen=True)
-class Rule:
+
+class Rule(BaseModel, frozen=True, extra="forbid"):
     """One way to find pairs for a section. `relations/general.toml` explains the fields."""
 
     section: str
-    both: frozenset[str] = frozenset()
-    form: frozenset[str] = frozenset()
-    base: frozenset[str] = frozenset()
-    without: frozenset[str] = frozenset()
-    prefixes: Sequence[Pair] = ()
-    suffixes: Sequence[Pair] = ()
-    pairs: Sequence[Pair] = ()
+    both: _Tags = frozenset()
+    form: _Tags = frozenset()
+    base: _Tags = frozenset()
+    without: _Tags = frozenset()
+    prefixes: Sequence[tuple[_Word, _Word]] = ()
+    suffixes: Sequence[tuple[_Word, _Word]] = ()
+    pairs: Sequence[tuple[_Word, _Word]] = ()
+
+    @model_validator(mode="after")
+    def _finds_something(self) -> Self:
+        if not {"form", "prefixes", "suffixes", "pairs"} & self.model_fields_set:
+            raise ValueError("give one of form, prefixes, suffixes and pairs")
+        return self
 
     def matches(self, analyses: Collection[Analysis]) -> Iterator[tuple[Analysis, Analysis]]:
-        """Give each form that the rule describes, with each base that it could have."""
+        """Yield each form that the rule describes, with each base that it could have."""
         if self.pairs:
             return
         by_spelling = bool(self.prefixes or self.suffixes)
@@ -64,12 +79,11 @@ class Rule:
         ]
 
 
-@dataclass(frozen=True)
-class Relations:
+class Relations(BaseModel, frozen=True, extra="forbid"):
     """A language's rules, and the marked `letters` of its ordinary spelling if it names them."""
 
-    rules: Sequence[Rule]
-    letters: str | None
+    rules: Sequence[Rule] = Field(alias="rule")
+    letters: Annotated[str, AfterValidator(fold)] | None = None
 
     def unstress(self, word: str) -> str:
         """Take off the marks that make no letter of the language."""
@@ -90,33 +104,10 @@ def read_relations(name: FilePath) -> Relations:
     path = shipped.get(str(name), Path(name))
     if not path.exists():
         raise InputError(f"no such file; give one, or one of {', '.join(shipped)}.", name)
-    document = read_toml(path, FORMAT)
-    letters, tables = document.pop("letters", None), document.pop("rule", None)
-    if document or not isinstance(tables, list) or not isinstance(letters, str | None):
-        raise InputError("expected only format, letters (a string) and [[rule]] tables.", path)
-    rules = []
-    for number, table in enumerate(tables, 1):
-        try:
-            rules.append(_parse_rule(table))
-        except (AttributeError, TypeError, ValueError) as error:
-            raise InputError(f"rule {number}: {error}.", path) from error
-    return Relations(rules, letters and fold(letters))
-
-
-def _parse_rule(table: dict[str, Any]) -> Rule:
-    known = [field.name for field in fields(Rule)]
-    values: dict[str, Any] = {}
-    for key, value in table.items():
-        if key not in known:
-            raise ValueError(f"unknown key {key!r}; use {', '.join(known)}")
-        if key in ("prefixes", "suffixes", "pairs"):
-            if not all(isinstance(pair, list) and len(pair) == 2 for pair in value):
-                raise ValueError(f'write {key} as [["a", "b"], ["c", "d"]]')
-            values[key] = [(compose(first), compose(second)) for first, second in value]
-        elif isinstance(value, str):
-            values[key] = value if key == "section" else split_tags(value)
-        else:
-            raise TypeError(f"write {key} as a string")
-    if "section" not in values or not {"form", "prefixes", "suffixes", "pairs"} & set(values):
-        raise ValueError("give a section, and one of form, prefixes, suffixes and pairs")
-    return Rule(**values)
+    try:
+        return Relations.model_validate(read_toml(path, FORMAT))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = " ".join(str(part + 1 if type(part) is int else part) for part in fault["loc"])
+        problem = fault["msg"].removeprefix("Value error, ")
+        raise InputError(f"{place}: {problem}. See {SHIPPED / 'general.toml'}.", path) from error

@@ -10,13 +10,13 @@ from operator import not_
 from pathlib import Path
 
 from crossgloss.errors import InputError
-from crossgloss.text.files import FilePath
-from crossgloss.text.tables import SAMPLE_LINES, Row, column_key, read_table, warn_of_lines
+from crossgloss.files.opening import FilePath
+from crossgloss.files.tables import SAMPLE_LINES, Row, column_key, read_table, warn_of_lines
 from crossgloss.text.words import compose, fold
 
 logger = logging.getLogger(__name__)
 
-Pair = tuple[str, str]
+WordPair = tuple[str, str]
 
 _BETWEEN_TAGS = re.compile(r"[|;\s]+")
 _COUNT = re.compile(r"\d{1,15}(\.0+)?|\d(\.\d+)?[eE]\+?\d\d?")
@@ -54,17 +54,17 @@ class Analysis:
 
 
 @dataclass
-class Material:
+class Findings:
     """All that the sources hold. UniMorph has no frequencies, so its analyses count 0."""
 
     analyses: Counter[Analysis] = field(default_factory=Counter)
-    lists: dict[str, list[Pair]] = field(default_factory=dict)
+    lists: dict[str, list[WordPair]] = field(default_factory=dict)
 
 
 def read_source(
-    path: FilePath, material: Material, unstress: Callable[[str], str], encoding: str | None
+    path: FilePath, findings: Findings, unstress: Callable[[str], str], encoding: str | None
 ) -> None:
-    """Add a file to `material`, telling its layout by the number of its columns."""
+    """Add a file to `findings`, telling its layout by the number of its columns."""
     table = read_table(path, encoding=encoding)
     rows = (_without_empty_end(row) for row in table.rows if row.cells[0][:1] != "#")
     head = list(islice(rows, SAMPLE_LINES))
@@ -86,9 +86,9 @@ def read_source(
             unusable.append(row.line)
         elif width == 2:
             pair = compose(row.cells[0]), compose(row.cells[1])
-            material.lists.setdefault(section, []).append(pair)
+            findings.lists.setdefault(section, []).append(pair)
         else:
-            _add_analysis(row.cells, material, unstress)
+            _add_analysis(row.cells, findings, unstress)
     warn_of_lines(path, unusable, f"expected {_LAYOUTS[width]}")
 
 
@@ -111,7 +111,7 @@ def _without_empty_end(row: Row) -> Row:
     return Row(row.line, tuple(dropwhile(not_, reversed(row.cells)))[::-1])
 
 
-def _add_analysis(cells: Sequence[str], material: Material, unstress: Callable[[str], str]) -> None:
+def _add_analysis(cells: Sequence[str], findings: Findings, unstress: Callable[[str], str]) -> None:
     if len(cells) == 3:
         form, lemma, tags, count = unstress(cells[1]), unstress(cells[0]), cells[2], 0
     elif len(cells) == 10:
@@ -121,4 +121,4 @@ def _add_analysis(cells: Sequence[str], material: Material, unstress: Callable[[
         form, lemma, tags, count = cells[1], cells[2], f"{cells[3]} {cells[5]}", 1
     else:
         form, lemma, tags, count = cells[0], cells[1], " ".join(cells[2:-1]), int(float(cells[-1]))
-    material.analyses[Analysis(fold(form), fold(lemma), split_tags(tags))] += count
+    findings.analyses[Analysis(fold(form), fold(lemma), split_tags(tags))] += count

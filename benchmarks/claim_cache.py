@@ -1,0 +1,38 @@
+"""Keep a model's passes on disk, so that fitting and scoring again cost next to nothing."""
+
+import hashlib
+import io
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from crossgloss.nli.classifier import Inspection
+from crossgloss.nli.pairs import Pair
+
+
+def remember_passes(classifier: Any, path: Path) -> Any:
+    """Make a hub classifier look each pair up in the file `path` before it reads it."""
+    database = sqlite3.connect(path, timeout=120, isolation_level=None)
+    database.execute("CREATE TABLE IF NOT EXISTS passes (key TEXT PRIMARY KEY, arrays)")
+    inspect = classifier.inspect
+
+    def remembered(pair: Pair) -> Inspection:
+        key = hashlib.sha256(repr((classifier.traits.fingerprint, pair.texts)).encode()).hexdigest()
+        query = "SELECT arrays FROM passes WHERE key = ?"
+        if not (stored := database.execute(query, [key]).fetchone()):
+            (found,), file = inspect([pair]), io.BytesIO()
+            states = (array.astype(np.float16) for array in (found.states, found.summary))
+            np.savez(file, found.log_probabilities, *states)
+            stored = [file.getvalue()]
+            database.execute("INSERT OR IGNORE INTO passes VALUES (?, ?)", [key, *stored])
+        logs, *states = np.load(io.BytesIO(stored[0])).values()
+        return Inspection(logs, *(array.astype(np.float32) for array in states))
+
+    def inspect_all(pairs: Sequence[Pair]) -> list[Inspection]:
+        return list(map(remembered, pairs))
+
+    classifier.inspect = inspect_all
+    return classifier

@@ -1,0 +1,1 @@
+"""Run work here, in other processes or on a Dask cluster."""

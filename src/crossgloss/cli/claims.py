@@ -1,0 +1,49 @@
+"""The `crossgloss claims` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import crossgloss
+from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions
+from crossgloss.cli.console import show, show_json, tell
+from crossgloss.cli.flags import AsJson, command
+from crossgloss.cli.progress import progress_display
+
+app = typer.Typer(name="claims", no_args_is_help=True)
+
+LabelledRows = Annotated[str, typer.Argument(help="Rows with text, evidence and label.")]
+
+
+@command(app)
+def evaluate(
+    rows: LabelledRows, options: CheckerOptions, reading: ClaimRowsOptions, as_json: AsJson = False
+) -> None:
+    """Score the checking on labelled rows, with intervals, beside word overlap."""
+    from crossgloss.report.checked_rows import evaluation_parts
+
+    with progress_display() as progress:
+        given = options.given() | reading.given()
+        evaluation = crossgloss.evaluate_claims(rows, progress=progress, **given)
+    if as_json:
+        show_json(evaluation.to_dict())
+    else:
+        show(*evaluation_parts(evaluation))
+
+
+@command(app)
+def calibrate(
+    rows: LabelledRows,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The JSON file to write.")],
+    options: CheckerOptions,
+    reading: ClaimRowsOptions,
+    as_json: AsJson = False,
+) -> None:
+    """Fit the support to your own labels, for `check --calibration`."""
+    with progress_display() as progress:
+        given = options.given() | reading.given()
+        fitted = crossgloss.calibrate_claims(rows, output, progress=progress, **given)
+    if as_json:
+        show_json(fitted.to_dict())
+    tell(f"Fitted to {fitted.rows:,} rows, with the cut at {fitted.threshold:.2f}; wrote {output}.")

@@ -1,0 +1,1 @@
+"""The files that word pairs and dictionaries are kept in."""

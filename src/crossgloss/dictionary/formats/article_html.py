@@ -1,0 +1,100 @@
+"""An article as HTML, for the printable page and for StarDict, and the way back to its pairs."""
+
+from collections.abc import Iterable, Iterator
+from html.parser import HTMLParser
+
+from markupsafe import Markup
+
+from crossgloss.dictionary.articles import Article, PartOfSpeech, Quotation, Translation
+from crossgloss.dictionary.formats.base import (
+    Equivalent,
+    Languages,
+    is_settled,
+    language_code,
+    numbered_senses,
+)
+from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+
+DOUBTFUL = 0.5
+"""A translation that no one vouches for gets a question mark below this confidence."""
+
+_TRANSLATION = Markup('<span class="translation" lang="{}">{}</span>{}')
+_EXAMPLE = Markup('<div class="example"><i lang="{}">{}<b>{}</b>{}</i>{} <small>({})</small></div>')
+
+
+def article_html(article: Article, languages: tuple[str, str]) -> Markup:
+    """Return the senses, examples and note that follow a headword. All text is escaped."""
+    senses = list(numbered_senses(article))
+    parts = []
+    for number, pos, candidates in senses:
+        count = Markup("<b>{}.</b> ").format(number) if len(senses) > 1 else ""
+        tag = Markup('<i class="pos">{}</i> ').format(pos) if pos else ""
+        words = Markup(", ").join(_translation(each, languages[1]) for each in candidates)
+        parts.append(Markup('<span class="sense">{}{}{}</span>').format(count, tag, words))
+    parts += [_example(example, languages) for example in article.examples]
+    if article.note:
+        parts.append(Markup('<div class="note">{}</div>').format(article.note))
+    return Markup(" ").join(parts)
+
+
+def _translation(candidate: Translation, language: str) -> Markup:
+    doubtful = not is_settled(candidate) and candidate.confidence < DOUBTFUL
+    return _TRANSLATION.format(language, candidate.target, Markup("<sup>?</sup>") * doubtful)
+
+
+def _example(example: Quotation, languages: tuple[str, str]) -> Markup:
+    text, start, end = example.text, example.start, example.end
+    meaning = Markup(' <span lang="{}">{}</span>').format(languages[1], example.translation)
+    pieces = text[:start], text[start:end], text[end:]
+    return _EXAMPLE.format(
+        languages[0], *pieces, meaning if example.translation else "", example.source
+    )
+
+
+def equivalents_in(
+    blocks: Iterable[str], headword: str = "", language: str | None = None
+) -> Iterator[Equivalent]:
+    """Read what `article_html` wrote. An element of the class `headword` starts an article."""
+    parser = _ArticleParser(headword, language)
+    for block in blocks:
+        parser.feed(block)
+        yield from parser.found
+        parser.found.clear()
+
+
+class _ArticleParser(HTMLParser):
+    def __init__(self, headword: str, language: str | None) -> None:
+        super().__init__()
+        self.found: list[Equivalent] = []
+        self._headword = headword
+        self._languages: Languages = language, None
+        self._pos: PartOfSpeech | None = None
+        self._kind: str | None = None
+        self._text: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._kind, self._text = dict(attrs).get("class"), []
+        language = language_code(dict(attrs).get("lang"))
+        if self._kind == "sense":
+            self._pos = None
+        elif self._kind == "headword":
+            self._languages = language, None
+        elif self._kind == "translation":
+            self._languages = self._languages[0], language
+
+    def handle_data(self, data: str) -> None:
+        self._text.append(data)
+
+    def handle_endtag(self, tag: str) -> None:
+        text = "".join(self._text)
+        if self._kind == "headword":
+            self._headword = text
+        elif self._kind == "pos":
+            self._pos = part_of_speech(text)
+        elif self._kind == "translation":
+            self.found.append(Equivalent(self._headword, text, self._pos, self._languages))
+        self._kind = None
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """Take `<![` as a browser does, where some versions of Python fail an assertion."""
+        return self.parse_bogus_comment(i)

@@ -1,0 +1,69 @@
+"""What the readers and the writers of dictionary formats have in common."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from crossgloss.dictionary.articles import Article, PartOfSpeech, Translation
+
+Languages = tuple[str | None, str | None]
+"""The codes of a source and a target language, with None for one that is not known."""
+
+
+class Equivalent(NamedTuple):
+    """A pair as a file gives it, with what else the file says of it."""
+
+    source: str
+    target: str
+    pos: PartOfSpeech | None = None
+    languages: Languages = (None, None)
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A dictionary that is ready to be written: the chosen articles, in their order."""
+
+    title: str
+    languages: tuple[str, str]
+    articles: Sequence[Article]
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    """A way to write a dictionary.
+
+    Attributes:
+        name: What people call it.
+        write: Writes an edition to a temporary path, and any other parts beside it.
+        parts: The suffixes of those other files.
+    """
+
+    name: str
+    write: Callable[[Edition, Path], None]
+    parts: tuple[str, ...] = ()
+
+
+def numbered_senses(
+    article: Article,
+) -> Iterator[tuple[int, PartOfSpeech | None, list[Translation]]]:
+    """Find an article's senses from 1, split where their translations differ in part of speech."""
+    groups: dict[tuple[int, PartOfSpeech | None], list[Translation]] = {}
+    for number, sense in enumerate(article.senses):
+        told = {candidate.pos for candidate in sense} - {None} or set(article.pos)
+        common = told.pop() if len(told) == 1 else None
+        for candidate in sense:
+            groups.setdefault((number, candidate.pos or common), []).append(candidate)
+    for number, ((_, pos), candidates) in enumerate(groups.items(), 1):
+        yield number, pos, candidates
+
+
+def is_settled(candidate: Translation) -> bool:
+    """Tell a translation that a person vouches for: a seed, or one that a reviewer accepted."""
+    return candidate.known or candidate.decision == "accepted"
+
+
+def language_code(tag: object) -> str | None:
+    """Reduce a tag such as `en-GB` to its language."""
+    return re.split("[-_]", tag)[0].lower() or None if isinstance(tag, str) else None

@@ -1,0 +1,137 @@
+"""Read word pairs as people have them."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+
+from crossgloss.dictionary.articles import PartOfSpeech
+from crossgloss.dictionary.formats.base import Languages
+from crossgloss.dictionary.formats.recognition import read_equivalents
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
+from crossgloss.files.tables import Row, column_key, read_table, warn_of_lines
+from crossgloss.logs import collected_warnings
+from crossgloss.readers.columns import NUMBER, find_word_column
+from crossgloss.text.words import compose, fold
+
+Pair = tuple[str, str]
+Pairs = FilePath | Iterable[Pair] | Mapping[str, str]
+
+_COUNTS = {"count", "freq", "frequency", "n", "rank"}
+
+
+def read_pairs(
+    path: FilePath,
+    *,
+    reverse: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    languages: Languages | None = None,
+) -> list[Pair]:
+    """Read (source, target) pairs, in order and without repeats.
+
+    The file is a table, a workbook or a typed list; TEI, LIFT, TBX or StarDict; Wiktionary's JSON
+    Lines from kaikki.org; or any export of ours. In a table, the first two columns of text count,
+    unless a header names others, and a cell may list several translations. Lines that hold no pair
+    are reported by number. Of a review, only the accepted pairs count.
+
+    Args:
+        path: The file, plain or compressed.
+        reverse: Swap the sides.
+        columns: Maps `source` and `target` to unusual headings.
+        encoding: The encoding of text that is not UTF-8, such as cp1250.
+        languages: The codes of the source and the target, either of which may be None. If the file
+            names its languages, they choose among them and settle the direction.
+
+    Returns:
+        The pairs, in NFC.
+
+    Example:
+        >>> read_pairs("termbase.tbx", languages=("es", "en"))[0]
+        ('cúmulo abierto', 'open cluster')
+    """
+    found = read_equivalents(
+        path, reverse=reverse, languages=languages, columns=columns, encoding=encoding
+    )
+    return list(dict.fromkeys((compose(each.source), compose(each.target)) for each in found))
+
+
+def read_parts_of_speech(
+    path: FilePath,
+    *,
+    reverse: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    languages: Languages | None = None,
+) -> dict[Pair, PartOfSpeech]:
+    """Return the part of speech of those pairs of `read_pairs` for which the file tells one.
+
+    A table has it in a column headed `pos`, or in the one after the pair. Of two, the first counts.
+    """
+    # Whoever asks has read the pairs too, and has been warned of their faults.
+    with collected_warnings():
+        found = read_equivalents(
+            path, reverse=reverse, languages=languages, columns=columns, encoding=encoding
+        )
+    return {(compose(e.source), compose(e.target)): e.pos for e in reversed(found) if e.pos}
+
+
+def read_words(
+    path: FilePath, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> list[str]:
+    """Read a list of words: one a line, or a column of a table or a workbook.
+
+    That is the first column, unless a header names the source as it would for `read_pairs`.
+    """
+    table = read_table(path, encoding=encoding)
+    column, rows = find_word_column(table, (columns or {}).get("source"), path)
+    words, empty, crowded = [], [], []
+    for row in _without_counts(list(rows)) if column is None else rows:
+        cells = list(filter(None, row.cells if column is None else [row.cell(column)]))
+        if table.separator == " " and not all(map(NUMBER.fullmatch, cells[1:])):
+            cells = [" ".join(cells)]
+        if not all(map(NUMBER.fullmatch, cells[1:])):
+            crowded.append(row.line)
+        if cells:
+            words.append(compose(cells[0]))
+        else:
+            empty.append(row.line)
+    if not words:
+        raise InputError("found no words; write one on each line.", path)
+    warn_of_lines(path, empty, "the word is missing")
+    warn_of_lines(path, crowded, "write one word a line", what="all but the first cell of ")
+    return list(dict.fromkeys(words))
+
+
+def _without_counts(rows: list[Row]) -> list[Row]:
+    """Drop a first or last column of numbers, such as `uniq -c` writes, with its header."""
+    filled = [Row(row.line, tuple(filter(None, row.cells))) for row in rows]
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+        counted = [bool(row.cells[1:] and NUMBER.fullmatch(row.cells[end])) for row in filled]
+        if 2 * sum(counted) > len(filled):
+            filled = [
+                Row(row.line, row.cells[rest]) if has_count else row
+                for at, (row, has_count) in enumerate(zip(filled, counted, strict=True))
+                if at or has_count or not row.cells[1:] or column_key(row.cells[end]) not in _COUNTS
+            ]
+    return filled
+
+
+def fold_pair(pair: Pair) -> Pair:
+    """Return the form in which pairs are compared, without regard to case."""
+    return fold(pair[0]), fold(pair[1])
+
+
+def as_pairs(
+    pairs: Pairs, languages: Languages | None = None, encoding: str | None = None
+) -> list[Pair]:
+    """Take pairs from a file, or as they are given."""
+    if isinstance(pairs, str | PathLike):
+        return read_pairs(pairs, languages=languages, encoding=encoding)
+    found: dict[Pair, None] = {}
+    for pair in pairs.items() if isinstance(pairs, Mapping) else pairs:
+        try:
+            source, target = map(compose, () if isinstance(pair, str) else pair)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"found {pair!r:.60}; give pairs of a word and a word.") from error
+        found[source, target] = None
+    return list(found)

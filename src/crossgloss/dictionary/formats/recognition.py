@@ -1,0 +1,138 @@
+"""Tell a dictionary's format by its content, and pick the wanted languages out of it."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from crossgloss.dictionary.formats.base import Equivalent, Languages, language_code
+from crossgloss.dictionary.formats.pair_tables import read_pair_table
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath, marked_encoding, open_bytes, read_blocks
+from crossgloss.files.tables import is_workbook
+from crossgloss.registry import Registry
+
+logger = logging.getLogger(__name__)
+
+XML_READERS: Registry[Callable[[FilePath, Languages], Iterator[Equivalent]]] = Registry(
+    "crossgloss.dictionary_readers",
+    {
+        "TEI": "crossgloss.dictionary.formats.tei:read_tei",
+        "TEI.2": "crossgloss.dictionary.formats.tei:read_tei",
+        "lift": "crossgloss.dictionary.formats.lift:read_lift",
+        "tbx": "crossgloss.dictionary.formats.tbx:read_tbx",
+        "martif": "crossgloss.dictionary.formats.tbx:read_tbx",
+    },
+)
+"""By the name of the root element."""
+
+_HEAD_BYTES = 1 << 16
+_ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+)?(?:\w+:)?([\w.]+)", re.I | re.S)
+_MANY_LANGUAGE_PAIRS = 12
+
+
+def read_equivalents(
+    path: FilePath,
+    *,
+    reverse: bool = False,
+    languages: Languages | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> list[Equivalent]:
+    """Read a file in any format. Where it names its languages, `languages` overrules `reverse`."""
+    head = _head(path)
+    wanted = languages or ((columns or {}).get("source"), (columns or {}).get("target"))
+    wanted = language_code(wanted[0]), language_code(wanted[1])
+    entries = _structured(head, path, wanted, encoding)
+    if entries is None:
+        found, oriented = list(read_pair_table(path, columns, encoding)), False
+    else:
+        found, oriented = _in_languages(entries, wanted, path)
+    if not found:
+        advice = "write a word, a tab and its translation on each line."
+        if entries is not None:
+            advice = "no entry of this file has a headword with a translation."
+        raise InputError(f"found no word pairs; {advice}", path)
+    return list(map(_swapped, found)) if reverse and not (oriented and languages) else found
+
+
+def _head(path: FilePath) -> str:
+    """A pipe can be read only once, so it is taken for a table."""
+    if not Path(path).is_file() or is_workbook(path):
+        return ""
+    with open_bytes(path) as stream:
+        data = stream.read(_HEAD_BYTES)
+    return data.decode(marked_encoding(data) or "utf-8", "replace").lstrip()
+
+
+def _structured(
+    head: str, path: FilePath, wanted: Languages, encoding: str | None
+) -> Iterator[Equivalent] | None:
+    from crossgloss.dictionary.formats import article_html, json_entries, stardict
+
+    if head.startswith("SQLite format 3"):
+        advice = "write its pairs with `crossgloss dictionary export --accepted`, and give those."
+        raise InputError(f"this is a draft or another database; {advice}", path)
+    if head.startswith(stardict.MAGIC):
+        return stardict.read_stardict(path, wanted)
+    if re.match(r'\{\s*"', head):
+        return json_entries.read_json_entries(path, wanted, encoding)
+    if not (root := _ROOT.match(head)):
+        return None
+    if root[2] in XML_READERS:
+        return XML_READERS[root[2]](path, wanted)
+    if root[2].lower() == "html":
+        return article_html.equivalents_in(read_blocks(path, encoding))
+    if root[2] == "tmx":
+        raise InputError("this is a translation memory; give it as parallel text.", path)
+    if root[1] or head.startswith("<?xml"):
+        raise InputError(f"this XML holds <{root[2]:.40}>; give TEI, LIFT or TBX.", path)
+    return None
+
+
+def _in_languages(
+    entries: Iterable[Equivalent], wanted: Languages, path: FilePath
+) -> tuple[list[Equivalent], bool]:
+    """Return the pairs of one pair of languages, and whether `wanted` settled their direction."""
+    groups: dict[Languages, list[Equivalent]] = {}
+    others: Counter[Languages] = Counter()
+    oriented = False
+    for each in (each for each in entries if each.source.strip() and each.target.strip()):
+        forward, backward = (
+            _agreement(each.languages, wanted),
+            _agreement(each.languages[::-1], wanted),
+        )
+        if max(forward, backward) < 0:
+            others[each.languages] += 1
+            continue
+        oriented |= forward != backward
+        turned = _swapped(each) if backward > forward else each
+        groups.setdefault(turned.languages, []).append(turned)
+        if len(groups) > _MANY_LANGUAGE_PAIRS:
+            problem = f"this file has many languages ({_listed(groups)})"
+            raise InputError(f"{problem}; name the two that you want with `languages`.", path)
+    if others and not groups:
+        listed = _listed(pair for pair, _ in others.most_common())
+        raise InputError(f"this file has {listed}, and not {_listed([wanted])}.", path)
+    chosen = max(groups, key=lambda pair: len(groups[pair]), default=wanted)
+    left = [pair for pair in groups if _agreement(pair, chosen) < 0]
+    if left:
+        problem = "%s: reading %s, and not %s; `languages` chooses."
+        logger.warning(problem, path, _listed([chosen]), _listed(left))
+    return [each for pair in groups if pair not in left for each in groups[pair]], oriented
+
+
+def _agreement(found: Languages, wanted: Languages) -> int:
+    """Count the sides on which both name the same language; -1 if they differ on one."""
+    named = [one == other for one, other in zip(found, wanted, strict=True) if one and other]
+    return len(named) if all(named) else -1
+
+
+def _swapped(each: Equivalent) -> Equivalent:
+    return Equivalent(each.target, each.source, each.pos, each.languages[::-1])
+
+
+def _listed(pairs: Iterable[Languages]) -> str:
+    names = [f"{source or '?':.20}-{target or '?':.20}" for source, target in pairs]
+    return ", ".join(names[:5]) + (" and more" if len(names) > 5 else "")

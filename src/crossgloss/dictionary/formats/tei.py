@@ -1,0 +1,123 @@
+"""TEI: Lex-0 is written and read, and so is the older markup of FreeDict read."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from crossgloss.dictionary.articles import Article, PartOfSpeech, Quotation
+from crossgloss.dictionary.formats.base import (
+    Edition,
+    Equivalent,
+    ExportFormat,
+    Languages,
+    is_settled,
+    numbered_senses,
+)
+from crossgloss.dictionary.formats.glosses import without_notes
+from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.xml_files import (
+    ID,
+    LANG,
+    child,
+    language_of,
+    read_elements,
+    text_of,
+    write_xml,
+)
+from crossgloss.files.opening import FilePath
+
+_TRANSLATIONS = ("translationEquivalent", "translation", "trans")
+_SURE, _LIKELY = 0.8, 0.5
+
+
+def read_tei(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
+    """Return each headword with the translations of its senses, but not those of its examples."""
+    for entry, _ in read_elements(path, {"entry"}):
+        yield from _equivalents(entry, [], None, None)
+
+
+def _equivalents(
+    element: Element, headwords: list[str], pos: PartOfSpeech | None, language: str | None
+) -> Iterator[Equivalent]:
+    forms = [form for form in element.findall("form") if form.get("type") != "inflected"]
+    if forms or element.tag in ("entry", "re"):
+        own = [text_of(orth) for form in forms for orth in form.findall("orth")]
+        # A nested entry with no form of its own is another part of speech of the same word.
+        headwords = own or headwords
+        pos, language = None if own else pos, language_of(element) or language
+    tags = [
+        text_of(tag) or tag.get("norm")
+        for holder in (element, *forms)
+        for tag in (*holder.findall("gramGrp/pos"), *holder.findall("gramGrp/gram[@type='pos']"))
+    ]
+    if tags:
+        pos = part_of_speech(tags[0]) if len(set(tags)) == 1 else None
+    for inner in element:
+        if inner.tag in ("sense", "entry", "hom", "re"):
+            yield from _equivalents(inner, headwords, pos, language)
+        elif inner.tag == "trans" or (inner.tag == "cit" and inner.get("type") in _TRANSLATIONS):
+            targets = [text_of(orth) for orth in inner.findall("form/orth")]
+            targets += [without_notes(text_of(e)) for e in inner if e.tag in ("quote", "tr")]
+            languages = language, language_of(*inner.iter())
+            yield from (Equivalent(s, t, pos, languages) for s in headwords for t in targets)
+
+
+def _write(edition: Edition, path: Path) -> None:
+    root = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
+    header = child(root, "teiHeader")
+    description = child(header, "fileDesc")
+    child(description, "titleStmt/title", edition.title)
+    publication = child(description, "publicationStmt/publisher")
+    child(publication, "availability/p", "Drafted with crossgloss. No licence has been named.")
+    usage = child(child(header, "profileDesc"), "langUsage")
+    for code, role in zip(edition.languages, ("sourceLanguage", "targetLanguage"), strict=True):
+        child(usage, "language", code, ident=code, role=role)
+    entries = (
+        _entry(article, f"e{number}", edition.languages)
+        for number, article in enumerate(edition.articles, 1)
+    )
+    write_xml(path, root, child(child(root, "text"), "body"), entries)
+
+
+def _entry(article: Article, name: str, languages: tuple[str, str]) -> Element:
+    entry = Element("entry", {ID: name, LANG: languages[0], "type": "mainEntry"})
+    child(entry, "form/orth", article.source, type="lemma")
+    for form in article.forms:
+        if form != article.source:
+            child(entry, "form/orth", form, type="inflected")
+    senses = list(numbered_senses(article))
+    shared = {pos for _, pos, _ in senses}
+    for pos in article.pos if len(shared) > 1 or None in shared else filter(None, shared):
+        _add_pos(entry, pos)
+    for number, own_pos, candidates in senses:
+        sense = child(entry, "sense", **{ID: f"{name}.{number}", "n": str(number)})
+        if own_pos and len(shared) > 1:
+            _add_pos(sense, own_pos)
+        for each in candidates:
+            cit = child(sense, "cit/form/orth", each.target, type="translationEquivalent")
+            cit.set(LANG, languages[1])
+            if not is_settled(each):
+                grade = (each.confidence >= _LIKELY) + (each.confidence >= _SURE)
+                cit.set("cert", ("low", "medium", "high")[grade])
+    for example in article.examples:
+        _add_example(entry, example, languages[1])
+    if article.note:
+        child(entry, "note", article.note)
+    return entry
+
+
+def _add_pos(parent: Element, pos: str) -> None:
+    child(child(parent, "gramGrp"), "gram", pos, type="pos")
+
+
+def _add_example(entry: Element, example: Quotation, target_language: str) -> None:
+    cit = child(entry, "cit", type="example")
+    quote = child(cit, "quote", example.text[: example.start])
+    word = child(quote, "ref", example.text[example.start : example.end], type="oRef")
+    word.tail = example.text[example.end :]
+    if example.translation:
+        child(cit, "cit/quote", example.translation, type="translation").set(LANG, target_language)
+    child(cit, "bibl/title", example.source)
+
+
+TEI = ExportFormat("TEI Lex-0", _write)

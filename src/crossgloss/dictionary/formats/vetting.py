@@ -1,0 +1,83 @@
+"""Decide which rows of our own files are pairs: a review or a ranking holds wrong ones too."""
+
+import logging
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from crossgloss.dictionary.formats.base import Equivalent
+from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
+from crossgloss.files.tables import warn_of_lines
+from crossgloss.text.words import fold
+
+logger = logging.getLogger(__name__)
+
+_ACCEPTING = {"accept", "accepted", "yes", "y", "true", "1", "ok", "+"}
+_REJECTING = {"reject", "rejected", "no", "n", "false", "0", "-"}
+
+
+def parse_decision(word: str, path: FilePath | None = None, line: int | None = None) -> bool:
+    """Read a word that accepts or rejects."""
+    if fold(word) not in _ACCEPTING | _REJECTING:
+        problem = f"the decision is {fold(word)!r}; write accept or reject, or leave it empty."
+        raise InputError(problem, path, line)
+    return fold(word) in _ACCEPTING
+
+
+def row_decisions(row: Mapping[str, str], path: FilePath, line: int) -> dict[tuple[str, str], bool]:
+    """Read a review's row. A correction is accepted in place of the row's target."""
+    source, target, decision, correction = (
+        row.get(name, "") for name in ("source", "target", "decision", "correction")
+    )
+    if not decision and not correction:
+        return {}
+    right = bool(decision) and parse_decision(decision, path, line)
+    if not source or not (target or correction):
+        raise InputError("a decision needs its source and target words.", path, line)
+    decided = {(source, target): right} if target else {}
+    return decided | ({(source, correction): True} if correction else {})
+
+
+def needs_vetting(keys: Collection[str]) -> bool:
+    """Tell a review, a built dictionary or an export by its headings."""
+    return "decision" in keys or ("rank" in keys and ("status" in keys or "known" in keys))
+
+
+def vetted(rows: Sequence[tuple[int, Mapping[str, str]]], path: FilePath) -> Iterator[Equivalent]:
+    """Find the accepted pairs of a review or of what `build` wrote, and all those of an export."""
+    keys = rows[0][1].keys() if rows else ()
+    lacking = [
+        line
+        for line, row in rows
+        if not (row.get("source") and (row.get("target") or row.get("correction")))
+    ]
+    warn_of_lines(path, lacking, "a word or its translation is missing")
+    pairs = {(row.get("source", ""), row.get("target", "")): row for _, row in rows}
+    pairs = {pair: row for pair, row in pairs.items() if all(pair)}
+    decided = {}
+    # In an exported entry, `decided` marks a decision as the draft's own, and not a new one.
+    for line, row in rows if "decided" not in keys else ():
+        decided.update(row_decisions(row, path, line))
+    if "known" in keys and "status" not in keys:
+        settled = {
+            pair: True
+            for pair, row in pairs.items()
+            if "true" in (fold(row.get("known", "")), fold(row.get("accepted", "")))
+            or row.get("decision") == "accepted"
+        }
+        if not decided and len(settled) < len(pairs):
+            problem = "%s: %d of its pairs were never reviewed; an export with --accepted has none."
+            logger.warning(problem, path, len(pairs) - len(settled))
+        kept = settled | decided if decided else dict.fromkeys(pairs, True)
+    elif decided or needs_vetting(keys):
+        kept = decided or {pair: bool(row.get("status")) for pair, row in pairs.items()}
+    else:
+        kept = dict.fromkeys(pairs, True)
+    right = [pair for pair, is_right in kept.items() if is_right]
+    if rows and not right:
+        problem = "this is a draft in which no pair is accepted; review it, or give other pairs."
+        raise InputError(problem, path)
+    if len(right) < len(pairs):
+        logger.info("%s: reading only the %d pairs that are accepted or known.", path, len(right))
+    for pair in right:
+        yield Equivalent(*pair, part_of_speech(pairs.get(pair, {}).get("pos")))

@@ -1,0 +1,74 @@
+"""Put source words into the target's own space."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from crossgloss.arrays import Floats
+from crossgloss.dictionary.mapping.projection import blocks
+from crossgloss.progress import Progress, Step
+from crossgloss.vectors.subwords import Subwords
+from crossgloss.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from crossgloss.dictionary.mapping.mapping import Mapping
+
+_TRANSLATIONS = 5
+_TEMPERATURE = 0.03
+_SEED_SHARE = 0.5
+_RIDGE_PER_WORD = 1e-4
+
+
+def align_vectors(mapping: "Mapping", progress: Progress) -> Vectors:
+    """Give each source word the softmax-weighted mean of its best translations' own vectors.
+
+    A model trained on the target knows those points, whereas a linear image falls between them.
+    A seed word is drawn halfway to its listed translations, and a number or a punctuation mark
+    takes the target's vector of the same spelling.
+    """
+    source, target = mapping.source, mapping.target
+    aligned = np.empty((len(source), target.vectors.dim), np.float32)
+    for block in blocks(len(source)):
+        progress(Step("Aligning", block.start, len(source), "words"))
+        matches = mapping.retriever.search(mapping.projections[0](source.at(block)), _TRANSLATIONS)
+        weights = np.exp((matches.closeness - matches.closeness[:, :1]) / _TEMPERATURE)
+        weights /= weights.sum(axis=1, keepdims=True)
+        aligned[block] = np.einsum("wk,wkd->wd", weights, target.at(matches.places))
+
+    seeds = mapping.seeds
+    aligned[seeds.words] *= 1 - _SEED_SHARE
+    shares = (_SEED_SHARE / np.bincount(seeds.sources)[seeds.sources]).astype(np.float32)
+    np.add.at(aligned, seeds.sources, shares[:, None] * target.at(seeds.targets))
+    for place, word in enumerate(source.words):
+        if not any(map(str.isalpha, word)) and word in target.vectors:
+            aligned[place] = target.vectors[word]
+
+    counts, subwords = source.vectors.counts, source.vectors.subwords
+    return Vectors(
+        source.words,
+        aligned,
+        counts=None if counts is None else counts[source.rows],
+        subwords=None if subwords is None else _aligned_subwords(subwords, mapping, aligned),
+        splitting=source.vectors.splitting,
+        space=target.vectors.space,
+    )
+
+
+def _aligned_subwords(subwords: Subwords, mapping: "Mapping", aligned: Floats) -> Subwords:
+    """Move the n-grams by the affine map that best gives the aligned words from their own.
+
+    An unseen word is the mean of its n-grams, and an affine map keeps means.
+    """
+    source = mapping.source
+    size = source.vectors.dim + 1
+    covariance, cross = np.zeros((size, size)), np.zeros((size, aligned.shape[1]))
+    for block in blocks(len(source)):
+        inputs = np.pad(source.at(block).astype(np.float64), ((0, 0), (0, 1)), constant_values=1)
+        covariance += inputs.T @ inputs
+        cross += inputs.T @ aligned[block]
+    penalty = _RIDGE_PER_WORD * np.trace(covariance) / size * np.eye(size)
+    solution = np.linalg.solve(covariance + penalty, cross).astype(np.float32)
+    moved = subwords.matrix @ solution[:-1]
+    moved += solution[-1]
+    return replace(subwords, matrix=moved)

@@ -1,0 +1,82 @@
+"""The words of one language that take part in a mapping."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from crossgloss.arrays import Floats, Longs
+from crossgloss.dictionary.mapping.projection import blocks
+from crossgloss.dictionary.morphology.spelling import Speller
+from crossgloss.dictionary.options import MappingOptions
+from crossgloss.errors import InputError
+from crossgloss.progress import Progress, no_progress
+from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Some `rows` of `vectors`, the most frequent first. A word's place is its index in `rows`."""
+
+    vectors: Vectors
+    rows: Longs
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The words, by place."""
+        return [self.vectors.words[row] for row in self.rows.tolist()]
+
+    @cached_property
+    def mean(self) -> Floats:
+        """The mean of the words' unit-length vectors."""
+        total = np.zeros(self.vectors.dim)
+        for block in blocks(len(self)):
+            total += unit_length(self.at(block)).sum(axis=0, dtype=np.float64)
+        return (total / len(self)).astype(np.float32)
+
+    @cached_property
+    def _places(self) -> dict[int | None, int]:
+        return {row: place for place, row in enumerate(self.rows.tolist())}
+
+    def place(self, word: str) -> int | None:
+        """Find a word, if need be without regard to case."""
+        return self._places.get(self.vectors.row(word))
+
+    def at(self, places: Longs | slice) -> Floats:
+        """Copy the vectors of the words at `places`."""
+        return np.asarray(self.vectors.matrix[self.rows[places]])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+def select_vocabularies(
+    source: VectorSource,
+    target: VectorSource,
+    options: MappingOptions,
+    progress: Progress = no_progress,
+) -> tuple[Vocabulary, Vocabulary]:
+    """Keep each language's first `max_words` words, less the misspelt ones and zero vectors."""
+    left, right = (name and Speller(name) for name in (options.spell_source, options.spell_target))
+    cap = options.max_words
+    return (
+        _select(as_vectors(source, max_words=cap), left or None, "source", progress),
+        _select(as_vectors(target, max_words=cap), right or None, "target", progress),
+    )
+
+
+def _select(vectors: Vectors, speller: Speller | None, side: str, progress: Progress) -> Vocabulary:
+    kept = np.asarray(vectors.matrix.any(axis=1))
+    if zeros := int((~kept).sum()):
+        logger.warning("Left out %s %s words whose vectors are all zeros.", f"{zeros:,}", side)
+    if speller:
+        accepted = speller.accepted(vectors.words, progress)
+        kept &= np.array([word in accepted for word in vectors.words], bool)
+        counts = f"{len(accepted):,} of {len(vectors):,}"
+        logger.info("Hunspell accepts %s %s words.", counts, side)
+    if not kept.any():
+        raise InputError(f"no {side} word is left; check the vectors and `spell_{side}`.")
+    return Vocabulary(vectors, np.flatnonzero(kept))

@@ -1,0 +1,1 @@
+"""Spelling, stems and lemmas."""

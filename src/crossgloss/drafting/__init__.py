@@ -1,0 +1,1 @@
+"""From texts to a stored draft of a dictionary, and its review."""

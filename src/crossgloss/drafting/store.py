@@ -1,0 +1,146 @@
+"""Write a draft, or bring one up to date without losing what its reviewers did."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+import numpy as np
+
+from crossgloss.dictionary.articles import Article
+from crossgloss.drafting import rows
+from crossgloss.drafting.database import create, transaction
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file, require_output
+from crossgloss.results import adapter
+
+_Stored = dict[str, tuple[str, bytes | None]]
+"""The article and the features of each headword."""
+
+
+def require_draft_output(
+    path: FilePath, inputs: Iterable[FilePath] = (), *, languages: tuple[str, str] | None = None
+) -> None:
+    """Refuse a path that cannot be written, or holds anything but a draft of these `languages`."""
+    require_output(path, inputs=inputs)
+    if Path(path).exists() and not Path(path).is_file():
+        raise InputError("a draft needs an ordinary file; choose another output.", path)
+    if _holds_anything(path):
+        with transaction(path, write=True) as db:
+            _require_languages(db, languages, path)
+
+
+def write_draft(
+    path: FilePath,
+    articles: Iterable[Article],
+    *,
+    languages: tuple[str, str],
+    about: Mapping[str, Any] | None = None,
+    features: Mapping[str, np.ndarray] | None = None,
+) -> None:
+    """Store articles as a draft, in one transaction.
+
+    If the draft exists, its articles are replaced. Every decision, edit, note and added translation
+    stays, together with any headword or candidate that it concerns and the new articles lack.
+
+    Args:
+        path: The draft's file.
+        articles: One for each headword.
+        languages: The codes of the source and the target language.
+        about: JSON values that say how the draft was made.
+        features: By headword, a row for each candidate of what the ranker knew of it, with NaN
+            where it knew nothing. `Draft.learn` uses them.
+
+    Example:
+        >>> house = Article("ház", (Translation("house", 0.9),))
+        >>> write_draft("hu-en.draft", [house], languages=("hu", "en"))
+    """
+    require_draft_output(path, languages=languages)
+    stored, width = _serialised(articles, features or {})
+    facts = {"languages": languages, "about": dict(about or {}), "features": width}
+    if _holds_anything(path):
+        _update(path, stored, facts)
+    else:
+        with replacing_file(path) as new:
+            create(new)
+            _update(new, stored, facts)
+
+
+def read_fact(db: Connection, name: str) -> Any:
+    """Return `languages`, `about` or the number of `features`; None before the first run."""
+    found = rows.column(db, "SELECT json FROM facts WHERE name = ?", name)
+    return adapter(object).validate_json(found[0]) if found else None
+
+
+def _holds_anything(path: FilePath) -> bool:
+    return Path(path).is_file() and Path(path).stat().st_size > 0
+
+
+def _require_languages(db: Connection, languages: tuple[str, str] | None, path: FilePath) -> None:
+    found = read_fact(db, "languages")
+    if languages and found and list(languages) != found:
+        raise InputError(f"this is a draft of {','.join(found)}; choose another output.", path)
+
+
+def _serialised(
+    articles: Iterable[Article], features: Mapping[str, np.ndarray]
+) -> tuple[_Stored, int]:
+    stored: _Stored = {}
+    width = 0
+    for article in articles:
+        count = len(article.candidates)
+        if article.source in stored or len({each.target for each in article.candidates}) < count:
+            raise InputError(f"{article.source!r} or a translation of it is given twice.")
+        if not all(0 <= each.confidence <= 1 for each in article.candidates):
+            raise InputError(f"a confidence of {article.source!r} is not from 0 to 1.")
+        packed = None
+        if count and (matrix := features.get(article.source)) is not None:
+            width = width or matrix.shape[-1]
+            if matrix.shape != (count, width):
+                problem = f"the features of {article.source!r} have the shape {matrix.shape}"
+                raise InputError(f"{problem}; give {count} rows of {width}.")
+            packed = matrix.astype("<f4").tobytes()
+        stored[article.source] = rows.encode(article), packed
+    return stored, width
+
+
+def _update(path: FilePath, stored: _Stored, facts: Mapping[str, Any]) -> None:
+    with transaction(path, write=True) as db:
+        _keep_decided_candidates(db, stored)
+        db.execute("UPDATE articles SET in_last_run = 0, features = NULL, learned = NULL")
+        db.executemany(
+            "INSERT INTO articles (source, in_last_run, json, features) VALUES (?, 1, ?, ?)"
+            " ON CONFLICT (source) DO UPDATE"
+            " SET in_last_run = 1, json = excluded.json, features = excluded.features",
+            ((source, *values) for source, values in stored.items()),
+        )
+        rows.drop_leftovers(db)
+        rows.refresh(db, rows.column(db, "SELECT id FROM articles ORDER BY id"))
+        db.executemany(
+            "INSERT OR REPLACE INTO facts VALUES (?, ?)",
+            ((name, json.dumps(value)) for name, value in facts.items()),
+        )
+
+
+def _keep_decided_candidates(db: Connection, stored: _Stored) -> None:
+    """They go last, so the rows of features still belong to the candidates before them."""
+    for source, before, targets in db.execute(
+        "SELECT source, articles.json, json_group_array(target) FROM events"
+        " JOIN actions ON actions.id = action JOIN articles USING (source)"
+        " WHERE undone IS NULL AND target IS NOT NULL GROUP BY source"
+    ):
+        if source not in stored:
+            continue
+        new = rows.decode(stored[source][0])
+        lacking = set(json.loads(targets)) - {each.target for each in new.candidates}
+        last_sense = max((each.sense for each in new.candidates), default=0)
+        kept = [
+            replace(each, sense=last_sense + each.sense)
+            for each in rows.decode(before).candidates
+            if each.target in lacking
+        ]
+        article = replace(new, candidates=(*new.candidates, *kept))
+        stored[source] = rows.encode(article), stored[source][1]

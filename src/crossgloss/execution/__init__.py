@@ -1,1 +1,0 @@
-"""Run work items in this process, in others on this machine, or on a Dask cluster."""

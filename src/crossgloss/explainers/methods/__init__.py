@@ -1,0 +1,1 @@
+"""The ways of scoring words, one a file."""

@@ -1,0 +1,225 @@
+"""LIME (Ribeiro et al. 2016): a linear fit of the verdict's probability to the words present.
+
+The lime package draws 5,000 masks, each number of removed words being equally likely, and fits a
+weighted ridge regression. That estimates one fixed quantity, the same fit over all masks. Most of
+the weight lies on the masks that remove few words, and there are few of those. So here the calls
+are shared by weight times size, a size is listed in full when its share covers it, and the
+others are sampled without replacement. For a sentence of up to 20 words, a surrogate then fills
+in the masks that were not asked about.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import combinations
+
+import numpy as np
+
+from crossgloss.arrays import Doubles, Longs, Mask
+from crossgloss.explainers.method import Method, Settings
+from crossgloss.explainers.methods.probing import Prober
+from crossgloss.explainers.methods.surrogate import Surrogate
+from crossgloss.highlights.attribution import SIDES, Attribution
+from crossgloss.highlights.emphasis import meaningful
+from crossgloss.highlights.selection import Selection
+from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.pairs import Pair
+
+# The package's defaults, which define the quantity.
+_PACKAGE_DRAWS = 4999
+_KERNEL_WIDTH = 25
+_RIDGE = 1.0
+
+# The default budget aims at this share of the package's sampling variance.
+_VARIANCE_SHARE = 0.8
+_COUNTLESS = 10**15
+
+_SURROGATE_WORDS = range(9, 21)
+_SURROGATE_MOST_CALLS = 2000
+_GUESSED_MASKS = 12_000
+
+
+@dataclass(frozen=True)
+class _Sizes:
+    """For each number of removed words from 1 up: the total weight, and how many masks exist."""
+
+    weights: Doubles
+    masks: Longs
+
+    @property
+    def stakes(self) -> Doubles:
+        """Weight times spread: a mask strays further from the fit the more words it removes."""
+        return self.weights * np.arange(1, len(self.weights) + 1)
+
+    def allocate(self, calls: int) -> Longs:
+        """Share calls among the sizes by their stakes, giving none more than it has masks."""
+        shares = np.zeros(len(self.masks))
+        full = np.zeros(len(self.masks), bool)
+        while not full.all():
+            rest = self.stakes * ~full
+            shares = np.where(
+                full, self.masks, (calls - self.masks[full].sum()) * rest / rest.sum()
+            )
+            if (shares <= self.masks).all():
+                break
+            full |= shares > self.masks
+        return np.diff(np.minimum(shares, self.masks).cumsum().round(), prepend=0).astype(np.int64)
+
+    def variance(self, drawn: Longs) -> float:
+        """Return the fit's variance, up to a factor. An unsampled size counts as one draw."""
+        return float((self.stakes**2 * (1 / drawn.clip(min=1) - 1 / self.masks)).sum())
+
+
+def _masks(words: int, size: int) -> int:
+    # Thirty from either end there are countless, and counting them exactly would take long.
+    return min(math.comb(words, min(size, words - size, 30)), _COUNTLESS)
+
+
+@lru_cache(maxsize=256)
+def _sizes(words: int) -> _Sizes:
+    removed = np.arange(1, words + 1)
+    distance = 100 * (1 - np.sqrt(1 - removed / words))
+    kernel = np.sqrt(np.exp(-(distance**2) / _KERNEL_WIDTH**2))
+    masks = [_masks(words, size) for size in range(1, words + 1)]
+    return _Sizes(kernel * _PACKAGE_DRAWS / words, np.array(masks))
+
+
+@lru_cache(maxsize=256)
+def matching_calls(words: int) -> int:
+    """Return the fewest calls with which a sentence is estimated as well as by the package."""
+    sizes = _sizes(words)
+    wanted = (
+        _VARIANCE_SHARE * (sizes.stakes**2 * (1 - 1 / sizes.masks)).sum() * words / _PACKAGE_DRAWS
+    )
+    low, high = min(2**words - 1, 8 * words), min(2**words - 1, 2 * _PACKAGE_DRAWS)
+    while low < high:
+        middle = (low + high) // 2
+        if sizes.variance(sizes.allocate(middle)) <= wanted:
+            high = middle
+        else:
+            low = middle + 1
+    # What the surrogate needs was measured on dev pairs.
+    return min(high, max(500, 7 * words**2 // 2)) if words in _SURROGATE_WORDS else high
+
+
+def _attribute(model: Classifier, pairs: Sequence[Pair], settings: Settings) -> list[Attribution]:
+    return [_explain(model, pair, settings) for pair in pairs]
+
+
+def _explain(classifier: Classifier, pair: Pair, settings: Settings) -> Attribution:
+    features = [meaningful(tokens) for tokens in pair.tokens]
+    words = [int(mask.sum()) for mask in features]
+    calls = _share_calls(words, settings.budget(classifier))
+    prober = Prober(classifier, pair, settings, 1 + sum(calls))
+    (premise, premise_errors), (hypothesis, hypothesis_errors) = (
+        _estimate(prober, side, features[side], calls[side]) for side in SIDES
+    )
+    starved = any(calls[side] < min(2 * words[side], 2 ** words[side] - 1) for side in SIDES)
+    note = (
+        "There were too few calls for this many words, so the scores are rough; allow more calls."
+    )
+    return Attribution(
+        prober.original,
+        (premise, hypothesis),
+        prober.calls,
+        standard_errors=(premise_errors, hypothesis_errors),
+        notes=(note,) if starved else (),
+    )
+
+
+def _share_calls(words: Sequence[int], budget: int | None) -> list[int]:
+    """Split a budget by the sentences' lengths; what one cannot use goes to the other."""
+    if budget is None:
+        return list(map(matching_calls, words))
+    spare = budget - 1
+    most = [min(2**count - 1, spare - 1) for count in words]
+    fair = max(1, round(spare * words[0] / sum(words)))
+    first = min(most[0], max(fair, spare - most[1]))
+    return [first, min(most[1], spare - first)]
+
+
+def _estimate(prober: Prober, side: int, features: Mask, calls: int) -> tuple[Doubles, Doubles]:
+    """Find each token's coefficient and its standard error; punctuation stays in place, with 0."""
+    words = int(features.sum())
+    asked = _design(words, calls, prober.generator(side))
+    tokens = np.ones((len(asked.kept), len(features)), bool)
+    tokens[:, features] = asked.kept
+    values = prober.without(side, tokens)
+    results = np.zeros((2, len(features)))
+    if words in _SURROGATE_WORDS and 2 * words <= calls < min(2**words - 1, _SURROGATE_MOST_CALLS):
+        surrogate, guessed = Surrogate(asked.kept, values), _guessed_design(words)
+        coefficients, thinning = _ridge(guessed, surrogate(guessed.kept))
+        _, guessing = _ridge(asked, surrogate.misses)
+        results[:, features] = coefficients, np.hypot(thinning, guessing)
+    else:
+        results[:, features] = _ridge(asked, values)
+    return results[0], results[1]
+
+
+@dataclass(frozen=True)
+class _Design:
+    """Masks, each with its weight and the share of its size that was not drawn."""
+
+    kept: Mask
+    weights: Doubles
+    unsampled: Doubles
+
+
+def _design(words: int, count: int, generator: np.random.Generator) -> _Design:
+    sizes = _sizes(words)
+    drawn = sizes.allocate(count)
+    samples = [
+        _draw(words, int(size) + 1, int(drawn[size]), generator) for size in np.flatnonzero(drawn)
+    ]
+    return _Design(
+        np.concatenate([np.ones((1, words), bool), *samples]),
+        np.append(1, np.repeat(sizes.weights / drawn.clip(min=1), drawn)),
+        np.append(0, np.repeat(1 - drawn / sizes.masks, drawn)),
+    )
+
+
+@cache
+def _guessed_design(words: int) -> _Design:
+    return _design(words, min(_GUESSED_MASKS, 2**words - 1), np.random.default_rng(0))
+
+
+def _draw(words: int, size: int, count: int, generator: np.random.Generator) -> Mask:
+    """Draw `count` different masks that each remove `size` of the words."""
+    if _masks(words, size) <= 4 * count:
+        removed = generator.permutation(np.array(list(combinations(range(words), size))))[:count]
+    else:
+        found: dict[tuple[int, ...], None] = {}
+        while len(found) < count:
+            picks = generator.random((count - len(found), words)).argsort(axis=1)[:, :size]
+            found.update(dict.fromkeys(map(tuple, np.sort(picks, axis=1).tolist())))
+        removed = np.array(list(found))
+    kept = np.ones((count, words), bool)
+    np.put_along_axis(kept, removed, False, axis=1)
+    return kept
+
+
+def _ridge(design: _Design, values: Doubles) -> Doubles:
+    """Fit with a free intercept, giving a row of coefficients and a row of standard errors.
+
+    The errors are the sandwich estimate, corrected for leverage. Each mask counts by the share of
+    its size that was not sampled, so a size that was listed in full adds no error.
+    """
+    kept, weights, unsampled = design.kept, design.weights, design.unsampled
+    centred = kept - np.average(kept, axis=0, weights=weights)
+    # Taking off the first value keeps a constant model's coefficients at exactly zero.
+    targets = values - values[0]
+    targets -= np.average(targets, weights=weights)
+    weighted = centred * weights[:, None]
+    ridge = _RIDGE * np.eye(min(kept.shape))
+    if len(kept) < kept.shape[1]:  # The dual form, for a long text with few calls.
+        influence = np.linalg.solve(weighted @ centred.T + ridge, weighted).T
+    else:
+        influence = np.linalg.solve(weighted.T @ centred + ridge, weighted.T)
+    coefficients = influence @ targets
+    leverage = np.einsum("ij,ji->i", centred, influence) + weights / weights.sum()
+    noise = (targets - centred @ coefficients) ** 2 * unsampled / (1 - leverage).clip(min=1e-6)
+    return np.stack([coefficients, np.sqrt(influence**2 @ noise)])
+
+
+LIME = Method("lime", _attribute, Selection(premise=0.1, hypothesis=0.1))

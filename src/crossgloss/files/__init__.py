@@ -1,0 +1,1 @@
+"""The one file opener, table reader, atomic writer and way to resume."""

@@ -1,0 +1,45 @@
+"""Find a table's columns by what people call them."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from crossgloss.errors import require_choice
+from crossgloss.files.tables import column_key
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Headings:
+    """The `usual` headings of each role, and those that the user `named` in their place."""
+
+    usual: Mapping[str, Sequence[str]]
+    named: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for role in self.named:
+            require_choice("columns", role, self.usual)
+
+    def of(self, role: str) -> Sequence[str]:
+        """List the headings that a role may have, the preferred one first."""
+        return (self.named[role],) if role in self.named else self.usual[role]
+
+    def required(self, *roles: str) -> list[Collection[str]]:
+        """List the headings of these roles, and of every role that the user named."""
+        return [self.of(role) for role in dict.fromkeys([*roles, *self.named])]
+
+    def pick(self, role: str, fields: Mapping[str, Value]) -> Value | None:
+        """Take a role's value from fields that are kept under `column_key`."""
+        values = (fields.get(column_key(heading)) for heading in self.of(role))
+        return next((value for value in values if value is not None), None)
+
+    def places(self, cells: Iterable[str]) -> dict[str, int]:
+        """Find the column of each role that a header row names."""
+        keys = {column_key(cell): at for at, cell in reversed(list(enumerate(cells)))}
+        return {role: at for role in self.usual if (at := self.pick(role, keys)) is not None}
+
+    def row_id(self, fields: Mapping[str, Any], number: int) -> str:
+        """Take a row's id, or else its number."""
+        given = self.pick("id", fields)
+        return str(number if given in (None, "") else given).strip()

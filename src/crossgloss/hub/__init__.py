@@ -1,0 +1,1 @@
+"""Fetch models from the hub, and run them fast."""

@@ -1,0 +1,82 @@
+"""Expectation and maximisation for word alignment, over a hash table of the pairs that meet."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crossgloss.arrays import Floats, Longs
+from crossgloss.kernels.compiling import inner, kernel
+
+Numbers = NDArray[np.int32]
+
+EMPTY = -1
+LONGEST_SENTENCE = 200
+
+
+@inner
+def _slot(keys: Longs, key: int) -> int:
+    """Find where a key is, or would go. The table's size is a power of two."""
+    mask = len(keys) - 1
+    at = int((np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
+    while keys[at] != key and keys[at] != EMPTY:
+        at = (at + 1) & mask
+    return at
+
+
+@kernel
+def enter_pairs(
+    sources: Numbers, source_ends: Longs, targets: Numbers, target_ends: Longs, keys: Longs
+) -> bool:
+    """Enter `source << 32 | target` for all words that meet, unless the table gets too full."""
+    room = len(keys) * 3 // 4
+    for line in range(len(source_ends) - 1):
+        for source in sources[source_ends[line] : source_ends[line + 1]]:
+            for target in targets[target_ends[line] : target_ends[line + 1]]:
+                key = np.int64(source) << 32 | target
+                at = _slot(keys, int(key))
+                room -= keys[at] == EMPTY
+                keys[at] = key
+                if not room:
+                    return False
+    return True
+
+
+@kernel
+def expect_links(
+    sources: Numbers,
+    source_ends: Longs,
+    targets: Numbers,
+    target_ends: Longs,
+    keys: Longs,
+    chances: Floats,
+    counts: Floats,
+    idle: Floats,
+    idle_counts: Floats,
+    tension: float,
+) -> None:
+    """Add each link's posterior to `counts`. `chances` holds P(t | s) and P(s | t) for each slot.
+
+    With no `tension` this is IBM Model 1: `idle` is P(t | no word). With it, links near the
+    diagonal are likelier (Dyer et al. 2013), and both directions must agree (Liang et al. 2006).
+    """
+    slots = np.empty((LONGEST_SENTENCE, LONGEST_SENTENCE), np.int64)
+    forward = np.empty((LONGEST_SENTENCE, LONGEST_SENTENCE))
+    backward = np.empty((LONGEST_SENTENCE, LONGEST_SENTENCE))
+    for line in range(len(source_ends) - 1):
+        left = sources[source_ends[line] : source_ends[line + 1]]
+        right = targets[target_ends[line] : target_ends[line + 1]]
+        totals = np.zeros(len(right))
+        for i in range(len(left)):
+            total = 1e-4
+            for j in range(len(right)):
+                at = slots[i, j] = _slot(keys, int(np.int64(left[i]) << 32 | right[j]))
+                near = 1 / (1 + tension * abs((i + 0.5) / len(left) - (j + 0.5) / len(right)))
+                forward[i, j], backward[i, j] = chances[at, 0] * near, chances[at, 1] * near
+                totals[j] += forward[i, j]
+                total += backward[i, j]
+            backward[i, : len(right)] /= total
+        for j in range(len(right)):
+            totals[j] += idle[right[j]] + 1e-30
+            idle_counts[right[j]] += idle[right[j]] / totals[j]
+            for i in range(len(left)):
+                link = forward[i, j] / totals[j]
+                counts[slots[i, j]] += np.sqrt(link * backward[i, j]) if tension else link

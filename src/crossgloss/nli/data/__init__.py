@@ -1,0 +1,1 @@
+"""Read sentence pairs, their labels and people's highlights."""

@@ -1,1 +1,0 @@
-"""The networks that crossgloss trains, as plain PyTorch modules."""

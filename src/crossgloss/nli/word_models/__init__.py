@@ -1,0 +1,1 @@
+"""Our own networks over word vectors."""

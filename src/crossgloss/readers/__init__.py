@@ -1,0 +1,1 @@
+"""Readers of the files that people have: documents to check, and corpora to learn from."""

@@ -1,0 +1,139 @@
+"""`read_parallel`: pairs of sentences from any file that holds both sides."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from statistics import mode
+
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath, require_file
+from crossgloss.files.tables import (
+    SAMPLE_LINES,
+    Row,
+    RowStream,
+    is_workbook,
+    read_table,
+    warn_of_lines,
+)
+from crossgloss.readers.columns import Columns, find_columns
+from crossgloss.readers.corpora import translations
+from crossgloss.readers.corpora.aligned import opus_sides, opus_units
+from crossgloss.readers.corpora.base import open_text
+from crossgloss.readers.corpora.languages import are_languages, languages_in_name, require_languages
+from crossgloss.readers.corpora.translations import Unit
+
+logger = logging.getLogger(__name__)
+
+
+def read_parallel(
+    path: FilePath,
+    *,
+    languages: Sequence[str] | None = None,
+    columns: Columns = None,
+    encoding: str | None = None,
+) -> Iterator[tuple[int, str, str]]:
+    """Read a table, a TMX file, a gettext catalogue or one of OPUS's zips, as a stream.
+
+    Args:
+        path: The file. Its format and its compression are told from the content.
+        languages: The codes of the source and the target. They choose the sides of a file that
+            names its languages: in its markup, in a header, or in a name such as
+            `flores-en-hu-sl.tsv`. Any other table has the source in its first column of text.
+        columns: For a table, the headings of `source` and `target`, or their numbers from 1.
+        encoding: Of a file that is not UTF-8.
+
+    Returns:
+        The line, the source and the target of each pair.
+
+    Example:
+        ```python
+        for line, hungarian, english in read_parallel("memory.tmx", languages=("hu", "en")):
+            print(hungarian, english)
+        ```
+    """
+    require_file(path)
+    if languages is not None and (isinstance(languages, str) or len(languages) != 2):
+        raise InputError(f"`languages` is {languages!r}; give two codes, such as hu and en.")
+    if (units := packed_units(path, encoding)) is not None:
+        yield from _pairs(units, languages, columns, path)
+        return
+    # Standard input and pipes can be read only once, so they are taken for tables.
+    if Path(path).is_file() and not is_workbook(path):
+        with open_text(path, encoding) as file:
+            if translations.TMX.recognises(file):
+                yield from _pairs(translations.tmx_units(file), languages, columns, path)
+                return
+            if translations.GETTEXT.recognises(file):
+                yield from _pairs(translations.catalogue_units(file), languages, columns, path)
+                return
+            if file.head.lstrip().startswith("<?xml"):
+                problem = f"this is XML of another kind, <{file.root}>; export it as TMX."
+                raise InputError(problem, path)
+    yield from _from_table(path, languages, columns, encoding)
+
+
+def packed_units(path: FilePath, encoding: str | None) -> Iterator[Unit] | None:
+    """Read the parallel formats that are not text, or give None for any other file."""
+    if not Path(path).is_file():
+        return None
+    if opus_sides(path):
+        return opus_units(path, encoding)
+    if first_bytes(Path(path)).startswith(translations.COMPILED_MARKS):
+        return translations.catalogue_units(Path(path))
+    return None
+
+
+def first_bytes(path: Path) -> bytes:
+    """Return enough of a file to tell its format, or nothing if it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            return file.read(16)
+    except OSError:
+        return b""
+
+
+def _pairs(
+    units: Iterable[Unit], languages: Sequence[str] | None, columns: Columns, path: FilePath
+) -> Iterator[tuple[int, str, str]]:
+    if columns:
+        raise InputError("this is no table, so it has no `columns`; leave that out.", path)
+    for line, (source, target) in translations.in_languages(units, languages, path):
+        yield line, source, target
+
+
+def _from_table(
+    path: FilePath, languages: Sequence[str] | None, columns: Columns, encoding: str | None
+) -> Iterator[tuple[int, str, str]]:
+    if isinstance(columns, tuple | list) and (min(columns) < 1 or columns[0] == columns[1]):
+        raise InputError(f"`columns` is {columns}; give two different columns, counted from 1.")
+    table = read_table(path, encoding=encoding)
+    if table.separator == " ":
+        raise InputError("found no columns; separate the languages by a tab, or by file.", path)
+    head = list(islice(table.rows, SAMPLE_LINES))
+    width = mode([len(row.cells) for row in head] or [0])
+    if languages and not columns:
+        columns, head = _columns_by_language(head, width, languages, path)
+    places, rows = find_columns(RowStream(table.separator, chain(head, table.rows)), columns, path)
+    split = []
+    for row in rows:
+        if table.separator in (",", ";") and any(row.cells[width:]):
+            split.append(row.line)
+            continue
+        left, right = map(row.cell, places)
+        yield row.line, left, right
+    warn_of_lines(path, split, f"too many cells; quote a sentence that holds {table.separator!r}")
+
+
+def _columns_by_language(
+    head: list[Row], width: int, languages: Sequence[str], path: FilePath
+) -> tuple[Columns, list[Row]]:
+    """Return the columns' numbers if the table names its languages, and the rows below a header."""
+    index = next((at for at, row in enumerate(head) if len(row.cells) == width), 0)
+    if head and are_languages(head[index].cells, languages):
+        names, head = list(head[index].cells), head[index + 1 :]
+    elif not are_languages(names := languages_in_name(path, width), languages):
+        return None, head
+    source, target = require_languages(languages, names, path)
+    logger.info("%s: reading columns %d and %d.", path, source + 1, target + 1)
+    return (source + 1, target + 1), head

@@ -1,0 +1,68 @@
+"""Show the results for a file of texts: a page with the worst first, and the scores."""
+
+import heapq
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from crossgloss.checking.evaluation import ClaimEvaluation
+from crossgloss.checking.measures import ClaimScores
+from crossgloss.checking.rows import CheckedFile
+from crossgloss.files.opening import FilePath, read_lines
+from crossgloss.report.checked_text import marked_parts, tally
+from crossgloss.report.pages import write_page
+from crossgloss.report.tables import Table
+from crossgloss.report.terminal import percent
+
+_TEXTS_ON_A_PAGE = 500
+
+
+def summary(checked: CheckedFile, output: FilePath) -> str:
+    """Sum up a run in one line."""
+    line = f"{checked.rows - checked.failed:,} of {checked.rows:,} rows checked"
+    if checked.resumed:
+        line += f", {checked.resumed:,} rows kept from an earlier run"
+    return f"{output}: {line}; {tally(checked.counts)}."
+
+
+def write_checked_rows(path: FilePath, results: FilePath) -> None:
+    """Write a page from the lines of `check_file`, with the least supported texts first."""
+
+    def support(row: dict[str, Any]) -> float:
+        # A row that release 0.2 checked has only verdicts.
+        verdicts = {claim["verdict"] for claim in row.get("claims", ())}
+        return -1 if "error" in row else row.get("support", float(verdicts == {"supported"}))
+
+    worst = heapq.nsmallest(_TEXTS_ON_A_PAGE, map(json.loads, read_lines(results)), key=support)
+    total = sum(1 for _ in read_lines(results))
+    write_page(path, "checked_rows.html", rows=worst, total=total, parts=_parts, tally=tally)
+
+
+def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, bool]]:
+    spans = [(span["start"], span["end"]) for span in claim.get("unsupported", ())]
+    return marked_parts(claim["text"], claim["start"], spans)
+
+
+def evaluation_parts(evaluation: ClaimEvaluation) -> Iterator[str | Table]:
+    """Lay out each data set's scores beside those of word overlap."""
+    sets = evaluation.datasets | {"mean" if evaluation.datasets else "all": evaluation.mean}
+    rows = []
+    for name, scores in sets.items():
+        rows.append([f"{name} ({scores.rows:,})", "check", *_cells(scores.check)])
+        rows.append(["", "word overlap", *_cells(scores.word_overlap)])
+    headings = ["rows", "method", "balanced accuracy", "AUROC", "supported flagged", "word F1"]
+    yield Table(headings, rows, text_columns=2, totals=2 * bool(evaluation.datasets))
+    yield (
+        f"Calibration error {evaluation.calibration_error:.3f}, with {evaluation.model} cut at "
+        f"{evaluation.threshold:g}. In brackets, 95% intervals. Word overlap has the cut that is "
+        "best on these rows."
+    )
+    if evaluation.failed:
+        yield f"{evaluation.failed:,} rows could not be checked, and are left out."
+
+
+def _cells(scores: ClaimScores) -> Iterator[str]:
+    for name in ("balanced_accuracy", "auroc", "supported_flagged", "word_f1"):
+        low, high = scores.intervals.get(name, (None, None))
+        interval = "" if low is None or high is None else f" ({100 * low:.0f}-{100 * high:.0f})"
+        yield percent(getattr(scores, name)) + interval

@@ -1,0 +1,109 @@
+"""The models of a server, each loaded once. Only the queue's thread may use them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any
+
+from crossgloss.checking.checker import Checker
+from crossgloss.checking.passages import PassageIndex
+from crossgloss.errors import InputError
+from crossgloss.explainers.explainer import Explainer
+from crossgloss.explainers.registry import METHODS
+from crossgloss.logs import collected_warnings
+from crossgloss.nli.classifier import Classifier, ReadsVectors
+from crossgloss.nli.loading import load_classifier
+from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.progress import Progress
+from crossgloss.readers.documents.document import Document
+from crossgloss.server.answers import ModelUnavailableError, with_warnings
+from crossgloss.server.options import ServedModelOptions
+from crossgloss.server.shelf import Shelf
+from crossgloss.vectors.vectors import Vectors, as_vectors
+
+Settings = tuple[tuple[str, Any], ...]
+
+_KEPT_SETTINGS = 16
+_KEPT_INDEXES = 4
+_INDEXED_CHARACTERS = 20_000_000
+
+
+class Models:
+    """Builds checkers and explainers for the options of requests, all over the same weights."""
+
+    def __init__(self, options: ServedModelOptions) -> None:
+        self._options = options
+        self._indexes: Shelf[PassageIndex] = Shelf(_KEPT_INDEXES, _INDEXED_CHARACTERS)
+        self._vectors: Vectors | None = options.vectors and as_vectors(options.vectors)
+        self._classifier = cache(self._load)
+        self.checker = lru_cache(_KEPT_SETTINGS)(self._checker)
+        self.explainer = lru_cache(_KEPT_SETTINGS)(self._explainer)
+        # What was named is loaded now, so that a wrong name stops the server from starting.
+        try:
+            if options.model is not None:
+                self.explainer(())
+            if options.calibration is not None or options.encoder is not None:
+                self.checker(())
+        except ModelUnavailableError as error:
+            raise InputError(str(error)) from error
+
+    def index(
+        self, checker: Checker, documents: Sequence[Document], progress: Progress
+    ) -> PassageIndex:
+        """Index evidence, unless a recent request had the same."""
+        key = checker, *documents
+        if (index := self._indexes.get(key)) is None:
+            index = checker.index(documents, progress)
+            self._indexes.put(key, index, sum(len(document.text) for document in documents))
+        return index
+
+    def methods(self) -> dict[str, Any]:
+        """Name the explaining model, and the methods that work with it."""
+        classifier = self.explainer(()).classifier
+        usable = [name for name, method in METHODS.items() if method.works_with(classifier)]
+        return {"model": classifier.traits.name, "methods": usable}
+
+    def _load(self, name: Any) -> Classifier:
+        options = self._options
+        try:
+            if name is None:
+                return Checker(encoder="none", device=options.device).explainer.classifier
+            classifier = load_classifier(name, labels=options.labels, device=options.device)
+        except InputError as error:
+            raise ModelUnavailableError(str(error)) from error
+        reads = self._vectors is not None and isinstance(classifier, ReadsVectors)
+        return load_classifier(classifier, vectors=self._vectors if reads else None)
+
+    def _substitutes(self, settings: Settings) -> Vectors | None:
+        method = dict(settings).get("method")
+        return self._vectors if method and METHODS[method].substitutes else None
+
+    def _explainer(self, settings: Settings) -> Explainer:
+        classifier = self._classifier(self._options.model or DEFAULT_MODEL)
+        return Explainer(classifier, vectors=self._substitutes(settings), **dict(settings))
+
+    def _checker(self, settings: Settings) -> Checker:
+        return Checker(
+            self._classifier(self._options.model),
+            vectors=self._substitutes(settings),
+            calibration=self._options.calibration,
+            encoder=self._options.encoder,
+            device=self._options.device,
+            **dict(settings),
+        )
+
+
+@dataclass(frozen=True)
+class Explaining:
+    """Explains a batch of pairs. Those of equal `settings` can share one."""
+
+    models: Models = field(compare=False)
+    settings: Settings
+
+    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
+        """Return what `explain --json` prints for each pair."""
+        explainer = self.models.explainer(self.settings)
+        with collected_warnings() as warnings:
+            one = len(pairs) == 1
+            found = [explainer.explain(*pairs[0])] if one else explainer.explain_many(pairs)
+        return [with_warnings(explanation.to_dict(), warnings) for explanation in found]

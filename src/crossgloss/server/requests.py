@@ -1,0 +1,153 @@
+"""The bodies of requests. Their options are those of the jobs, less files and models."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import ConfigDict
+
+from crossgloss.checking.options import CheckerOptions, TextOptions
+from crossgloss.drafting.review_options import EditOptions, ListOptions
+from crossgloss.errors import InputError
+from crossgloss.explainers.options import ExplainerOptions, MaxCalls, Perturbation, SelectionName
+from crossgloss.options import OneOf, Options, Seed, about
+from crossgloss.report.export_options import EXPORT_FORMATS, ExportOptions
+from crossgloss.server.options import ServedModelOptions
+
+_CHECKER, _EXPLAINER = CheckerOptions.model_fields, ExplainerOptions.model_fields
+
+
+def _example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
+
+class _Request(Options):
+    # FastAPI would warn as it built a deferred model during a request.
+    model_config = ConfigDict(defer_build=False)
+
+
+class _ModelRequest(_Request):
+    """What a request may say about how words are scored."""
+
+    _JOB: ClassVar[type[Options]]
+
+    method: Annotated[str | None, _EXPLAINER["method"]] = None
+    perturbation: Annotated[Perturbation | None, _EXPLAINER["perturbation"]] = None
+    max_calls: MaxCalls = None
+    seed: Seed = 0
+    selection: Annotated[SelectionName, _EXPLAINER["selection"]] = "tuned"
+    edit: Annotated[bool, _EXPLAINER["edit"]] = False
+
+    def __init__(self, /, **given: Any) -> None:
+        for name in given.keys() & ServedModelOptions.model_fields.keys():
+            raise InputError(f"`{name}` is chosen when the server starts; leave it out.")
+        super().__init__(**given)
+
+    def settings(self) -> tuple[tuple[str, Any], ...]:
+        """The options that `Checker` or `Explainer` is built with, in a form that can be a key."""
+        return tuple(item for item in self.given().items() if item[0] in self._JOB.model_fields)
+
+
+class ExplainRequest(_ModelRequest):
+    """A pair to explain."""
+
+    model_config = _example(premise="A man plays a guitar.", hypothesis="A man plays the drums.")
+    _JOB = ExplainerOptions
+
+    premise: Annotated[str, about("What is known.")]
+    hypothesis: Annotated[str, about("The claim to judge by it.")]
+
+
+class VerdictRequest(_Request):
+    """A pair, some of whose tokens are struck out."""
+
+    model_config = _example(
+        premise="A man plays a guitar.", hypothesis="A man plays no guitar.", without_hypothesis=[3]
+    )
+
+    premise: Annotated[str, about("What is known.")]
+    hypothesis: Annotated[str, about("The claim to judge by it.")]
+    without_premise: Annotated[Sequence[int], about("Indices into the premise's tokens.")] = ()
+    without_hypothesis: Annotated[Sequence[int], about("The same for the hypothesis.")] = ()
+
+
+class CheckRequest(_ModelRequest):
+    """A text to check."""
+
+    model_config = _example(
+        text="The dam opened in 1931. It is 90 metres tall.",
+        evidence=["The Wend dam opened in 1931. It is 40 metres tall."],
+    )
+    _JOB = CheckerOptions
+
+    text: Annotated[str, about("The text to check.")]
+    evidence: Annotated[
+        str | list[str | dict[str, Any]] | Mapping[str, Any],
+        about("A text, a list of texts or records, or texts by name. Never a path."),
+    ] = []  # noqa: RUF012
+    documents: Annotated[Sequence[str], about("The `id`s of uploads, as further evidence.")] = ()
+    question: Annotated[str | None, TextOptions.model_fields["question"]] = None
+    threshold: Annotated[float | None, _CHECKER["threshold"]] = None
+    language: Annotated[str, _CHECKER["language"]] = "en"
+    method: Annotated[str | None, _CHECKER["method"]] = None
+
+    def settings(self) -> tuple[tuple[str, Any], ...]:
+        """Leave out the threshold, which one checker can take anew for each text."""
+        return tuple(item for item in super().settings() if item[0] != "threshold")
+
+
+class StreamRequest(CheckRequest):
+    """A text to check, perhaps after an edit."""
+
+    earlier: Annotated[
+        str | None, about("The `id` of a check whose unchanged claims need not be judged again.")
+    ] = None
+
+
+class ReviewerRequest(_Request):
+    """Who acts."""
+
+    reviewer: Annotated[str | None, about("Who does it; by default, the server's user.")] = None
+
+
+class _EntryRequest(ReviewerRequest):
+    source: Annotated[str | int, about("The headword, or the entry's `id`.")]
+    revision: Annotated[
+        int | None,
+        about("The revision that was seen. If the entry has changed, the answer is 409."),
+    ] = None
+
+
+class DecisionRequest(_EntryRequest):
+    """A decision on a candidate."""
+
+    model_config = _example(source="ház", target="house", decision="accepted")
+
+    target: Annotated[str, about("One of the entry's candidates.")]
+    decision: Annotated[
+        Literal["accepted", "rejected", "undecided"], about("`undecided` withdraws a decision.")
+    ]
+
+
+class EditRequest(EditOptions, _EntryRequest):
+    """Changes to an entry."""
+
+    model_config = _example(source="ház", add="home")
+
+
+class BulkRequest(ReviewerRequest):
+    """The confidence from which to accept."""
+
+    model_config = _example(confidence=0.95, dry_run=True)
+
+    confidence: Annotated[float, about("Accept the candidates that reach this.", 0, 1)]
+    dry_run: Annotated[bool, about("Only count the entries.")] = False
+
+
+class ListRequest(ListOptions, _Request):
+    """Which entries to list."""
+
+
+class ExportRequest(ExportOptions, _Request):
+    """What to export, and in which format."""
+
+    format: Annotated[str, about("A suffix, such as tei or xlsx."), OneOf(EXPORT_FORMATS)] = "tsv"

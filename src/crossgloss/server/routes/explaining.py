@@ -1,0 +1,45 @@
+"""The routes that explain a verdict."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from crossgloss.explainers.registry import METHODS
+from crossgloss.explainers.striking import verdict_without
+from crossgloss.highlights.explanation import Explanation
+from crossgloss.nli.pairs import Pair
+from crossgloss.server.answers import Json
+from crossgloss.server.batching import answer_to
+from crossgloss.server.models import Explaining
+from crossgloss.server.requests import ExplainRequest, VerdictRequest
+from crossgloss.server.workbench import Bench
+
+router = APIRouter(prefix="/api/explain", tags=["Explain"])
+
+
+@router.post("", summary="Judge a pair, and score its words", response_model=Explanation)
+async def explain(asked: ExplainRequest, request: Request, bench: Bench) -> Response:
+    """Answers as `explain --json` does. Requests that wait together are one batch for the model."""
+    pair = Pair(asked.premise, asked.hypothesis).texts
+    work = Explaining(bench.models, asked.settings())
+    if asked.method and not METHODS[asked.method].batched:
+        job = bench.model_queue.call(lambda: work([pair])[0])
+    else:
+        job = bench.model_queue.submit(work, pair)
+    return Json(await answer_to(request, job))
+
+
+@router.post("/verdict", summary="Judge a pair without some of its words")
+async def verdict(asked: VerdictRequest, request: Request, bench: Bench) -> Response:
+    """Answers with the `label` and the `probabilities`."""
+
+    def judge() -> dict[str, Any]:
+        return verdict_without(bench.models.explainer(()).classifier, **dict(asked)).to_dict()
+
+    return Json(await answer_to(request, bench.model_queue.call(judge)))
+
+
+@router.get("/methods", summary="List the methods that work with the model")
+async def methods(request: Request, bench: Bench) -> Response:
+    """The first is the default. This loads the model, if nothing has yet."""
+    return Json(await answer_to(request, bench.model_queue.call(bench.models.methods)))

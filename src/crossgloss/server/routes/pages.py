@@ -1,0 +1,47 @@
+"""The workbench's page, and what it and a supervisor need to know of the server."""
+
+from pathlib import Path
+from typing import get_args
+
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse
+
+from crossgloss import __version__
+from crossgloss.dictionary.articles import PartOfSpeech
+from crossgloss.drafting.review import reviewer_name
+from crossgloss.report.export_options import EXPORT_FORMATS
+from crossgloss.server.answers import Json
+from crossgloss.server.workbench import Bench
+
+STATIC = Path(__file__).parents[1] / "static"
+
+router = APIRouter(tags=["Server"])
+
+
+@router.get("/api/health", summary="Say that requests are taken")
+async def health() -> Response:
+    """Needs no token."""
+    return Json({"status": "ok", "version": __version__})
+
+
+@router.get("/api/workbench", include_in_schema=False)
+def workbench(bench: Bench) -> Response:
+    """Return the choices that the page offers. Where many may come, it asks for a name."""
+    suffixes = {EXPORT_FORMATS[suffix].name: suffix for suffix in reversed([*EXPORT_FORMATS])}
+    return Json(
+        {
+            "drafts": list(bench.drafts),
+            "reviewer": None if bench.is_shared else reviewer_name(None),
+            "formats": list(suffixes.items())[::-1],
+            "parts_of_speech": get_args(PartOfSpeech),
+        }
+    )
+
+
+async def page() -> Response:
+    """Return the one page, whose script shows the screen that the address names."""
+    return FileResponse(STATIC / "index.html")
+
+
+for _address in ("/", "/check", "/explain", "/review", "/docs"):
+    router.add_api_route(_address, page, include_in_schema=False)

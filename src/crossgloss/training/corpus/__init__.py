@@ -1,0 +1,1 @@
+"""Turn text into the word numbers that every epoch reads."""

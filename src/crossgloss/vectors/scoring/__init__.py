@@ -1,0 +1,1 @@
+"""Score vectors on analogies and on people's ratings."""

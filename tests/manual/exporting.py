@@ -1,0 +1,11 @@
+"""A toy draft with one accepted pair."""
+
+from crossgloss import Draft
+from crossgloss.dictionary.articles import Article, Translation
+from crossgloss.drafting.store import write_draft
+
+
+def prepare(folder):
+    castle = Article("vár", (Translation("wait", 0.95), Translation("castle", 0.6, sense=2)))
+    write_draft(folder / "hu-en.draft", [castle], languages=("hu", "en"))
+    Draft(folder / "hu-en.draft").decide("vár", "castle", "accepted")

@@ -1,0 +1,33 @@
+"""Files as 0.3.0 stores them."""
+
+from pathlib import Path
+
+import pytest
+from scipy.special import expit, logit
+
+import crossgloss
+
+HERE = Path(__file__).parent
+
+
+def test_a_calibration_opens():
+    def sure(premises, hypotheses):
+        return [[0.9, 0.1]] * len(premises)
+
+    options = {"model": sure, "labels": ["entailment", "contradiction"]}
+    plain = crossgloss.check("It rains.", "It rains.", **options)
+    fitted = crossgloss.check(
+        "It rains.", "It rains.", calibration=HERE / "calibration-1.json", **options
+    )
+    assert fitted.support == pytest.approx(expit(0.5 * logit(plain.support) - 1))
+    assert fitted.threshold == 0.25
+
+
+def test_a_mapping_opens_with_its_ranker():
+    folder = HERE / "ranked-mapping-1"
+    pivot = [(f"s{n}", f"p{n}") for n in range(99)], [(f"t{n}", f"p{n}") for n in range(99)]
+    sides = folder / "source.bin", folder / "target.bin"
+    opened = crossgloss.Translator.fit(*sides, stored=folder / "mapping", pivots=[pivot])
+    found = [entry.candidates[0] for entry in opened.translate(["s299", "s298"])]
+    assert [each.target for each in found] == ["t299", "t298"]
+    assert [each.confidence for each in found] == pytest.approx([0.9848, 0.9832], abs=1e-3)
