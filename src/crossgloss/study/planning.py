@@ -48,7 +48,7 @@ class PlannedStep:
 
 
 @dataclass(frozen=True)
-class Run:
+class PlannedRun:
     """The steps behind one row of an experiment's table."""
 
     labels: Mapping[str, Any]
@@ -62,7 +62,7 @@ def kind_of(role: str) -> Kind:
     return kind
 
 
-def plan_study(study: Study, path: Path) -> list[list[Run]]:
+def plan_study(study: Study, path: Path) -> list[list[PlannedRun]]:
     """List each experiment's runs, or name the first mistake in them."""
     planner = _Planner(study.data)
     planned = []
@@ -75,7 +75,7 @@ def plan_study(study: Study, path: Path) -> list[list[Run]]:
     return planned
 
 
-def _check_views(experiment: Experiment, runs: Sequence[Run]) -> None:
+def _check_views(experiment: Experiment, runs: Sequence[PlannedRun]) -> None:
     for view in experiment.show:
         if any(role not in run.tasks for run in runs for role in _NEEDED_BY_VIEW[view]):
             raise InputError(f"show = {view!r} needs {' and '.join(_NEEDED_BY_VIEW[view])}.")
@@ -90,7 +90,7 @@ class _Planner:
         self._data = [folder.resolve() for folder in data]
         self._digests: dict[Path, str] = {}
 
-    def plan(self, cell: Cell) -> Run:
+    def plan(self, cell: Cell) -> PlannedRun:
         made: dict[str, PlannedStep | Path] = {}
         for role, table in cell.tables.items():
             try:
@@ -98,7 +98,7 @@ class _Planner:
             except InputError as error:
                 raise InputError(f"{role}: {error}") from error
         tasks = {role: task for role, task in made.items() if isinstance(task, PlannedStep)}
-        return Run(cell.labels, tasks)
+        return PlannedRun(cell.labels, tasks)
 
     def _step(
         self, role: str, table: StepTable, made: Mapping[str, PlannedStep | Path]

@@ -16,7 +16,7 @@ from crossgloss.report.sections import Section
 from crossgloss.report.study import write_study
 from crossgloss.study.grid import Experiment, read_study
 from crossgloss.study.options import StudyOptions
-from crossgloss.study.planning import Run, plan_study
+from crossgloss.study.planning import PlannedRun, plan_study
 from crossgloss.study.running import Ledger, run_tasks
 from crossgloss.study.steps.kinds import ScoreRow
 
@@ -110,7 +110,7 @@ def _prepare(folder: Path) -> None:
     clear_scratch(folder / "steps")
 
 
-def _section(experiment: Experiment, runs: Sequence[Run], ledger: Ledger) -> Section:
+def _section(experiment: Experiment, runs: Sequence[PlannedRun], ledger: Ledger) -> Section:
     rows, failures, warnings = [], [], []
     details: dict[str, list[ScoreRow]] = {}
     for run in runs:
