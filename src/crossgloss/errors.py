@@ -41,6 +41,11 @@ class InputError(ValueError):
         return [mention[1] for mention in _OPTION.finditer(self.problem)]
 
 
+def flag(option: str) -> str:
+    """Spell an option as the command line does."""
+    return "--" + option.replace("_", "-")
+
+
 def respell(message: str, flags: Mapping[str, str]) -> str:
     """Write the options that a message names as the `flags` that stand for them."""
 

@@ -43,6 +43,11 @@ def as_document(text: Text, name: str, encoding: str | None = None) -> Document:
     return Document(name, text)
 
 
+def as_text(text: Text, encoding: str | None = None) -> str:
+    """Take a string as the text itself, and read a path. Kept from release 0.2."""
+    return as_document(text, "", encoding).text
+
+
 def gather_documents(
     evidence: Evidence, *, encoding: str | None = None, skip: PathLike[str] | None = None
 ) -> list[Document]:

@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from crossgloss.arrays import Floats, Longs
+from crossgloss.checking.leads import Lead as Lead
+from crossgloss.checking.leads import find_leads
 from crossgloss.checking.terms import Terms
 from crossgloss.errors import InputError
 from crossgloss.highlights.explanation import Passage
@@ -42,7 +44,7 @@ class PassageIndex:
         encoder: Encoder | None = None,
     ) -> None:
         self.documents, self.terms, self.encoder = documents, terms, encoder
-        self.count_pieces = count_pieces
+        self.count_pieces, self.size = count_pieces, size
         self.sentences: list[Segment] = []
         owners = []
         for number, document in enumerate(documents):
@@ -78,6 +80,10 @@ class PassageIndex:
         if self.encoder is None or self._vectors is None:
             return np.zeros(len(self), np.float32)
         return np.asarray(self._vectors @ self.encoder([text], keep=False)[0])
+
+    def leads(self, claim: str) -> list[Lead]:
+        """Find the few sentences that hold most of a claim's terms, the best first."""
+        return find_leads(self, claim)
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -12,6 +12,7 @@ import typer
 from pydantic.fields import FieldInfo
 from typer.core import TyperCommand
 
+from crossgloss import errors
 from crossgloss.cli import console
 from crossgloss.errors import InputError
 from crossgloss.options import Flag, Options, describe, marker, shown_default
@@ -88,7 +89,7 @@ def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
     """Every flag defaults to None, which leaves the real default to the model."""
     flag = marker(field, Flag) or Flag()
     option = typer.Option(
-        flag.name or "--" + name.replace("_", "-"),
+        flag.name or errors.flag(name),
         help=describe(field, with_default=False).replace("`", ""),
         metavar=flag.metavar,
         show_default=shown_default(field) or False,

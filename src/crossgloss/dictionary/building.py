@@ -59,7 +59,7 @@ def build_dictionary(
         ```
     """
     TopOptions(top=top)
-    CutoffOptions.among(locals())
+    require_cutoff(min_cosine, min_precision)
     decided = as_decisions(decisions)
     reviews = _by_source(decided)
     listed = None
@@ -104,6 +104,11 @@ def build_dictionary(
     dictionary = Dictionary(kept, decided, min_confidence)
     warn_if_poor(Dictionary(tuple(entries), decided).expected_precision, mapping)
     return dictionary
+
+
+def require_cutoff(min_cosine: float | None, min_precision: float | None) -> None:
+    """Refuse a cut-off that is out of range, or both at once."""
+    CutoffOptions(min_cosine=min_cosine, min_precision=min_precision)
 
 
 def warn_if_poor(expected: float | None, mapping: Mapping | Translator) -> None:

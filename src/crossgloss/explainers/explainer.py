@@ -12,6 +12,7 @@ from crossgloss.errors import InputError
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.minimal import minimal_selection, smallest_edit
 from crossgloss.explainers.options import (
+    EvaluationOptions,
     ExplainerOptions,
     Perturbation,
     SelectionName,
@@ -259,6 +260,13 @@ def _usable_method(classifier: Classifier, name: str | None) -> Method:
             f"With {classifier.traits.name}, choose one of {', '.join(usable)}."
         )
     return METHODS[name or usable[0]]
+
+
+def require_options(
+    methods: Sequence[str], perturbation: str | None, max_calls: int | None, seed: int
+) -> None:
+    """Refuse the options that would be wrong with any model. Kept from release 0.2."""
+    EvaluationOptions.among(locals())
 
 
 # The type of these keywords, under the name that release 0.2 gave it.

@@ -233,3 +233,8 @@ def _baselines(
 
 def _as_scores(probabilities: Doubles, marks: Both[Mask]) -> Attribution:
     return Attribution(probabilities, (marks[0].astype(float), marks[1].astype(float)))
+
+
+def require_limit(limit: int | None) -> None:
+    """Refuse a `limit` that would leave no rows. Kept from release 0.2."""
+    EvaluationOptions(limit=limit)

@@ -91,6 +91,10 @@ class EpochFiles:
         """Give the module the weights that it had after an epoch."""
         module.load_state_dict(self._part(number, "weights/"))
 
+    def remove(self) -> None:
+        """Delete the files, once the model is safely written."""
+        self.checkpoint.remove()
+
     def _load_training_state(
         self, module: nn.Module, optimizer: torch.optim.Optimizer, number: int
     ) -> None:

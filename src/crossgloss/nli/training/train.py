@@ -125,7 +125,7 @@ def train_classifier(
         with replacing_folder(output, KIND, PARTS) as folder:
             fields = {**task.write_parts(folder), "labels": task.labels, "training": record}
             write_model(folder, task.module, best.selections, fields)
-        files.checkpoint.remove()
+        files.remove()
     return TrainingReport(
         len(examples), highlighted, skipped, tuple(task.labels), tuple(history), best
     )

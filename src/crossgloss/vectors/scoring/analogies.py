@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from crossgloss.vectors.questions.files import (
 )
 from crossgloss.vectors.scoring.shares import share
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
+
+METHODS = get_args(AnalogyMethod)
 
 _CANDIDATES_A_BLOCK = 8 * GROUP
 
