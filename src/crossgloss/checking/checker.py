@@ -179,7 +179,8 @@ class Checker:
         model then reads only the claims whose words, context or evidence have changed.
         """
         cut = CheckerOptions(threshold=threshold).threshold
-        statements = self._statements(as_document(text, "text"))
+        document = as_document(text, "text")
+        statements = self._statements(document)
         index = (
             documents if isinstance(documents, PassageIndex) else self.index(documents, progress)
         )
@@ -192,7 +193,7 @@ class Checker:
             index,
             self.explainer.explain if self._options.method else None,
         )
-        whole = f"{as_document(text, 'text').text} {question or ''}"
+        whole = f"{document.text} {question or ''}"
         judged = self._judged(earlier, index, question) if earlier else {}
         for done, (query, found) in enumerate(self.gathered(statements, whole, index, question)):
             progress(Step("Checking", done, len(statements), "claims"))

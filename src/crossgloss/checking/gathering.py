@@ -161,7 +161,7 @@ class _Selection:
         if row in self.rows or (self.rows and not self._fits([row])):
             return False
         self.rows.append(row)
-        leans = index.terms.has_pronoun(index.sentences[row].wording[:30])
+        leans = index.terms.opens_with_pronoun(index.sentences[row].wording)
         is_free = row > 0 and row - 1 not in self.rows and _share_a_section(index, row - 1, row)
         if leans and is_free and self._fits([row - 1]):
             self.rows.append(row - 1)
@@ -194,5 +194,5 @@ def _without_repeats(index: PassageIndex, order: Longs) -> Longs:
     for row in order.tolist():
         wording = index.sentences[row].wording
         words = heading_of(index.sentences[row]), wording.lower().lstrip("0123456789 ")
-        rows.setdefault(row if index.terms.has_pronoun(wording[:30]) else words, row)
+        rows.setdefault(row if index.terms.opens_with_pronoun(wording) else words, row)
     return np.array(list(rows.values()))

@@ -161,7 +161,7 @@ class Judge:
         held[0] *= _LEAD_OF_THE_FIRST
         at = int(held.argmax())
         best = rows[at]
-        leans = terms.language == "en" and terms.has_pronoun(index.sentences[best].wording[:30])
+        leans = terms.language == "en" and terms.opens_with_pronoun(index.sentences[best].wording)
         (*_, run) = runs_of(index, [r for r in rows[at : at + 2] if best - leans <= r <= best])
         return self._quote(run)
 

@@ -32,7 +32,7 @@ _DIGIT = re.compile(r"\d")
 
 @dataclass(frozen=True)
 class Signs:
-    """`claim` has a value for each of `CLAIM_SIGNS`, and `words` a row for each of the `tokens`."""
+    """`claim` has a value for each of `CLAIM_SIGNS`, and `words` each token's `WORD_SIGNS`."""
 
     claim: Doubles
     words: Doubles
@@ -51,7 +51,7 @@ def find_signs(
     }
     read = set(chain.from_iterable(index.term_lists[row] for row in gathered.rows))
     known = set(chain.from_iterable(index.term_lists[row] for row in around))
-    known.update(index.terms(query.context) if gathered.rows else ())
+    known.update(index.terms(query.context))
     pairs = set(chain.from_iterable(pairwise(index.term_lists[row]) for row in around))
 
     tokens = tokenize(query.statement.wording)

@@ -26,6 +26,7 @@ _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven tw
 _SAME_WORD = {"men": "man", "women": "woman", "children": "child", "people": "person"} | {
     word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())
 }
+_OPENING_CHARACTERS = 30
 _PRONOUN = re.compile(
     r"\b(?:he|she|it|they|this|these|those)\b|^(?:his|her|its|their|such|that)\b", re.IGNORECASE
 )
@@ -56,6 +57,10 @@ class Terms:
     def has_pronoun(self, sentence: str) -> bool:
         """Say whether a sentence may refer to its neighbours. Outside English, any may."""
         return self.language != "en" or _PRONOUN.search(sentence) is not None
+
+    def opens_with_pronoun(self, sentence: str) -> bool:
+        """Say the same of a sentence's opening, where a pronoun points to the one before."""
+        return self.has_pronoun(sentence[:_OPENING_CHARACTERS])
 
     def __reduce__(self) -> tuple[type["Terms"], tuple[str]]:
         return Terms, (self.language,)

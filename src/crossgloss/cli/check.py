@@ -64,8 +64,8 @@ def check(
     if html:
         inputs = paths_among(text, rows, output, options.model, options.calibration)
         require_output(html, inputs=[*inputs, *(evidence or []), *text_files(evidence or [])])
+    given = options.given() | reading.given()
     if text and evidence and not (rows or output or reading.given().keys() - {"encoding"}):
-        given = options.given() | reading.given()
         document = read_document(text, reading.encoding) if text == "-" else Path(text)
         with progress_display() as progress:
             checked = crossgloss.check(
@@ -76,7 +76,6 @@ def check(
         if html:
             checked_text.write_checked_text(html, checked)
     elif rows and output and not (text or evidence or question):
-        given = options.given() | reading.given()
         with progress_display() as progress:
             summary = crossgloss.check_file(rows, output, progress=progress, **given)
         counts, failed = summary.counts, summary.failed

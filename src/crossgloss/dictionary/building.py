@@ -91,9 +91,7 @@ def build_dictionary(
         for e in entries
     ]
 
-    if unknown := [entry.source for entry in entries if not entry.candidates]:
-        named = ", ".join(unknown[:10]) + (", ..." if len(unknown) > 10 else "")
-        logger.warning("No translation for %s words: %s", f"{len(unknown):,}", named)
+    warn_of_untranslated([entry.source for entry in entries if not entry.candidates])
     entries = [entry for entry in entries if entry.candidates]
     min_confidence = None if min_precision is None else confidence_cutoff(entries, min_precision)
     kept = tuple(entry for entry in entries if passes(entry, min_cosine, min_confidence))
@@ -109,6 +107,13 @@ def build_dictionary(
 def require_cutoff(min_cosine: float | None, min_precision: float | None) -> None:
     """Refuse a cut-off that is out of range, or both at once."""
     CutoffOptions(min_cosine=min_cosine, min_precision=min_precision)
+
+
+def warn_of_untranslated(words: Sequence[str]) -> None:
+    """Say how many words got no translation, if any, and name the first ten."""
+    if words:
+        named = ", ".join(words[:10]) + (", ..." if len(words) > 10 else "")
+        logger.warning("No translation for %s words: %s", f"{len(words):,}", named)
 
 
 def warn_if_poor(expected: float | None, mapping: Mapping | Translator) -> None:

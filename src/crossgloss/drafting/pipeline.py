@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crossgloss.batch.rows import paths_among
 from crossgloss.dictionary.articles import Article, PartOfSpeech
-from crossgloss.dictionary.building import warn_if_poor
+from crossgloss.dictionary.building import warn_if_poor, warn_of_untranslated
 from crossgloss.dictionary.formats.pairs import (
     Pair,
     Pairs,
@@ -24,7 +24,7 @@ from crossgloss.drafting.store import require_draft_output, write_draft
 from crossgloss.drafting.texts import paths_of
 from crossgloss.drafting.writing import CANDIDATES
 from crossgloss.errors import InputError
-from crossgloss.files.opening import FilePath, require_file
+from crossgloss.files.opening import PACKED_SUFFIXES, FilePath, require_file
 from crossgloss.files.output import claiming
 from crossgloss.hub.encoder import EncoderSource
 from crossgloss.options import takes
@@ -39,7 +39,6 @@ logger = logging.getLogger(__name__)
 _SECONDS_PER_MEGABYTE = 3.5
 _SECONDS_PER_ENCODING = 0.005
 _BYTES_PER_PACKED_BYTE = 3.5
-_PACKED = (".gz", ".bz2", ".xz", ".zip", ".zst")
 
 
 @dataclass(frozen=True)
@@ -167,7 +166,7 @@ def _tell_the_plan(options: DraftOptions, texts: Sequence[FilePath], headwords: 
         file for path in map(Path, texts) for file in (path, *path.rglob("*")) if file.is_file()
     ]
     megabytes = 1e-6 * sum(
-        file.stat().st_size * (_BYTES_PER_PACKED_BYTE if file.suffix in _PACKED else 1)
+        file.stat().st_size * (_BYTES_PER_PACKED_BYTE if file.suffix in PACKED_SUFFIXES else 1)
         for file in files
     )
     steps = [f"read about {max(megabytes, 0.1):,.1f} MB of text", "find lemmas and phrases"]
@@ -193,9 +192,7 @@ def _summary(
     if not articles:
         raise InputError("no word could be translated; give more `parallel` text or an `encoder`.")
     found = {fold(article.source) for article in articles}
-    if missing := [word for word in headwords if fold(word) not in found]:
-        named = ", ".join(missing[:10]) + (", ..." if missing[10:] else "")
-        logger.warning("No translation for %s words: %s", f"{len(missing):,}", named)
+    warn_of_untranslated([word for word in headwords if fold(word) not in found])
     new = [each.candidates[0].confidence for each in articles if not each.candidates[0].known]
     expected = sum(new) / len(new) if new else None
     warn_if_poor(expected, translator)

@@ -25,6 +25,7 @@ STANDARD_INPUT = "-"
 BLOCK_BYTES = 1 << 20
 # Of a line, and of a file that is read whole.
 MAX_CHARACTERS = 1 << 26
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
 
 _NOT_READ = {
     rb"\xd0\xcf\x11\xe0": "an old or locked Office file; save it as .xlsx, .docx or CSV.",
@@ -46,6 +47,12 @@ def require_file(path: FilePath) -> None:
         raise InputError("this is a folder; give a file.", path)
     if not Path(path).exists():
         raise InputError("no such file; check the path.", path)
+
+
+def inner_suffix(path: Path) -> str:
+    """Return the suffix that stands before any of compression, in lower case."""
+    suffix = path.suffix.lower()
+    return Path(path.stem).suffix.lower() if suffix in PACKED_SUFFIXES else suffix
 
 
 def require_encoding(name: str | None) -> None:

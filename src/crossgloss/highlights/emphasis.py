@@ -27,7 +27,7 @@ def is_function_word(word: str) -> bool:
 
 def content_words(tokens: Sequence[Token]) -> Mask:
     """Mark the words that are not among the commonest English function words."""
-    return np.array([t.is_word and fold(t.text) not in _FUNCTION_WORDS for t in tokens], bool)
+    return np.array([t.is_word and not is_function_word(t.text) for t in tokens], bool)
 
 
 def _word_weights(tokens: Sequence[Token]) -> Doubles:
@@ -36,7 +36,7 @@ def _word_weights(tokens: Sequence[Token]) -> Doubles:
     Emoji and other symbols count as content, and so does punctuation that stands alone.
     """
     features = meaningful(tokens)
-    function = np.array([fold(token.text) in _FUNCTION_WORDS for token in tokens], bool)
+    function = np.array([is_function_word(token.text) for token in tokens], bool)
     return np.where(function, _FUNCTION_WORD_WEIGHT, 1.0) * features
 
 

@@ -1,12 +1,9 @@
 """Expectation and maximisation for word alignment, over a hash table of the pairs that meet."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.arrays import Floats, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
-
-Numbers = NDArray[np.int32]
 
 EMPTY = -1
 LONGEST_SENTENCE = 200
@@ -24,7 +21,7 @@ def _slot(keys: Longs, key: int) -> int:
 
 @kernel
 def enter_pairs(
-    sources: Numbers, source_ends: Longs, targets: Numbers, target_ends: Longs, keys: Longs
+    sources: Ints, source_ends: Longs, targets: Ints, target_ends: Longs, keys: Longs
 ) -> bool:
     """Enter `source << 32 | target` for all words that meet, unless the table gets too full."""
     room = len(keys) * 3 // 4
@@ -42,9 +39,9 @@ def enter_pairs(
 
 @kernel
 def expect_links(
-    sources: Numbers,
+    sources: Ints,
     source_ends: Longs,
-    targets: Numbers,
+    targets: Ints,
     target_ends: Longs,
     keys: Longs,
     chances: Floats,

@@ -5,13 +5,9 @@ the bytes and multiplied in float32, as in LLM.int8() (Dettmers et al. 2022), bu
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.arrays import Floats
+from crossgloss.arrays import Bytes, Floats, Ints
 from crossgloss.kernels.compiling import reordering_kernel
-
-Bytes = NDArray[np.uint8]
-Columns = NDArray[np.int32]
 
 # In root mean squares of the row. At most one value in its square can lie beyond it.
 OUTLIER = 6
@@ -19,7 +15,7 @@ _SCAN = 128
 
 
 @reordering_kernel
-def quantize(rows: Floats, levels: Bytes, grids: Floats, outliers: Columns) -> None:
+def quantize(rows: Floats, levels: Bytes, grids: Floats, outliers: Ints) -> None:
     """Fill `levels` so that `rows[i, j]` is about `(levels[i, j] - zero) * step`.
 
     `grids[i]` gets the step and the zero. `outliers[i]` gets the columns left out, and then -1.
@@ -61,7 +57,7 @@ def restore(
     sums: Floats,
     bias: Floats,
     rows: Floats,
-    outliers: Columns,
+    outliers: Ints,
     weights: Floats,
 ) -> None:
     """Turn the `products` of levels and weights, in place, into `rows @ weights + bias`.

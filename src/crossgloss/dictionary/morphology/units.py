@@ -8,12 +8,9 @@ from functools import cached_property
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crossgloss.arrays import Longs
+from crossgloss.arrays import Ints, Longs
 from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
-
-Numbers = NDArray[np.int32]
 
 # A phrase is two words that meet this often, and far more often than by chance.
 _LEAST_MEETINGS = 8
@@ -27,7 +24,7 @@ class Numbered:
     """Sentence `i` is `tokens[ends[i]:ends[i + 1]]`, and token `n` is `words[n]`."""
 
     words: Sequence[str]
-    tokens: Numbers
+    tokens: Ints
     ends: Longs
 
     @cached_property

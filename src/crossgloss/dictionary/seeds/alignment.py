@@ -54,10 +54,12 @@ def number_pairs(
                 kept += 1
                 if not kept % 10_000:
                     progress(Step("Reading parallel text", kept, None, "pairs"))
-                if not distinct or (key := hash((*left, "", *right))) not in seen:
-                    seen.add(key if distinct else 0)
-                    sides[0].add(left)
-                    sides[1].add(right)
+                if distinct:
+                    if (key := hash((*left, "", *right))) in seen:
+                        continue
+                    seen.add(key)
+                sides[0].add(left)
+                sides[1].add(right)
             elif left or right:
                 one_sided.append(line)
         warn_of_lines(path, one_sided, "one side has no words")

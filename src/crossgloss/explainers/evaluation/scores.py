@@ -112,9 +112,11 @@ def score_highlights(
     if not cases:
         return None
     gold = [[case.gold(side) for case in cases] for side in SIDES]
-    chosen = [selected_words(selection, cases, found, side, labels) for side in SIDES]
-    for side in SIDES if selected else ():
-        chosen[side] = [c.on_words(side, m[side]) > 0 for c, m in zip(cases, selected, strict=True)]
+    if selected:
+        marked = list(zip(cases, selected, strict=True))
+        chosen = [[case.on_words(side, on[side]) > 0 for case, on in marked] for side in SIDES]
+    else:
+        chosen = [selected_words(selection, cases, found, side, labels) for side in SIDES]
     cleared, uncleared = (
         agreement(selected_words(rule, cases, found, PREMISE, labels), gold[PREMISE])
         for rule in (replace(selection, clears_neutral=clears) for clears in (True, False))

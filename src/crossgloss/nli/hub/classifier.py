@@ -1,6 +1,6 @@
 """A Hugging Face model as a classifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -73,7 +73,7 @@ class HubClassifier:
     @torch.no_grad()
     def inspect(self, pairs: Sequence[Pair]) -> list[Inspection]:
         """Read each pair once. States are from half and from three quarters of the way up."""
-        self._batches([p.premise for p in pairs], [p.hypothesis for p in pairs])
+        self._checked_lengths(pair.texts for pair in pairs)
         found = []
         for pair in pairs:
             pieces = encode_traced(self._tokenizer, [pair])
@@ -122,14 +122,17 @@ class HubClassifier:
         prefix = "encoder_" if self._model.config.is_encoder_decoder else ""
         return output.logits, output[f"{prefix}hidden_states"]
 
-    def _batches(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[list[int]]:
-        texts = zip(premises, hypotheses, strict=True)
-        lengths = [sum(map(self.count_pieces, pair)) for pair in texts]
+    def _checked_lengths(self, pairs: Iterable[Both[str]]) -> list[int]:
+        lengths = [sum(map(self.count_pieces, pair)) for pair in pairs]
         if max(lengths, default=0) > self.max_pieces:
             raise InputError(
                 f"a pair is {max(lengths):,} tokens long, and this model takes "
                 f"{self.max_pieces:,}; shorten it."
             )
+        return lengths
+
+    def _batches(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[list[int]]:
+        lengths = self._checked_lengths(zip(premises, hypotheses, strict=True))
         # BART refuses a batch whose texts spell its end mark unequally often.
         marks = set(self._tokenizer.all_special_tokens) - {self.traits.unknown_word}
         odd = any(mark in text for text in (*premises, *hypotheses) for mark in marks)

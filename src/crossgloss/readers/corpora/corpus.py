@@ -8,7 +8,13 @@ from typing import IO, TYPE_CHECKING, Any
 
 from crossgloss.errors import InputError, require_choice
 from crossgloss.files.manifest import MANIFEST
-from crossgloss.files.opening import BLOCK_BYTES, FilePath, require_encoding, require_file
+from crossgloss.files.opening import (
+    BLOCK_BYTES,
+    FilePath,
+    inner_suffix,
+    require_encoding,
+    require_file,
+)
 from crossgloss.files.tables import is_workbook, read_table
 from crossgloss.readers.corpora import plain, records, translations
 from crossgloss.readers.corpora.base import (
@@ -159,7 +165,7 @@ def _read_binary(path: FilePath, wanted: Wanted, encoding: str | None) -> Iterat
     if is_workbook(path):
         _refuse_lemmas(wanted, "a workbook", path)
         return records.read_rows(read_table(path).rows, wanted, path)
-    if head.startswith(b"%PDF-") or plain.inner_suffix(Path(path)) in _DOCUMENT_SUFFIXES:
+    if head.startswith(b"%PDF-") or inner_suffix(Path(path)) in _DOCUMENT_SUFFIXES:
         from crossgloss.readers.documents.reading import read_document
 
         _refuse_lemmas(wanted, "a document", path)

@@ -1,7 +1,6 @@
 """Plain text, and the kinds of file that must not be mistaken for it."""
 
 import re
-from pathlib import Path
 
 from crossgloss.errors import InputError
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile
@@ -32,12 +31,6 @@ def require_plain(file: TextFile) -> None:
     if kind := unreadable_kind(file):
         remedy = "give running text, or read all of it as words with `corpus_format='text'`"
         raise InputError(f"this is {kind}; {remedy}.", file.path)
-
-
-def inner_suffix(path: Path) -> str:
-    """Return the suffix that stands before any of compression, in lower case."""
-    packed = path.suffix.lower() in (".gz", ".bz2", ".xz", ".zst", ".zip")
-    return Path(path.stem if packed else path.name).suffix.lower()
 
 
 FORMAT = CorpusFormat("plain text", lambda file: False, lambda file, wanted: file.lines())

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from crossgloss.errors import InputError
-from crossgloss.files.opening import FilePath, join_within_limit
+from crossgloss.files.opening import FilePath, inner_suffix, join_within_limit
 from crossgloss.files.tables import Row, column_key, split_cells
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
-from crossgloss.readers.corpora.plain import inner_suffix
 
 logger = logging.getLogger(__name__)
 

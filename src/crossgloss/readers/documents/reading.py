@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crossgloss.errors import InputError
-from crossgloss.files.opening import FilePath, read_text
+from crossgloss.files.opening import FilePath, inner_suffix, read_text
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from crossgloss.readers.documents.structure import Content
@@ -32,7 +32,6 @@ READERS: Registry[Reader] = Registry(
 )
 SUFFIXES = tuple(READERS)
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _OFFICE_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx"}
 _NOT_READ = {
     b"{\\rtf": "an RTF file; save it as .docx, PDF or plain text",
@@ -88,7 +87,7 @@ def parse_document(data: bytes, name: str, *, encoding: str | None = None) -> Do
         >>> parse_document(b"dam,year\nWend,1931", "dams.csv").sentences()[1].kind
         'row'
     """
-    suffix = _suffix(Path(name))
+    suffix = inner_suffix(Path(name))
     with TemporaryDirectory() as folder:
         path = Path(folder, "upload" + (suffix if suffix in READERS else ""))
         path.write_bytes(data)
@@ -116,11 +115,6 @@ def parse_text(text: str, source: str = "text") -> Document:
     return Document(source, text)
 
 
-def _suffix(path: Path) -> str:
-    suffix = path.suffix.lower()
-    return Path(path.stem).suffix.lower() if suffix in _COMPRESSED else suffix
-
-
 def _format(path: Path) -> str:
     """Name the format by its usual suffix, after refusing what cannot or should not be read."""
     try:
@@ -141,7 +135,7 @@ def _format(path: Path) -> str:
         return office
     if head.lstrip().lower().startswith((b"<!doctype html", b"<html")) and not path.suffix:
         return ".html"
-    return _suffix(path)
+    return inner_suffix(path)
 
 
 def _office_format(path: Path) -> str | None:

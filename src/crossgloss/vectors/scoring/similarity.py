@@ -44,7 +44,7 @@ def score_similarity(
 
     Args:
         vectors: The vectors, or their path.
-        pairs: FilePath of two words and a rating. The rating is the first column
+        pairs: A file of two words and a rating. The rating is the first column
             of numbers after the words, unless a header names another.
 
     Returns:
