@@ -216,3 +216,10 @@ def test_a_real_dump_gives_the_words_that_a_full_parser_finds(shared_data):
     assert (ours & theirs).total() > 0.99 * ours.total()
     assert ours.total() > 0.75 * theirs.total()
     assert not {"ref", "thumb", "quot", "nbsp", "http", "px", "Категория"} & set(ours)
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_joined_files_lose_each_byte_order_mark(tmp_path, end):
+    path = tmp_path / "joined.txt"
+    path.write_text(f"\ufeffEgy ház.\n\ufeffKét kutya.{end}", "utf-8")
+    assert list(read_corpus(path)) == ["Egy ház.", "Két kutya."]

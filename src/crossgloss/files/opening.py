@@ -241,10 +241,15 @@ def join_within_limit(parts: Iterable[str], path: FilePath) -> str:
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Read a text file's lines without their ends. Only LF, CRLF and CR end a line."""
+    return split_lines(read_blocks(path, encoding), path)
+
+
+def split_lines(blocks: Iterable[str], path: FilePath) -> Iterator[str]:
+    """Cut blocks of text into lines, without their ends."""
     # In pieces, since joining a long line anew for each block would take quadratic time.
     unfinished: list[str] = []
     count = 0
-    for block in read_blocks(path, encoding):
+    for block in blocks:
         *lines, rest = block.split("\n")
         if lines:
             lines[0], unfinished = "".join([*unfinished, lines[0]]), []

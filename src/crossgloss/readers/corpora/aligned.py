@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from crossgloss.errors import InputError
-from crossgloss.files.opening import FilePath, decode_blocks, read_lines
-from crossgloss.readers.corpora.base import split_lines
+from crossgloss.files.opening import FilePath, decode_blocks, read_lines, split_lines
 from crossgloss.readers.corpora.translations import Unit
 
 _SIDE = re.compile(r"(?:.*\.)?(\w+)-(\w+)\.(\1|\2)")

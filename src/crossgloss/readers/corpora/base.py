@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +12,10 @@ from typing import IO, Any, cast
 from crossgloss.errors import InputError
 from crossgloss.files.opening import (
     BLOCK_BYTES,
-    MAX_CHARACTERS,
     FilePath,
     decode_blocks,
     open_bytes,
+    split_lines,
 )
 
 _HEAD_CHARACTERS = 1 << 16
@@ -116,17 +116,3 @@ def _decoded(stream: io.BufferedReader, path: FilePath, encoding: str | None) ->
     if declared and not encoding and not declared[1].lower().startswith(b"utf"):
         encoding = declared[1].decode()
     return TextFile.of(path, decode_blocks(stream, path, encoding))
-
-
-def split_lines(blocks: Iterable[str], path: FilePath) -> Iterator[str]:
-    """Cut blocks of text into lines, without their ends."""
-    unfinished, count = "", 0
-    for block in blocks:
-        *lines, unfinished = (unfinished + block).split("\n")
-        yield from (line.removeprefix("\ufeff") for line in lines)
-        count += len(lines)
-        if len(unfinished) > MAX_CHARACTERS:
-            problem = f"the line passes {MAX_CHARACTERS:,} characters; is this the right file?"
-            raise InputError(problem, path, count + 1)
-    if unfinished:
-        yield unfinished

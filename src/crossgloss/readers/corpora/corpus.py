@@ -14,6 +14,7 @@ from crossgloss.files.opening import (
     inner_suffix,
     require_encoding,
     require_file,
+    split_lines,
 )
 from crossgloss.files.tables import is_workbook, read_table
 from crossgloss.readers.corpora import plain, records, translations
@@ -21,7 +22,6 @@ from crossgloss.readers.corpora.base import (
     TextFile,
     Wanted,
     open_text,
-    split_lines,
     wrap_open_file,
 )
 from crossgloss.readers.corpora.parallel import first_bytes, packed_units
