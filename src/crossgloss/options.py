@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -179,11 +180,18 @@ def _parse_columns(columns: list[str]) -> dict[str, str]:
 
 # Options that mean the same in every job.
 Seed = Annotated[int, about("The seed of all random choices.", 0, 2**63 - 1)]
-Resume = Annotated[bool, about("Continue a run that was stopped.")]
+Resume = Annotated[
+    bool, about("Vouch that this continues an earlier run. The same run goes on anyway.")
+]
 Encoding = Annotated[str | None, about("The encoding of text that is not UTF-8, such as cp1250.")]
 Device = Annotated[str, about("Where a model runs: cpu, cuda, cuda:N, mps, or auto for any GPU.")]
 Cluster = Annotated[
     str | None, about("Send the work to this Dask scheduler."), Flag(metavar="ADDRESS")
+]
+Offensive = Annotated[
+    Any,
+    about("Further offensive words, one a line. `!word` says that one is not offensive."),
+    Flag(metavar="FILE", kind=Path),
 ]
 COLUMN_FLAG = Flag("--column", "ROLE=HEADING", list[str], _parse_columns)
 Columns = Annotated[Mapping[str, str] | None, COLUMN_FLAG]

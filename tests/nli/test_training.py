@@ -87,9 +87,9 @@ def test_a_resumed_run_equals_an_unbroken_one(train, tmp_path, architecture):
         train(tmp_path / "broken", progress=stop_in_epoch_two, **options)
     assert not (tmp_path / "broken").exists()
     with pytest.raises(InputError, match=r"`seed` 3 .now 4"):
-        train(tmp_path / "broken", resume=True, **options | {"seed": 4})
+        train(tmp_path / "broken", **options | {"seed": 4})
     steps = []
-    assert train(tmp_path / "broken", resume=True, progress=steps.append, **options) == whole
+    assert train(tmp_path / "broken", progress=steps.append, **options) == whole
     assert not any(step.task.startswith("Epoch 1") for step in steps)
     assert weights(tmp_path / "broken") == weights(tmp_path / "whole")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "whole"]

@@ -58,7 +58,7 @@ def test_options_can_be_checked_early(require, right, wrong):
 
 
 def test_a_journal_can_be_removed():
-    journal = Journal("model", {}, False)
+    journal = Journal("model", {})
     Path("model.partial").mkdir(exist_ok=True)
     journal.remove()
     assert not Path("model.partial").exists()

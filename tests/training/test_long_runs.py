@@ -45,7 +45,7 @@ def test_a_resumed_run_gives_the_bytes_of_an_unbroken_one(zipf_sentences, tmp_pa
     stopped_run(corpus, tmp_path / "v.bin", **options)
     options |= {"threads": 1}
     steps = []
-    train_vectors(corpus, output=tmp_path / "v.bin", resume=True, progress=steps.append, **options)
+    train_vectors(corpus, output=tmp_path / "v.bin", progress=steps.append, **options)
     train_vectors(corpus, output=tmp_path / "unbroken.bin", **options)
     assert {step.note[:7] for step in steps if step.task == "Training"} == {"epoch 3", "epoch 4"}
     assert (tmp_path / "v.bin").read_bytes() == (tmp_path / "unbroken.bin").read_bytes()
@@ -56,14 +56,16 @@ def test_resuming_refuses_another_corpus_or_other_options(write, tmp_path):
     corpus, output = write(TEXT), tmp_path / "v"
     stopped_run(corpus, output)
     with pytest.raises(InputError, match=r"`window` 5 \(now 3\)"):
-        train_vectors(corpus, output=output, window=3, resume=True)
+        train_vectors(corpus, output=output, window=3)
     write(TEXT.replace("a b", "b a", 1))
     with pytest.raises(InputError, match="another corpus"):
-        train_vectors(corpus, output=output, resume=True)
+        train_vectors(corpus, output=output)
 
 
 def test_a_resumed_run_keeps_its_subsampling_if_none_is_given(write, tmp_path):
     stopped_run(write(TEXT), tmp_path / "v", subsample=0.01)
+    with pytest.raises(InputError, match=r"`subsample` 0\.01 .*delete v\.checkpoint"):
+        train_vectors(write(TEXT), output=tmp_path / "v")
     resumed = train_vectors(write(TEXT), output=tmp_path / "v", threads=1, resume=True)
     assert np.array_equal(
         resumed.matrix, train_vectors(write(TEXT), threads=1, subsample=0.01).matrix

@@ -90,7 +90,7 @@ class Cluster(Executor):
     def _lost(self) -> SchedulerLostError:
         return SchedulerLostError(
             f"the scheduler at {self._address} went away. Finished work is kept: start it again "
-            "and repeat the command, with `resume` if it has that."
+            "and repeat the command."
         )
 
 

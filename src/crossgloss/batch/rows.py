@@ -87,21 +87,25 @@ class RowJob(Generic[Worker, Row, Answer]):
     ) -> Iterator[tuple[Fields, bool]]:
         """Write a line for each row, and yield its fields and whether an earlier run made it.
 
-        `require_kept(row, fields, is_adopted)` refuses an earlier line that does not belong.
+        `require_kept(row, fields, needs_proof)` refuses an earlier line that does not belong. Proof
+        is needed where the signature cannot tell: for a finished output, which `resume` adopts, and
+        for a model with no weights to name it by, unless `resume` vouches for that.
         """
         shards, done, failed = self._shards(), 0, 0
-        with open_partial(output, signature, resume=resume, adopt_output=adopt_output) as file:
+        with open_partial(output, signature, adopt_output=resume and adopt_output) as file:
+            needs_proof = file.adopted or not (resume or signature["weights"])
             for shard in shards:
                 if not (lines := file.take(len(shard))):
                     shards = chain([shard], shards)
                     break
                 for row, (number, line) in zip(shard, lines, strict=True):
                     try:
-                        require_kept(row, fields := json.loads(line), file.adopted)
+                        require_kept(row, fields := json.loads(line), needs_proof)
                     except (KeyError, RecursionError, TypeError, ValueError) as error:
                         problem = getattr(error, "problem", "this is not a line that we wrote")
-                        advice = f"{problem}; leave out `resume`."
-                        raise InputError(advice, file.source, number) from error
+                        raise InputError(
+                            f"{problem}; {file.remedy}.", file.source, number
+                        ) from error
                     done, failed = done + 1, failed + ("error" in fields)
                     yield fields, True
             for results in self._answered(shards, done):

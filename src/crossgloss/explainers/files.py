@@ -183,7 +183,7 @@ class _Keeper:
     explainer: Explainer
     is_proven: bool = False
 
-    def require(self, row: PairRow | FailedRow, fields: Fields, is_adopted: bool) -> None:
+    def require(self, row: PairRow | FailedRow, fields: Fields, needs_proof: bool) -> None:
         result = _restored(fields)
         if isinstance(result, FailedRow) or isinstance(row, FailedRow):
             (again,) = _explain_shard(self.explainer, [row])
@@ -193,8 +193,7 @@ class _Keeper:
         found = result.id, result.premise.text, result.hypothesis.text, result.method
         if found != (row.id, *row.pair.texts, self.explainer.method):
             raise InputError("this result is of another input or method")
-        # A finished output records no options, so one of its rows is explained again.
-        if is_adopted and not self.is_proven:
+        if needs_proof and not self.is_proven:
             (again,) = _explain_shard(self.explainer, [row])
             if isinstance(again, FailedRow) or not _alike(result, again):
                 raise InputError("this result is of another model or options")

@@ -12,7 +12,7 @@ from crossgloss.files.json_lines import json_line, require_json_lines_name
 from crossgloss.files.manifest import require_version
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import claiming, replacing_file, require_output
-from crossgloss.files.resume import goes_on, require_same_run
+from crossgloss.files.resume import require_same_run, start_afresh
 
 _FORMAT = 1
 
@@ -20,12 +20,18 @@ _FORMAT = 1
 class PartialFile:
     """Take the lines of an earlier run for as long as there are any, and then add new ones.
 
-    If they are `adopted` from a finished output, nothing is known of the options that made them.
+    Attributes:
+        adopted: The lines are a finished output's, so nothing is known of the options behind them.
+        source: The file that they came from.
+        remedy: What to do if they do not belong to this run.
     """
 
     def __init__(self, file: BinaryIO, adopted: FilePath | None) -> None:
         self.adopted = adopted is not None
         self.source = adopted or file.name
+        self.remedy = (
+            "leave out `resume` to replace it" if adopted else start_afresh(Path(file.name))
+        )
         self.has_new_results = False
         self._file = file
         self._line = 0 if adopted else 1
@@ -57,16 +63,17 @@ def require_lines_output(output: FilePath, inputs: Sequence[FilePath]) -> None:
 
 @contextmanager
 def open_partial(
-    output: FilePath, options: Mapping[str, Any], *, resume: bool, adopt_output: bool = False
+    output: FilePath, options: Mapping[str, Any], *, adopt_output: bool = False
 ) -> Iterator[PartialFile]:
     """Yield a file whose lines become `output` when the block ends without an error.
 
-    `options` is all that the lines depend on. `adopt_output` resumes a finished output too.
+    `options` is all that the lines depend on. A stopped run with the same options is taken up, and
+    with `adopt_output` a finished one too.
     """
     path = Path(f"{output}.partial")
     with claiming(output):
-        adopts = resume and adopt_output and not path.exists() and Path(output).is_file()
-        is_new = adopts or not goes_on(path, resume)
+        is_new = not _holds_results(path)
+        adopts = is_new and adopt_output and Path(output).is_file()
         if is_new:
             with replacing_file(path) as draft, draft.open("wb") as file:
                 file.write(json_line({"format": _FORMAT, "options": options}))
@@ -80,7 +87,7 @@ def open_partial(
             try:
                 yield partial
                 if stream.read(1):
-                    problem = "this has more rows than the input; leave out `resume` to replace it."
+                    problem = f"this has more rows than the input; {partial.remedy}."
                     raise InputError(problem, partial.source)
             except BaseException:
                 if is_new and not partial.has_new_results:
@@ -90,6 +97,13 @@ def open_partial(
             with replacing_file(output) as draft, draft.open("wb") as finished:
                 shutil.copyfileobj(stream, finished)
         path.unlink()
+
+
+def _holds_results(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return bool(file.readline() and file.read(1))
 
 
 def _stored_options(header: bytes, path: Path) -> object:

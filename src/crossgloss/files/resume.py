@@ -1,7 +1,6 @@
-"""The one way to go on with a stopped run: same options, one run at a time, nothing lost unsaid."""
+"""The one way to go on with a stopped run: the same run takes it up, and any other is refused."""
 
 import json
-import logging
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,22 +11,16 @@ from crossgloss.errors import InputError
 from crossgloss.files.manifest import read_manifest, write_manifest
 from crossgloss.files.output import replacing_folder, require_output
 
-logger = logging.getLogger(__name__)
 
-
-def goes_on(stopped: Path, resume: bool) -> bool:
-    """Say whether there is a run to take up, and tell the user if that is not what they asked."""
-    if resume and not stopped.exists():
-        logger.info("Found no stopped run, so starting from the beginning.")
-    elif stopped.exists() and not resume:
-        logger.warning("%s: starting afresh in place of this run; `resume` would go on.", stopped)
-    return resume and stopped.exists()
+def start_afresh(stopped: Path) -> str:
+    """Say how to give up a stopped run, which nothing else ever replaces."""
+    return f"delete {stopped.name} to start afresh, or choose another output"
 
 
 def require_same_run(stored: object, options: Mapping[str, Any], stopped: Path) -> None:
     """Refuse other options than those stored. One that an earlier release lacked passes."""
     if not isinstance(stored, dict):
-        raise InputError("this stopped run is damaged; leave out `resume`.", stopped)
+        raise InputError(f"this stopped run is damaged; {start_afresh(stopped)}.", stopped)
     now = json.loads(json.dumps(options))
     changes = [
         f"`{name}` {stored[name]} (now {value})"
@@ -35,8 +28,10 @@ def require_same_run(stored: object, options: Mapping[str, Any], stopped: Path) 
         if stored.get(name, value) != value
     ]
     if changes:
-        problem = f"this run had another input, model or options: {', '.join(changes)}"
-        raise InputError(f"{problem}; give the same, or leave out `resume`.", stopped)
+        problem = f"this stopped run had another input, model or options: {', '.join(changes)}"
+        raise InputError(
+            f"{problem}. Give the same to go on; else {start_afresh(stopped)}.", stopped
+        )
 
 
 class Checkpoint:
@@ -52,13 +47,14 @@ class Checkpoint:
         kind: str,
         version: int,
         options: Mapping[str, Any],
-        resume: bool,
         key: str = "options",
     ) -> None:
         self.path, self._kind, self._version = path, kind, version
         self._fields = {key: dict(options)}
         require_output(path, folder=kind)
-        self.stored = read_manifest(path, kind, version) if goes_on(path, resume) else None
+        self.stored = (
+            read_manifest(path, kind, version) if path.exists() and any(path.iterdir()) else None
+        )
         if self.stored is not None:
             require_same_run(self.stored.get(key), options, path)
             self._fields = {key: dict(options) | self.stored[key]}

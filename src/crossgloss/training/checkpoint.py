@@ -10,7 +10,7 @@ import numpy as np
 
 from crossgloss.arrays import Floats
 from crossgloss.errors import InputError
-from crossgloss.files.resume import Checkpoint
+from crossgloss.files.resume import Checkpoint, start_afresh
 from crossgloss.training.models.base import available_memory
 from crossgloss.vectors.formats.folder import map_array
 
@@ -26,9 +26,9 @@ class VectorCheckpoint(Checkpoint):
     It holds no random state: each epoch's draws follow from the seed and the epoch's number.
     """
 
-    def __init__(self, output: Path, options: Mapping[str, Any], resume: bool) -> None:
+    def __init__(self, output: Path, options: Mapping[str, Any]) -> None:
         path = output.with_name(output.name + ".checkpoint")
-        super().__init__(path, KIND, FORMAT, options, resume)
+        super().__init__(path, KIND, FORMAT, options)
         self._writing: Future[None] | None = None
 
     @property
@@ -41,8 +41,8 @@ class VectorCheckpoint(Checkpoint):
         if self.stored is None:
             return 0
         if self.stored.get("corpus") != checksum:
-            problem = "this run read another corpus; give the same text, or leave out `resume`."
-            raise InputError(problem, self.path)
+            problem = "this stopped run read another corpus. Give the same text to go on"
+            raise InputError(f"{problem}; else {start_afresh(self.path)}.", self.path)
         try:
             for number, table in enumerate(state):
                 stored = map_array(self.path / f"{number}.npy")
@@ -51,7 +51,7 @@ class VectorCheckpoint(Checkpoint):
                 table[:, :width] = stored[:, :width]
             epochs = int(self.stored["epochs"])
         except (FileNotFoundError, IndexError, KeyError, ValueError) as error:
-            problem = f"the checkpoint is damaged ({error}); leave out `resume`."
+            problem = f"the checkpoint is damaged ({error}); {start_afresh(self.path)}."
             raise InputError(problem, self.path) from error
         logger.info("Resuming after epoch %d.", epochs)
         return epochs

@@ -75,7 +75,7 @@ def train_vectors(
     Args:
         corpus: A file of any format that `read_corpus` reads, a folder or an open file; several
             of those; or an iterable of raw sentences or of token lists.
-        output: Where to save the vectors. A checkpoint beside it lets `resume` go on after a stop.
+        output: Where to save the vectors. A stopped run goes on from a checkpoint beside them.
         progress: Called with a `Step` as the work goes on.
 
     Returns:
@@ -96,9 +96,10 @@ def train_vectors(
         options = continuing.inherit(options, earlier)
     splitting = splitting_of(sources, options)
     deciding = options.deciding() | asdict(splitting) | {"from_vectors": earlier and earlier.space}
-    checkpoint = (
-        None if output is None else VectorCheckpoint(Path(output).absolute(), deciding, resume)
-    )
+    if not resume:
+        # With `resume`, a run that names none takes the stopped run's.
+        deciding["subsample"] = options.subsample
+    checkpoint = None if output is None else VectorCheckpoint(Path(output).absolute(), deciding)
     if checkpoint and options.subsample is None:
         options = options.model_copy(update={"subsample": checkpoint.subsample})
 

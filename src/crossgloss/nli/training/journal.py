@@ -58,9 +58,9 @@ def _journal_path(output: FilePath) -> Path:
 class EpochFiles:
     """One file for each finished epoch. `signature` is all that the run depends on."""
 
-    def __init__(self, output: FilePath, signature: Mapping[str, Any], resume: bool) -> None:
+    def __init__(self, output: FilePath, signature: Mapping[str, Any]) -> None:
         self._folder = _journal_path(output)
-        self.checkpoint = Checkpoint(self._folder, _KIND, _FORMAT, signature, resume, "signature")
+        self.checkpoint = Checkpoint(self._folder, _KIND, _FORMAT, signature, "signature")
 
     def record(
         self, history: Sequence[Epoch], module: nn.Module, optimizer: torch.optim.Optimizer
@@ -71,7 +71,6 @@ class EpochFiles:
             tensors |= {f"optimizer/{parameter}/{name}": value for name, value in state.items()}
         copies = {name: tensor.cpu().clone() for name, tensor in tensors.items()}
         if len(history) == 1:
-            # Only now is a stopped run that was not resumed given up.
             with self.checkpoint.saving():
                 pass
         with replacing_file(self._file(len(history))) as draft:
@@ -125,7 +124,7 @@ def _read_epoch(path: Path) -> Epoch:
         rules = {method: Selection(**rule) for method, rule in fields.pop("selections").items()}
         return Epoch(**fields, selections=rules)
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise InputError("this file is damaged; delete it and resume again.", path) from error
+        raise InputError("this file is damaged; delete it and run again.", path) from error
 
 
 __getattr__ = moved_names(__name__)

@@ -118,7 +118,7 @@ def train_classifier(
             logger.info("The dev pairs have no highlights, so the thresholds keep their defaults.")
         torch.manual_seed(options.seed)
         task, schedule, run = _prepare(options, examples, dev_examples, progress)
-        files = EpochFiles(output, {**run, "pairs": _digest(examples, dev_examples)}, resume)
+        files = EpochFiles(output, {**run, "pairs": _digest(examples, dev_examples)})
         history = fit(task, schedule, files, progress)
         best = choose_epoch(history)
         record = run | {"pairs": len(examples), "epoch": best.number, "dev_accuracy": best.accuracy}
