@@ -31,14 +31,16 @@ def test_the_slider_shows_the_expected_precision_of_new_entries(show):
     expect(page.locator(".source")).to_have_text([entry.source for entry in ENTRIES])
     expect(page.locator(".entry:has(.badge) .source")).to_have_text(["kutya"])
     expect(page.locator("#summary")).to_contain_text("precision 50% on the 3 new")
-    page.fill("#confidence", "50")
+    for _ in range(5):
+        page.press("#confidence", "PageUp")
     expect(page.locator("#summary")).to_contain_text("3 of 4 entries · expected precision 70%")
 
 
 def test_search_covers_both_languages_and_ignores_accents(show):
     page = show(ENTRIES)
     for query, found in [("HAZ", ["ház", "házikó"]), ("hut", ["házikó"]), ("zzz", [])]:
-        page.fill("#search", query)
+        page.press("#search", "Control+a")
+        page.keyboard.type(query)
         expect(page.locator(".source")).to_have_text(found)
 
 
@@ -46,7 +48,7 @@ def test_decisions_survive_a_reload_and_are_saved_with_the_earlier_ones(show, tm
     page = show(ENTRIES, {("eb", "cat"): False})
     for label in ["accept hut", "reject cottage", "accept dog", "accept dog", f"reject {MARKUP}"]:
         page.get_by_label(label, exact=True).click()
-    page.get_by_label("your own translation of ház", exact=True).fill("home")
+    page.get_by_label("your own translation of ház", exact=True).press_sequentially("home")
     page.keyboard.press("Enter")
     expect(page.get_by_label("accept home")).to_have_attribute("aria-pressed", "true")
     page.reload()
@@ -66,5 +68,5 @@ def test_fifty_thousand_entries_are_drawn_only_as_they_are_reached(show):
     expect(page.locator(".entry")).to_have_count(60)
     page.locator("#more").scroll_into_view_if_needed()
     expect(page.locator(".entry")).to_have_count(120)
-    page.fill("#search", "t49999")
+    page.locator("#search").press_sequentially("t49999")
     expect(page.locator(".source")).to_have_text(["w49999"])

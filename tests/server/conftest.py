@@ -8,6 +8,8 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
 from crossgloss import Draft, create_app, load_classifier
 from crossgloss.dictionary.articles import Article, Quotation, Translation
@@ -76,8 +78,9 @@ def draft(tmp_path):
 def start(draft, model, overlap):
     """Start a server in a thread, and give its address."""
 
-    def started(drafts=(draft,), **options):
+    def started(drafts=(draft,), prefix=None, **options):
         app = create_app(drafts, **{"model": model} | options)
+        app = Starlette(routes=[Mount(prefix, app)]) if prefix else app
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
         listener = stack.enter_context(socket.socket(proto=socket.IPPROTO_TCP))
         listener.bind(("127.0.0.1", 0))

@@ -95,7 +95,8 @@ def create_app(
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.mount("/report", StaticFiles(packages=[("crossgloss.report", "templates")]))
     limits = options.max_request_mb, options.max_upload_mb
-    app.add_middleware(Guard, token, options.allow_host, *limits)
+    public = {*pages.ADDRESSES, "/openapi.json"}, ("/static/", "/report/")
+    app.add_middleware(Guard, token, options.allow_host, *limits, *public)
     return app
 
 

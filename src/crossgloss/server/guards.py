@@ -39,6 +39,7 @@ class Guard:
 
     With a `token`, the server may be reached by any address, by the machine's name and by the
     `names` given; without one, by loopback alone. A PUT carries a file, and has a larger limit.
+    Only `pages` and the files of `folders`, which hold no data, are open to all.
     """
 
     app: ASGIApp
@@ -46,6 +47,8 @@ class Guard:
     names: Collection[str]
     max_request_mb: float
     max_upload_mb: float
+    pages: Collection[str]
+    folders: tuple[str, ...]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Pass a request on, or answer it with the reason why not."""
@@ -69,10 +72,11 @@ class Guard:
 
         try:
             self._require_own_host(headers.get("host", ""))
-            # The pages are the same for everyone and hold no data, so a link may lead to them.
-            if scope["path"].startswith("/api/"):
+            # Under a prefix, the routes see only what follows it.
+            path = scope["path"].removeprefix(scope.get("root_path", ""))
+            if not (path in self.pages or path.startswith(self.folders)):
                 _require_own_origin(headers)
-                if scope["path"] != "/api/health":
+                if path != "/api/health":
                     self._require_token(headers.get("authorization", ""))
             _require_size(int(headers.get("content-length", 0)), limit)
         except HTTPException as error:

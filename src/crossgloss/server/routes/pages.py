@@ -14,6 +14,7 @@ from crossgloss.server.answers import Json
 from crossgloss.server.workbench import Bench
 
 STATIC = Path(__file__).parents[1] / "static"
+ADDRESSES = ("/", "/check", "/explain", "/review", "/docs")
 
 router = APIRouter(tags=["Server"])
 
@@ -43,5 +44,5 @@ async def page() -> Response:
     return FileResponse(STATIC / "index.html")
 
 
-for _address in ("/", "/check", "/explain", "/review", "/docs"):
+for _address in ADDRESSES:
     router.add_api_route(_address, page, include_in_schema=False)

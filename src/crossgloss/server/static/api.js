@@ -2,6 +2,8 @@
 import { dialog, field, h } from "./dom.js";
 
 const TOKEN = "crossgloss.token";
+// The server may be mounted under a prefix, which this script's own address shows.
+export const PREFIX = new URL("..", import.meta.url).pathname.slice(0, -1);
 let asking = null;
 
 if (location.hash.startsWith("#token=")) {
@@ -28,7 +30,7 @@ export async function send(path, { body, file, method, signal } = {}) {
     ...(body && { "Content-Type": "application/json" }),
   };
   const request = { method: method ?? (file ? "PUT" : body ? "POST" : "GET"), headers, signal };
-  const response = await fetch(path, { ...request, body: file ?? JSON.stringify(body) }).catch(lost);
+  const response = await fetch(PREFIX + path, { ...request, body: file ?? JSON.stringify(body) }).catch(lost);
   if (response.status === 401 && (await askForToken())) return send(...arguments);
   return response;
 }

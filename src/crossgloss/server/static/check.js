@@ -1,7 +1,7 @@
 // Check: a text and its sources, then the verdicts as they come in, each beside its passages.
 import { call, download, lines, newest, query } from "./api.js";
 import { claimDetails, markedText, tally } from "./check_results.js";
-import { count, dialog, failure, field, fill, h, key, message, rove, slicer, waiting } from "./dom.js";
+import { count, dialog, failure, field, fill, h, key, message, rove, slicer, submitOnEnter, waiting } from "./dom.js";
 
 const PASTED = "Pasted evidence";
 const EXAMPLE = [
@@ -131,8 +131,7 @@ export function checkScreen() {
   }
 
   async function edit(claim) {
-    const area = h("textarea", { name: "sentence", rows: 4, dir: "auto" }, claim.text);
-    area.onkeydown = (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && (event.preventDefault(), area.form.requestSubmit());
+    const area = h("textarea", { name: "sentence", rows: 4, dir: "auto", onkeydown: submitOnEnter }, claim.text);
     const given = await dialog({ title: "Edit the sentence", body: field("Sentence", area, "Leave it empty to remove it."), action: "Check again", submit: (values) => values });
     if (!given) return;
     const slice = slicer(text.value);

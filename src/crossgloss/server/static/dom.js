@@ -28,6 +28,12 @@ export const key = (name) => h("kbd", { "aria-hidden": true }, name);
 export const isTyping = ({ target }) =>
   target.isContentEditable || target.matches("textarea, select, input:not([type=checkbox], [type=range])");
 
+export function submitOnEnter(event) {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+}
+
 // Offsets count code points, as Python does, whereas a string here counts UTF-16 units.
 export function slicer(text) {
   const points = /[\ud800-\udfff]/.test(text) ? [...text] : null;

@@ -23,7 +23,7 @@ function reference(api) {
     Object.entries(verbs).map(([verb, route]) => ({ path, verb: verb.toUpperCase(), ...route })));
   const resolve = (schema) => (schema?.$ref ? api.components.schemas[schema.$ref.split("/").pop()] : schema);
   return [
-    h("p", null, message(api.info.description), " The same in OpenAPI: ", h("a", { href: "/openapi.json" }, "openapi.json"), "."),
+    h("p", null, message(api.info.description), " The same in OpenAPI: ", h("a", { href: "openapi.json" }, "openapi.json"), "."),
     [...Map.groupBy(routes, (route) => route.tags[0])].map(([tag, group]) => [
       h("h2.caption", null, tag),
       h(".panel", null, group.map((route) => routeDetails(route, resolve))),

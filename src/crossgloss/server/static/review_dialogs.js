@@ -1,6 +1,6 @@
 // What the review asks before it acts. Those that change many entries resolve with a sentence.
 import { newest } from "./api.js";
-import { count, dialog, field, fill, h, number } from "./dom.js";
+import { count, dialog, field, fill, h, number, submitOnEnter } from "./dom.js";
 
 const KEY_NAMES = { Enter: "↵", ArrowDown: "↓", ArrowUp: "↑", ArrowRight: "→ or j", ArrowLeft: "← or k" };
 const entries = (total) => count(total, "entry", "entries");
@@ -20,12 +20,7 @@ export const correction = (entry, { target }, edit) =>
   });
 
 export function note(entry, submit) {
-  const area = h("textarea", { name: "note", rows: 3, maxlength: 10000, dir: "auto" }, entry.note);
-  area.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    area.form.requestSubmit();
-  };
+  const area = h("textarea", { name: "note", rows: 3, maxlength: 10000, dir: "auto", onkeydown: submitOnEnter }, entry.note);
   area.selectionStart = entry.note.length;
   return dialog({ title: titled("A note on", entry.source), body: field("Note", area, "Exports carry it. Shift+Enter starts a new line."), action: "Save", submit });
 }

@@ -1,5 +1,5 @@
 // Shows the screen that the address names. A screen is built once, and keeps its work while hidden.
-import { call } from "./api.js";
+import { call, PREFIX } from "./api.js";
 import { checkScreen } from "./check.js";
 import { failure, fill, h } from "./dom.js";
 import { explainScreen } from "./explain.js";
@@ -15,13 +15,14 @@ const SCREENS = {
 const main = document.querySelector("main");
 const links = document.querySelectorAll(".masthead a");
 const built = new Map();
+const screenOf = ({ pathname }) => pathname.slice(PREFIX.length);
 
 function show(server) {
-  if (!SCREENS[location.pathname]) history.replaceState(null, "", server.drafts.length ? "/review" : "/check");
-  const path = location.pathname;
+  if (!SCREENS[screenOf(location)]) history.replaceState(null, "", server.drafts.length ? "review" : "check");
+  const path = screenOf(location);
   const [title, build] = SCREENS[path];
   document.title = `${title} · crossgloss`;
-  for (const link of links) link.ariaCurrent = link.pathname === path ? "page" : null;
+  for (const link of links) link.ariaCurrent = screenOf(link) === path ? "page" : null;
   if (!built.has(path)) {
     built.set(path, main.appendChild(h(`.screen.${path.slice(1)}`)));
     built.get(path).append(h("h1.unseen", { tabindex: -1 }, title), build(server));
@@ -41,7 +42,7 @@ async function start() {
         history.pushState(null, "", link.pathname);
         show(server);
         // Left on the link, the focus would take the Enter that is meant for the screen.
-        built.get(link.pathname).firstChild.focus({ preventScroll: true });
+        built.get(screenOf(link)).firstChild.focus({ preventScroll: true });
       };
     }
     show(server);
