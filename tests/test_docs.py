@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from crossgloss.checking import checker
+from crossgloss.checking.options import CHECKING_MODEL
+from crossgloss.explainers import explainer
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.options import DEFAULT_MODEL
 
@@ -62,10 +63,14 @@ def run_shell(code, cli, monkeypatch):
 @pytest.fixture
 def _small_model(monkeypatch):
     """Check with the model of `explain`, and forget the methods that a page registers."""
-    load = checker._load
+    load = explainer.load_classifier
     monkeypatch.setattr(METHODS, "_entries", dict(METHODS._entries))
     monkeypatch.setattr(
-        checker, "_load", lambda options: load(options.model_copy(update={"model": DEFAULT_MODEL}))
+        explainer,
+        "load_classifier",
+        lambda model, **options: load(
+            DEFAULT_MODEL if model == CHECKING_MODEL else model, **options
+        ),
     )
 
 

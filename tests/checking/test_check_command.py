@@ -67,8 +67,13 @@ def test_rows_may_be_a_table_with_other_headings(check_command, write, tmp_path)
 
 
 @pytest.mark.chromium
-def test_a_click_on_a_claim_shows_its_passage_in_its_document(check_command, files, page, tmp_path):
-    check_command(*files, "--html", tmp_path / "page.html")
+@pytest.mark.parametrize(
+    ("flags", "context"), [([], EVIDENCE.partition("\n\n")[2]), (["--whole-sources"], EVIDENCE)]
+)
+def test_a_click_on_a_claim_shows_its_passage_in_its_context(
+    check_command, files, page, tmp_path, flags, context
+):
+    check_command(*files, "--html", tmp_path / "page.html", *flags)
     page.goto((tmp_path / "page.html").as_uri())
     assert page.locator("#text").text_content() == TEXT
     shown = page.locator(".finding:visible")
@@ -76,7 +81,7 @@ def test_a_click_on_a_claim_shows_its_passage_in_its_document(check_command, fil
     page.locator(".claim").first.click()
     expect(shown.locator("header b")).to_have_text("supported by")
     expect(shown.locator(".passage")).to_have_text("The ferry is red.")
-    assert shown.locator(".document").text_content() == EVIDENCE
+    assert shown.locator(".document").text_content() == context
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
     expect(shown).to_contain_text("No passage shares a word")

@@ -99,7 +99,7 @@ def test_a_folder_gives_its_text_files_but_not_the_checked_text(checker, tmp_pat
 @pytest.mark.parametrize(
     ("text", "evidence", "message"),
     [
-        ("# Only a heading", EVIDENCE, "no sentences to check"),
+        (" \n", EVIDENCE, "the text holds no sentences"),
         ("A claim.", [" ", "***"], "evidence holds no sentences"),
         ("A claim.", [7], "found int in place of a text"),
         ("A claim.", "bad \ud800 text", "not valid Unicode"),

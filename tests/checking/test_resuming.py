@@ -64,11 +64,22 @@ def test_a_resumed_run_equals_an_unbroken_one(run, journal, model, tmp_path, tor
         {"columns": {"id": "text"}},
     ],
 )
-def test_another_run_is_refused_and_its_rows_stay(run, journal, change):
+@pytest.mark.parametrize("resume", [False, True])
+def test_another_run_is_refused_and_its_rows_stay(run, journal, change, resume):
     before = journal.read_bytes()
-    with pytest.raises(InputError, match="another input, model or options"):
-        run(resume=True, **change)
+    with pytest.raises(
+        InputError, match=r"another input, model or options.*delete out\.jsonl\.partial"
+    ):
+        run(resume=resume, **change)
     assert journal.read_bytes() == before
+
+
+def test_the_same_run_goes_on_unasked_unless_its_function_has_changed(run, journal, model):
+    model.judge = lambda *pair: [0.02, 0.96, 0.02]
+    with pytest.raises(InputError, match="line 2: this result is of another model"):
+        run()
+    del model.judge
+    assert run().resumed == 3
 
 
 @pytest.mark.parametrize("line", [b"\xff", b"[]", b'{"counts": 3}'])

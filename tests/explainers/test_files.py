@@ -105,6 +105,12 @@ def test_the_wrong_file_replaces_no_result(moods, write, tmp_path, text, columns
     assert (output.read_text(), list(tmp_path.glob("*.partial"))) == ("earlier", [])
 
 
-def test_a_repeated_heading_is_reported(moods, write, tmp_path, caplog):
-    explain_file(write("premise,hypothesis,Hypothesis\na,b,c"), tmp_path / "out", **moods.options())
-    assert "2 columns are named hypothesis; reading the first" in caplog.text
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [("Hypothesis", "2 columns are named hypothesis"), ("sentence2", "hypothesis and sentence2")],
+)
+def test_two_hypotheses_in_a_row_are_refused(moods, write, tmp_path, second, message):
+    with pytest.raises(InputError, match=message):
+        explain_file(
+            write(f"premise,hypothesis,{second}\na,b,c"), tmp_path / "o", **moods.options()
+        )

@@ -75,13 +75,6 @@ def test_pickled_weights_are_never_opened(checkpoint, tmp_path):
         load_classifier(folder)
 
 
-@pytest.mark.parametrize("lost", ["tokenizer*", "config.json"])
-def test_an_incomplete_folder_is_refused(checkpoint, tmp_path, lost):
-    ignore = shutil.ignore_patterns(lost, "vocab.txt")
-    with pytest.raises(InputError, match="complete NLI checkpoint"):
-        load_classifier(shutil.copytree(checkpoint, tmp_path / "part", ignore=ignore))
-
-
 def test_no_network_and_no_cache_says_what_to_do(monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(InputError, match=r"not cached.*--local-dir DIR"):

@@ -15,6 +15,9 @@ import httpx
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.testclient import TestClient
 
 import crossgloss
 from crossgloss.server.batching import QueueFullError, WorkQueue
@@ -291,3 +294,35 @@ def test_a_killed_server_has_lost_no_decision_that_it_confirmed(draft):
     stored = crossgloss.Draft(draft.path).entries(status="accepted", limit=100).entries
     assert 30 <= len(confirmed) < 96
     assert set(confirmed) <= {entry.source for entry in stored}
+
+
+@pytest.mark.parametrize("mounted", [True, False])
+def test_the_guards_hold_under_a_prefix(draft, model, write, mounted):
+    app = crossgloss.create_app(draft, model=model, token_file=write("s3cret"))
+    outer = Starlette(routes=[Mount("/gloss", app)]) if mounted else app
+    client = TestClient(outer, "http://localhost", root_path="" if mounted else "/gloss")
+    token = {"Authorization": "Bearer s3cret"}
+    for path, headers, status in [
+        (DRAFT, {}, 401),
+        (DRAFT, token | {"Origin": "http://other.example"}, 403),
+        (DRAFT, token, 200),
+        ("/a-route-of-a-later-release", {}, 401),
+        ("/api/health", {}, 200),
+        ("/review", {}, 200),
+        ("/static/api.js", {}, 200),
+    ]:
+        assert client.get(f"/gloss{path}", headers=headers).status_code == status, path
+
+
+def test_a_report_holds_the_whole_source_only_if_asked(client):
+    asked = CHECK | {
+        "evidence": ["Keepers earn 9100.\n\n" + "Rain fell. " * 30 + f"\n\n{EVIDENCE}"]
+    }
+    last = json.loads(client.post("/api/check/stream", json=asked).text.splitlines()[-1])
+    report = f"/api/checks/{last['id']}/report"
+    pages = client.get(report).text, client.get(report, params={"whole_sources": True}).text
+    assert ["9100" in page for page in pages] == [False, True]
+    upload = client.put("/api/documents?name=report.html", content=pages[0]).json()["id"]
+    again = client.post("/api/check", json=CHECK | {"documents": [upload]}).json()
+    assert again["counts"]["supported"] == 1
+    assert again["warnings"] == ["report.html is a result of crossgloss, so it is not evidence."]

@@ -132,13 +132,13 @@ def test_what_was_not_saved_is_said_and_shown(visit, draft):
 
 def test_a_shared_server_asks_for_its_token_and_a_name(visit, draft, write):
     tab = visit("/review", token_file=write("s3cret"))
-    tab.get_by_label("Token").last.fill("s3cret")
+    tab.get_by_label("Token").last.press_sequentially("s3cret")
     press(tab, "Enter")
     expect(tab.locator(".entry h2")).to_have_text("vár")
     press(tab, "i")
     tab.get_by_label("File").set_input_files(write("source,target,decision\nház,home,y", "d.csv"))
     tab.locator("dialog").get_by_role("button", name="Import").click()
-    tab.get_by_role("textbox", name="Your name").fill("Second")
+    tab.get_by_role("textbox", name="Your name").press_sequentially("Second")
     press(tab, "Enter")
     expect(tab.locator("#toast")).to_contain_text("Imported 1 decision")
     assert draft.entry("ház").candidates[1].reviewer == "Second"
@@ -146,7 +146,7 @@ def test_a_shared_server_asks_for_its_token_and_a_name(visit, draft, write):
 
 def test_checking_a_text_against_a_file(visit, overlap, write):
     tab = visit("/", drafts=())
-    tab.get_by_label("The text to check").fill(
+    tab.get_by_label("The text to check").press_sequentially(
         "😀 The dam opened in 1931. The dam is 90 metres tall."
     )
     source = write("# Dam\n\nThe dam opened in 1931. The dam is 40 metres tall.", "dam.md")
@@ -165,7 +165,8 @@ def test_checking_a_text_against_a_file(visit, overlap, write):
     expect(tab.locator(".document mark")).to_have_text("The dam opened in 1931.")
     press(tab, "ArrowRight", "Enter")
     tab.get_by_role("button", name="Edit the sentence").click()
-    tab.get_by_role("textbox", name="Sentence").fill("The dam is 40 metres tall.")
+    press(tab, "Control+End", *["ArrowLeft"] * len("0 metres tall."), "Backspace", "4")
+    expect(tab.get_by_role("textbox", name="Sentence")).to_have_value("The dam is 40 metres tall.")
     press(tab, "Enter")
     expect(tab.locator(".state")).to_contain_text("2 supported")
     with tab.expect_download() as download:
@@ -173,10 +174,24 @@ def test_checking_a_text_against_a_file(visit, overlap, write):
     assert "2 supported" in download.value.path().read_text("utf-8")
 
 
+def test_a_text_with_no_claim_under_a_prefix(visit, write):
+    tab = visit("/tools/gloss/", drafts=(), prefix="/tools/gloss", token_file=write("s3cret"))
+    tab.get_by_label("Token").last.press_sequentially("s3cret\n")
+    tab.get_by_label("The text to check").press_sequentially("I do not know.")
+    tab.get_by_label("Its sources").press_sequentially("The dam leaks.")
+    press(tab, "Control+Enter")
+    expect(tab.locator(".state")).to_have_text(
+        "Nothing was checked, since the text makes no claim."
+    )
+    tab.get_by_role("link", name="Explain").click()
+    expect(tab.get_by_label("Premise")).to_be_visible()
+    assert tab.url.endswith("/tools/gloss/explain")
+
+
 def test_explaining_a_pair(visit):
     tab = visit("/explain")
-    tab.get_by_label("Premise").fill("A <b>dog</b> runs.")
-    tab.get_by_label("Hypothesis").fill("A dog runs not.")
+    tab.get_by_label("Premise").press_sequentially("A <b>dog</b> runs.")
+    tab.get_by_label("Hypothesis").press_sequentially("A dog runs not.")
     expect(tab.locator(".verdict h2")).to_contain_text("Contradiction")
     tab.get_by_label("lime").check()
     expect(tab.locator(".gloss .premise")).to_have_text(["A <b>dog</b> runs."] * 2)

@@ -17,22 +17,25 @@ from crossgloss.checking.documents import (
     gather_documents,
     refuse_path_as_text,
 )
+from crossgloss.checking.gate import Gate
 from crossgloss.checking.gathering import Gathered, gather, topic_of
 from crossgloss.checking.judging import Judge
 from crossgloss.checking.options import CHECKING_MODEL as CHECKING_MODEL
 from crossgloss.checking.options import (
     CheckerOptions,
+    GateOptions,
     TextOptions,
 )
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.checking.scorer import scorer_for
+from crossgloss.checking.self_support import independent_of
 from crossgloss.checking.terms import Terms
 from crossgloss.errors import InputError
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import ExplainerOptions, Perturbation, SelectionName
+from crossgloss.files.cache import tidy_cache
 from crossgloss.files.opening import FilePath
 from crossgloss.hub.encoder import Encoder, EncoderSource
-from crossgloss.hub.fetching import UnreachableError, cached_folder
 from crossgloss.nli.classifier import HasLimit
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.loading import Model
@@ -44,8 +47,6 @@ from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
-# What release 0.2 used, and so what a machine without a network may have.
-_SMALLER_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # In the model's pieces, or in tokens for a model that states no limit.
@@ -92,11 +93,12 @@ class Checker:
     ) -> None:
         self._options = options = CheckerOptions.among(locals())
         self._terms = Terms(language)
+        tidy_cache()
         is_file = isinstance(calibration, str | PathLike)
         fitted = read_calibration(options.calibration) if is_file else options.calibration
         self.calibration: Calibration = fitted or Calibration()
         self.threshold = self.calibration.threshold if threshold is None else float(threshold)
-        self.explainer = _load(ExplainerOptions.among(dict(options)))
+        self.explainer = Explainer(**ExplainerOptions.among(dict(options)).given())
         if self.explainer.selection.scale == "relative":
             self.explainer.selection = replace(self.explainer.selection, premise=_PASSAGE_THRESHOLD)
         classifier = self.explainer.classifier
@@ -224,18 +226,23 @@ class Checker:
                 budget = min(budget, budget // 2 + max(spare, 0))
             yield query, gather(index, query, topic, budget)
 
-    def index(self, documents: Evidence, progress: Progress = no_progress) -> PassageIndex:
-        """Read and index evidence once, for checking any number of texts against it."""
+    def index(
+        self, documents: Evidence, progress: Progress = no_progress, *, cache: bool = True
+    ) -> PassageIndex:
+        """Read and index evidence once, for checking any number of texts against it.
+
+        Without `cache`, no vectors of its sentences are kept on disk.
+        """
         size = min(_SENTENCE_PIECES, self._budget * 3 // 7)
-        read = gather_documents(documents)
-        return PassageIndex(read, self._terms, self._count_pieces, size, progress, self._encoder)
+        read = independent_of(None, gather_documents(documents))
+        return PassageIndex(
+            read, self._terms, self._count_pieces, size, progress, self._encoder, cache=cache
+        )
 
     def _statements(self, document: Document) -> list[Statement]:
         statements, passed = find_statements(document, self._terms.language)
-        if not statements and all(span.reason in ("heading", "code") for span in passed):
-            raise InputError(
-                "the text holds no sentences to check; headings and code are not claims."
-            )
+        if not statements and not passed:
+            raise InputError("the text holds no sentences; give some text to check.")
         for statement in statements:
             length = self._count_pieces(statement.wording)
             if self._longest_claim and length > self._longest_claim:
@@ -246,13 +253,14 @@ class Checker:
         return statements
 
 
-@takes(CheckerOptions, TextOptions)
+@takes(CheckerOptions, TextOptions, GateOptions)
 def check(
     text: Text,
     evidence: Evidence,
     *,
     question: str | None = None,
     encoding: str | None = None,
+    fail_on: Sequence[str] | None = None,
     progress: Progress = no_progress,
     model: Model = CHECKING_MODEL,
     language: str = "en",
@@ -285,9 +293,12 @@ def check(
         checked.support, checked.claims[0].unsupported
         ```
     """
-    options = CheckerOptions.among(locals())
+    options, gate = CheckerOptions.among(locals()), Gate(GateOptions(fail_on=fail_on).fail_on)
     read = _read(text, evidence, encoding)  # A wrong path is named before a model is loaded.
-    return Checker(**options.given()).check_documents(*read, progress, question=question)
+    checker = Checker(**options.given())
+    gate.require_possible(checker.explainer.classifier.labels, checker.threshold)
+    checked = checker.check_documents(*read, progress, question=question)
+    return replace(checked, fails_gate=gate.fails(checked.counts))
 
 
 def _read(
@@ -297,24 +308,18 @@ def _read(
         if isinstance(given, str):
             refuse_path_as_text(given)
     document = as_document(text, "text", encoding)
-    if isinstance(evidence, PassageIndex):
-        return document, evidence
-    own_file = text if isinstance(text, PathLike) else None
-    return document, gather_documents(evidence, encoding=encoding, skip=own_file)
+    index = evidence if isinstance(evidence, PassageIndex) else None
+    read = (
+        evidence.documents
+        if isinstance(evidence, PassageIndex)
+        else gather_documents(evidence, encoding=encoding)
+    )
+    kept = independent_of(document, read, is_file=isinstance(text, PathLike))
+    return document, index if index and len(kept) == len(read) else kept
 
 
 def _count_tokens(text: str) -> int:
     return len(tokenize(text))
-
-
-def _load(options: ExplainerOptions) -> Explainer:
-    try:
-        return Explainer(**options.given())
-    except UnreachableError:
-        if options.model != CHECKING_MODEL or not cached_folder(_SMALLER_MODEL):
-            raise
-    logger.warning("The default model cannot be fetched, so %s is used.", _SMALLER_MODEL)
-    return Explainer(**options.model_copy(update={"model": _SMALLER_MODEL}).given())
 
 
 def _require_usable(explainer: Explainer, calibration: Calibration) -> None:
@@ -331,15 +336,10 @@ def _require_usable(explainer: Explainer, calibration: Calibration) -> None:
 
 def _encoder(options: CheckerOptions, *, is_costly: bool) -> Encoder | None:
     """A model that needs no download gets no encoder unless one is asked for."""
-    if options.encoder is not None:
-        return None if options.encoder == "none" else Encoder(options.encoder, options.device)
-    if not is_costly:
+    default = _ENGLISH_ENCODER if options.language == "en" else _MULTILINGUAL_ENCODER
+    name = options.encoder or (default if is_costly else "none")
+    if name == "none":
         return None
-    name = _ENGLISH_ENCODER if options.language == "en" else _MULTILINGUAL_ENCODER
     encoder = Encoder(name, options.device)
-    try:
-        encoder(["."], keep=False)
-    except UnreachableError:
-        logger.warning("%s cannot be fetched, so evidence is found by its words alone.", name)
-        return None
+    encoder.load()
     return encoder

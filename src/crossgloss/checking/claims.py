@@ -138,7 +138,10 @@ class Claim:
 
 @dataclass(frozen=True)
 class CheckedText(Result):
-    """A text with a verdict on each of its claims, and the model that gave them."""
+    """A text with a verdict on each of its claims, and the model that gave them.
+
+    `fails_gate` says whether it has a verdict that `fail_on` named.
+    """
 
     text: str = field(repr=False)
     claims: tuple[Claim, ...]
@@ -146,16 +149,17 @@ class CheckedText(Result):
     passed_over: tuple[PassedOver, ...] = ()
     threshold: float = 0.5
     id: str | None = None
+    fails_gate: bool = False
 
     @property
-    def support(self) -> float:
-        """The probability that the evidence backs all of the text: that of its weakest claim."""
-        return min((claim.support for claim in self.claims), default=1.0)
+    def support(self) -> float | None:
+        """The support of the weakest claim, or None for a text that has no claim."""
+        return min((claim.support for claim in self.claims), default=None)
 
     @property
-    def is_supported(self) -> bool:
-        """Whether every claim is supported."""
-        return all(claim.verdict == SUPPORTED for claim in self.claims)
+    def is_supported(self) -> bool | None:
+        """Whether every claim is supported, or None for a text that has no claim."""
+        return all(claim.verdict == SUPPORTED for claim in self.claims) if self.claims else None
 
     @property
     def counts(self) -> dict[str, int]:

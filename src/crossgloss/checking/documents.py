@@ -2,12 +2,14 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from crossgloss.checking.self_support import is_own_result
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.documents import reading
@@ -48,14 +50,11 @@ def as_text(text: Text, encoding: str | None = None) -> str:
     return as_document(text, "", encoding).text
 
 
-def gather_documents(
-    evidence: Evidence, *, encoding: str | None = None, skip: PathLike[str] | None = None
-) -> list[Document]:
+def gather_documents(evidence: Evidence, *, encoding: str | None = None) -> list[Document]:
     """Collect documents from texts, a mapping of names to texts, and paths of files or folders.
 
     A mapping that holds anything but texts is a record. A string is always a text and never a
-    path, so a user's words cannot open a file. The file `skip` is left out of folders: a text
-    would support itself.
+    path, so a user's words cannot open a file.
     """
     if isinstance(evidence, Mapping) and all(isinstance(v, _ONE_TEXT) for v in evidence.values()):
         named = ((str(name), as_document(text, "", encoding)) for name, text in evidence.items())
@@ -70,16 +69,20 @@ def gather_documents(
         if not isinstance(item, PathLike):
             documents.append(as_document(item, f"evidence {number}"))
             continue
-        for path in _files(Path(item), skip):
+        for path in _files(Path(item)):
             if path.resolve() not in seen:
                 seen.add(path.resolve())
                 documents.append(read_remembering(path, encoding))
     return documents
 
 
-def text_files(paths: Iterable[Path]) -> list[Path]:
-    """List the files inside those of `paths` that are folders, as evidence would take them."""
-    return [file for path in paths for file in _visible_files(path) if _is_text(file)]
+def evidence_files(paths: Sequence[Path], output: Path) -> list[Path]:
+    """List the evidence that `output` may not replace. An earlier result there is none."""
+    files = [*paths, *(file for path in paths for file in _visible_files(path) if _is_text(file))]
+    with suppress(InputError):
+        if output.is_file() and is_own_result(read_document(output)):
+            return [file for file in files if file.resolve() != output.resolve()]
+    return files
 
 
 def refuse_path_as_text(text: str) -> None:
@@ -107,12 +110,9 @@ def _is_text(file: Path) -> bool:
     return file.suffix.lower() in reading.SUFFIXES and not file.name.startswith("~$")
 
 
-def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
+def _files(path: Path) -> list[Path]:
     if not path.is_dir():
-        if skip and path.resolve() == Path(skip).resolve():
-            logger.warning("%s is the text that is checked, so it will support itself.", path)
-        yield path
-        return
+        return [path]
     files = _visible_files(path)
     texts = list(filter(_is_text, files))
     if not texts:
@@ -126,8 +126,4 @@ def _files(path: Path, skip: PathLike[str] | None) -> Iterator[Path]:
             len(others),
             others[0].name,
         )
-    for file in texts:
-        if skip and file.resolve() == Path(skip).resolve():
-            logger.info("%s is the text that is checked, so it is not evidence.", file)
-        else:
-            yield file
+    return texts

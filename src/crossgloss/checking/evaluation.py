@@ -65,6 +65,7 @@ class ClaimEvaluation(Result):
 
     Attributes:
         failed: Rows that could not be checked, and are in no figure.
+        without_claims: Rows that had nothing to check. They count as passed, as at a gate.
         mean: The mean over the data sets, or all rows if they name none.
         datasets: The same for each value of the rows' `dataset`.
         calibration_error: The expected calibration error of `support`, over all rows.
@@ -73,6 +74,7 @@ class ClaimEvaluation(Result):
     model: str
     threshold: float
     failed: int
+    without_claims: int
     mean: Comparison
     datasets: dict[str, Comparison]
     calibration_error: float
@@ -141,6 +143,7 @@ def evaluate_claims(
         model=checker.explainer.classifier.traits.name,
         threshold=checker.threshold,
         failed=failed,
+        without_claims=sum(not each.checked.claims for each in found),
         mean=compare(list(groups.values())),
         datasets={name: compare([part]) for name, part in groups.items() if len(groups) > 1},
         calibration_error=calibration_error(ours.support, ours.supported),
@@ -193,6 +196,8 @@ def calibrate_claims(
     if output is not None:
         require_output(output, inputs=paths_among(rows, model))
     checker, found, _ = _check_labelled(rows, reading, options, progress, _FEWEST_OF_EACH)
+    found = [each for each in found if each.checked.claims]
+    _require_of_each([each.supported for each in found], _FEWEST_OF_EACH, "rows with claims")
     ours, traits = outcomes_of(found), checker.explainer.classifier.traits
     line = platt_scaling(logit(ours.support.clip(_SUREST, 1 - _SUREST)), ours.supported)
     # For a calibrated score, the cut with the best balanced accuracy is the share of positives.
@@ -204,15 +209,15 @@ def calibrate_claims(
 
 
 def outcomes_of(found: Sequence[Labelled]) -> Outcomes:
-    """Set the checker's answers beside the labels."""
+    """Set the checker's answers beside the labels. A text with no claim passes."""
     marks = [
         [(span.start, span.end) for claim in each.checked.claims for span in claim.unsupported]
         for each in found
     ]
     return Outcomes(
         np.array([each.supported for each in found]),
-        np.array([each.checked.support for each in found]),
-        np.array([each.checked.is_supported for each in found]),
+        np.array([each.checked.support if each.checked.claims else 1.0 for each in found]),
+        np.array([each.checked.is_supported is not False for each in found]),
         np.array(
             [count_words(e.checked.text, m, e.spans) for e, m in zip(found, marks, strict=True)]
         ),
@@ -242,10 +247,7 @@ def _check_labelled(
     source = open_rows(rows, reading, "label")
     held = list(source.rows)
     labels = [_label(row, source.name) for row in held]
-    good = sum(supported for supported, _ in labels)
-    if min(good, len(held) - good) < fewest:
-        problem = f"{good} rows are supported and {len(held) - good} are not"
-        raise InputError(f"{problem}; give at least {fewest} of each.", source.name)
+    _require_of_each([supported for supported, _ in labels], fewest, "rows", source.name)
     job = checking_job(replace(source, rows=iter(held)), options, reading.cluster, progress)
     found = [
         Labelled(row, *label, result)
@@ -254,6 +256,14 @@ def _check_labelled(
     ]
     require_a_usable_row(source.name, len(held), len(held) - len(found))
     return job.worker, found, len(held) - len(found)
+
+
+def _require_of_each(
+    supported: Sequence[bool], fewest: int, what: str, path: FilePath | None = None
+) -> None:
+    if min(good := sum(supported), len(supported) - good) < fewest:
+        problem = f"{good} {what} are supported and {len(supported) - good} are not"
+        raise InputError(f"{problem}; give at least {fewest} of each.", path)
 
 
 def _label(row: TextRow, path: FilePath) -> tuple[bool, Spans | None]:

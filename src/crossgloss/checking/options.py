@@ -1,12 +1,23 @@
 """The options of the jobs that check texts, and that score and calibrate the checking."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from crossgloss.explainers.options import ExplainerOptions
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.options import ModelName
-from crossgloss.options import Cluster, Columns, Encoding, Flag, OneOf, Options, Resume, about
+from crossgloss.options import (
+    Cluster,
+    Columns,
+    Encoding,
+    Flag,
+    OneOf,
+    Options,
+    Resume,
+    about,
+    split_commas,
+)
 
 CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
@@ -43,6 +54,17 @@ class TextOptions(Options):
 
     question: Annotated[str | None, about("The question that the text answers.")] = None
     encoding: Encoding = None
+
+
+class GateOptions(Options):
+    """What makes a run fail."""
+
+    fail_on: Annotated[
+        Sequence[str] | None,
+        about("The verdicts that fail the run, which is status 1 at the shell."),
+        OneOf(("supported", "contradicted", "not_found", "disputed")),
+        Flag(metavar="VERDICTS", kind=str, parse=split_commas),
+    ] = None
 
 
 class ClaimRowsOptions(Options):

@@ -21,7 +21,7 @@ from crossgloss.readers.documents.wording import plain_wording
 
 logger = logging.getLogger(__name__)
 
-# Less evidence is encoded in a moment, so it leaves no copy in the cache.
+# Less evidence is encoded in a moment, so its vectors are not cached.
 _SENTENCES_WORTH_KEEPING = 300
 _HEADINGS_READ = 2
 _LONGEST_HEADING = 80
@@ -42,6 +42,8 @@ class PassageIndex:
         size: int,
         progress: Progress = no_progress,
         encoder: Encoder | None = None,
+        *,
+        cache: bool = True,
     ) -> None:
         self.documents, self.terms, self.encoder = documents, terms, encoder
         self.count_pieces, self.size = count_pieces, size
@@ -64,7 +66,7 @@ class PassageIndex:
             for term in set(found):
                 postings[term].append(row)
         self._postings = {term: np.array(rows) for term, rows in postings.items()}
-        keep = len(worded) >= _SENTENCES_WORTH_KEEPING
+        keep = cache and len(worded) >= _SENTENCES_WORTH_KEEPING
         self._vectors = encoder(worded, progress, keep=keep) if encoder else None
 
     def rows_with(self, term: str) -> Longs:

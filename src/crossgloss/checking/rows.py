@@ -3,21 +3,25 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+import numpy as np
 
 from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.claims import DISPUTED, VERDICTS, CheckedText
 from crossgloss.checking.documents import Document, as_document, gather_documents
+from crossgloss.checking.gate import Gate
 from crossgloss.checking.options import (
     CHECKING_MODEL,
     CheckerOptions,
     CheckFileOptions,
     ClaimRowsOptions,
+    GateOptions,
 )
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.errors import InputError
@@ -31,7 +35,7 @@ from crossgloss.hub.encoder import EncoderSource
 from crossgloss.nli.loading import Model
 from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
-from crossgloss.results import Result
+from crossgloss.results import OMIT, Result
 from crossgloss.vectors.vectors import VectorSource
 
 Value = TypeVar("Value")
@@ -56,13 +60,16 @@ _HEADINGS = {
 class CheckedFile(Result):
     """Of `rows`, `failed` could not be checked; `counts` sums the others' verdicts.
 
-    `resumed` of the rows came from an earlier run.
+    `without_claims` of the rows had nothing to check, and `resumed` came from an earlier run.
+    `fails_gate` says whether the run failed by `fail_on`.
     """
 
     rows: int
     failed: int
     counts: dict[str, int]
     resumed: int = 0
+    without_claims: int = 0
+    fails_gate: Annotated[bool, OMIT] = False
 
 
 @dataclass(frozen=True)
@@ -104,13 +111,13 @@ def open_rows(path: Rows, options: ClaimRowsOptions, *also: str) -> RowSource[Te
     headings = Headings(_HEADINGS, options.columns or {})
     advice = "Add one, or give `columns={'text': 'NAME', 'evidence': 'NAME'}`."
     required = headings.required("text", "evidence", *also)
+    name = next(iter(paths_among(path)), None)
 
-    def read(source: Rows) -> Any:
+    def read(source: Rows) -> Iterator[TextRow]:
         records = as_records(source, required, encoding=options.encoding, advice=advice)
-        return (
-            TextRow(headings.row_id(record.fields, number), record, headings)
-            for number, record in enumerate(records, 1)
-        )
+        for number, record in enumerate(records, 1):
+            headings.require_one_each(["text", "evidence", "question"], record, name)
+            yield TextRow(headings.row_id(record.fields, number), record, headings)
 
     return RowSource.open(path, read)
 
@@ -123,12 +130,13 @@ def checking_job(
     return RowJob(source, checker, options.given(), _check_rows, 1, cluster, step, progress)
 
 
-@takes(CheckFileOptions, CheckerOptions)
+@takes(CheckFileOptions, GateOptions, CheckerOptions)
 def check_file(
     path: Rows,
     output: FilePath,
     *,
     resume: bool = False,
+    fail_on: Sequence[str] | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     cluster: str | None = None,
@@ -153,8 +161,8 @@ def check_file(
     Args:
         path: A file, or rows in memory. A row has a `text`, its `evidence` (a text, a list of
             texts, or an object of names and texts), and perhaps a `question` and an `id`.
-        output: Lines collect in `OUTPUT.partial` until the last is done. `resume` keeps them, if
-            the rows, the model and the options are the same.
+        output: Lines collect in `OUTPUT.partial` until the last is done. A stopped run goes on
+            from there if the rows, the model and the options are the same, and is else refused.
         progress: Called with a `Step` as the work goes on.
 
     Returns:
@@ -166,6 +174,7 @@ def check_file(
         ```
     """
     reading, options = CheckFileOptions.among(given := locals()), CheckerOptions.among(given)
+    gate = Gate(GateOptions.among(given).fail_on)
     require_lines_output(output, paths_among(path, model, calibration))
     source = open_rows(path, reading)
     # A pipe cannot be read twice, and rows in memory are there anyway.
@@ -173,13 +182,16 @@ def check_file(
     digest = _digest(open_rows(path, reading).rows if held is None else held)
     source = source if held is None else replace(source, rows=iter(held), total=len(held))
     job = checking_job(source, options, cluster, progress)
+    gate.require_possible(job.worker.explainer.classifier.labels, job.worker.threshold)
     signature = job.worker.signature | {"columns": dict(columns or {}), "rows": digest}
     counts = Counter(dict.fromkeys([*VERDICTS, DISPUTED], 0))
-    rows = failed = resumed = 0
-    for fields, kept in job.write(output, signature, _require_result, resume=resume):
+    rows = failed = resumed = without_claims = 0
+    for fields, kept in job.write(output, signature, _Keeper(job.worker).require, resume=resume):
         counts.update(fields.get("counts", {}))
         rows, failed, resumed = rows + 1, failed + ("error" in fields), resumed + kept
-    return CheckedFile(rows, failed, dict(counts), resumed)
+        without_claims += fields.get("claims") == []
+    fails = gate.fails(counts, unchecked=failed)
+    return CheckedFile(rows, failed, dict(counts), resumed, without_claims, fails)
 
 
 def _check_rows(checker: Checker, rows: Sequence[TextRow]) -> list[Checked]:
@@ -210,8 +222,25 @@ def _digest(rows: Iterable[TextRow]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _require_result(row: TextRow, fields: Fields, is_adopted: bool) -> None:
-    match fields:
-        case {"error": str()} | {"counts": dict()}:
-            return
-    raise InputError("this is not a line that `check` wrote")
+@dataclass
+class _Keeper:
+    """Tells which lines of an earlier run may stay."""
+
+    checker: Checker
+    is_proven: bool = False
+
+    def require(self, row: TextRow, fields: Fields, needs_proof: bool) -> None:
+        match fields:
+            case {"counts": dict(), "claims": [_, *_] as claims} if (
+                needs_proof and not self.is_proven
+            ):
+                (again,) = _check_rows(self.checker, [row])
+                supports = [claim["support"] for claim in again.to_dict().get("claims", ())]
+                kept = [claim["support"] for claim in claims]
+                if len(kept) != len(supports) or not np.allclose(kept, supports, atol=1e-3):
+                    raise InputError("this result is of another model")
+                self.is_proven = True
+            case {"error": str()} | {"counts": dict()}:
+                pass
+            case _:
+                raise InputError("this is not a line that `check` wrote")

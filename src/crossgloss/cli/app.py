@@ -60,6 +60,9 @@ def _root(
     ] = False,
 ) -> None:
     """Check texts against their sources, and draft bilingual dictionaries."""
+    from crossgloss.files.cache import tidy_cache
+
+    tidy_cache()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

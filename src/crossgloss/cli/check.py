@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 import crossgloss
-from crossgloss.checking.options import CheckerOptions, CheckFileOptions
+from crossgloss.checking.options import CheckerOptions, CheckFileOptions, GateOptions
 from crossgloss.cli.console import show, show_json
 from crossgloss.cli.flags import AsJson, Html, command
 from crossgloss.cli.progress import progress_display
-from crossgloss.errors import InputError, require_choice
-from crossgloss.options import split_commas
+from crossgloss.errors import InputError
 
 app = typer.Typer()
 
@@ -20,6 +19,7 @@ app = typer.Typer()
 def check(
     options: CheckerOptions,
     reading: CheckFileOptions,
+    gate: GateOptions,
     text: Annotated[
         str | None, typer.Argument(help="The document to check, or - for stdin.")
     ] = None,
@@ -41,52 +41,45 @@ def check(
         Path | None,
         typer.Option("--output", "-o", help="Write the results of --input here, as JSON Lines."),
     ] = None,
-    fail_on: Annotated[
-        str | None,
-        typer.Option(
-            metavar="VERDICTS",
-            help="Exit with status 1 on any of these: contradicted,not_found,disputed.",
-        ),
-    ] = None,
     as_json: AsJson = False,
     html: Html = None,
+    whole_sources: Annotated[
+        bool,
+        typer.Option("--whole-sources", help="Put all of each cited document into the page."),
+    ] = False,
 ) -> None:
     """Say of each sentence of a text how far its sources support it, and which words they don't."""
     from crossgloss.batch.rows import paths_among
-    from crossgloss.checking.claims import DISPUTED, VERDICTS
-    from crossgloss.checking.documents import read_document, text_files
+    from crossgloss.checking.documents import evidence_files, read_document
     from crossgloss.files.output import require_output
     from crossgloss.report import checked_rows, checked_text
 
-    failing = split_commas(fail_on) if fail_on else []
-    for verdict in failing:
-        require_choice("fail_on", verdict, [*VERDICTS, DISPUTED])
+    if whole_sources and not (html and text):
+        raise InputError("--whole-sources goes with a TEXT and --html; add those, or leave it out.")
     if html:
         inputs = paths_among(text, rows, output, options.model, options.calibration)
-        require_output(html, inputs=[*inputs, *(evidence or []), *text_files(evidence or [])])
-    given = options.given() | reading.given()
+        require_output(html, inputs=[*inputs, *evidence_files(evidence or [], html)])
+    given = options.given() | reading.given() | gate.given()
     if text and evidence and not (rows or output or reading.given().keys() - {"encoding"}):
         document = read_document(text, reading.encoding) if text == "-" else Path(text)
         with progress_display() as progress:
             checked = crossgloss.check(
                 document, evidence, question=question, progress=progress, **given
             )
-        counts, failed = checked.counts, 0
+        fails = checked.fails_gate
         show_json(checked.to_dict()) if as_json else show(*checked_text.terminal_claims(checked))
         if html:
-            checked_text.write_checked_text(html, checked)
+            checked_text.write_checked_text(html, checked, whole_sources=whole_sources)
     elif rows and output and not (text or evidence or question):
         with progress_display() as progress:
             summary = crossgloss.check_file(rows, output, progress=progress, **given)
-        counts, failed = summary.counts, summary.failed
+        fails = summary.fails_gate
         show_json(summary.to_dict()) if as_json else show(checked_rows.summary(summary, output))
         if html:
-            checked_rows.write_checked_rows(html, output)
+            checked_rows.write_checked_rows(html, output, summary)
     else:
         raise InputError(
-            "give a TEXT file with --evidence PATH, or else --input ROWS -o OUT.jsonl "
-            "(and --resume to go on)."
+            "give a TEXT file with --evidence PATH, or else --input ROWS -o OUT.jsonl."
         )
-    # A row that could not be checked must not pass a pipeline's gate.
-    if failing and (failed or any(counts[verdict] for verdict in failing)):
+    if fails:
         raise typer.Exit(1)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from crossgloss.dictionary.morphology.units import Numbered
 from crossgloss.drafting.lexicon import LemmaText
+from crossgloss.files.cache import LEMMA_VECTORS
 from crossgloss.files.output import claiming
 from crossgloss.progress import Progress
 from crossgloss.training.train import train_vectors
@@ -31,9 +31,7 @@ def lemma_vectors(lexicon: LemmaText, seed: int, progress: Progress) -> Vectors:
     digest = hashlib.sha256(repr((seed, text.words)).encode())
     for numbers in (text.tokens, text.ends):
         digest.update(numbers.data)
-    folder = user_cache_path("crossgloss") / "lemma-vectors-1"
-    folder.mkdir(parents=True, exist_ok=True)
-    output = folder / f"{digest.hexdigest()[:20]}"
+    output = LEMMA_VECTORS.use(digest.hexdigest()[:20])
     with claiming(output):
         if output.is_dir():
             logger.info("Reusing the %s vectors of an earlier run.", lexicon.language)
@@ -44,7 +42,6 @@ def lemma_vectors(lexicon: LemmaText, seed: int, progress: Progress) -> Vectors:
             dim=_DIMENSIONS,
             epochs=int(np.clip(round(_TOKENS_IN_ALL / len(text.tokens)), 3, 10)),
             seed=seed,
-            resume=output.with_name(f"{output.name}.checkpoint").exists(),
             progress=progress,
         )
 

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from crossgloss.errors import require_choice
+from crossgloss.errors import InputError, require_choice
+from crossgloss.files.opening import FilePath
+from crossgloss.files.records import Record
 from crossgloss.files.tables import column_key
 
 Value = TypeVar("Value")
@@ -23,7 +25,9 @@ class Headings:
 
     def of(self, role: str) -> Sequence[str]:
         """List the headings that a role may have, the preferred one first."""
-        return (self.named[role],) if role in self.named else self.usual[role]
+        if role in self.named:
+            return (self.named[role],)
+        return sorted(self.usual[role], key=self._is_named)
 
     def required(self, *roles: str) -> list[Collection[str]]:
         """List the headings of these roles, and of every role that the user named."""
@@ -32,7 +36,22 @@ class Headings:
     def pick(self, role: str, fields: Mapping[str, Value]) -> Value | None:
         """Take a role's value from fields that are kept under `column_key`."""
         values = (fields.get(column_key(heading)) for heading in self.of(role))
-        return next((value for value in values if value is not None), None)
+        filled = [value for value in values if value is not None]
+        return next((value for value in filled if value != ""), filled[0] if filled else None)
+
+    def require_one_each(self, roles: Iterable[str], record: Record, path: FilePath | None) -> None:
+        """Refuse a row that fills two of a role's headings differently, since one would be lost."""
+        for role in roles:
+            values = {
+                name: record.fields.get(column_key(name))
+                for name in self.of(role)
+                if not self._is_named(name)
+            }
+            filled = [name for name, value in values.items() if value not in (None, "")]
+            if others := [name for name in filled if values[name] != values[filled[0]]]:
+                problem = f"both {filled[0]} and {others[0]} could be the {role}; say which, as in"
+                example = f"`columns={{{role!r}: {filled[0]!r}}}`"
+                raise InputError(f"{problem} {example}.", path, record.line)
 
     def places(self, cells: Iterable[str]) -> dict[str, int]:
         """Find the column of each role that a header row names."""
@@ -43,3 +62,6 @@ class Headings:
         """Take a row's id, or else its number."""
         given = self.pick("id", fields)
         return str(number if given in (None, "") else given).strip()
+
+    def _is_named(self, heading: str) -> bool:
+        return column_key(heading) in map(column_key, self.named.values())

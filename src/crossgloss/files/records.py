@@ -70,7 +70,7 @@ def read_records(
         if _is_header(row.cells, required):
             if titles:
                 logger.info("%s: the table begins at line %d.", path, row.line)
-            _warn_of_repeats(row, required, path)
+            _require_no_repeats(row, required, path)
             return _named_records(row, rows)
     raise InputError(f"found no header row that names {_listed(required)}. {advice}".strip(), path)
 
@@ -114,11 +114,12 @@ def _with_fields(
     return chain(head, records)
 
 
-def _warn_of_repeats(header: Row, required: Sequence[Collection[str]], path: FilePath) -> None:
+def _require_no_repeats(header: Row, required: Sequence[Collection[str]], path: FilePath) -> None:
     keys = [column_key(cell) for cell in header.cells]
     for name in chain.from_iterable(required):
         if (count := keys.count(column_key(name))) > 1:
-            logger.warning("%s: %d columns are named %s; reading the first.", path, count, name)
+            problem = f"{count} columns are named {name}; rename all but the one to be read."
+            raise InputError(problem, path, header.line)
 
 
 def _is_header(cells: Iterable[str], required: Sequence[Collection[str]]) -> bool:

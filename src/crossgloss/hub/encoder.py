@@ -12,10 +12,9 @@ from numpy.typing import ArrayLike
 
 from crossgloss.arrays import Floats
 from crossgloss.batch.workers import alone_on_one_thread, map_in_order, open_workers
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.hub.encodings import EncodingCache
-from crossgloss.hub.fetching import load_model, require_model_name, silence
+from crossgloss.hub.fetching import model_folder, require_model_name
 from crossgloss.progress import Progress, Step, no_progress
 
 if TYPE_CHECKING:
@@ -65,13 +64,18 @@ class Encoder:
         return np.array([found[text] for text in texts], np.float32)
 
     def fetch(self) -> None:
-        """Download the model now, so that a failure comes before any long work."""
+        """Download the model now, so that a missing part is found before any long work."""
         if not callable(self._model):
-            self._key()
+            model_folder(self.name, is_encoder=True)
+
+    def load(self) -> None:
+        """Load the model now, so that any fault in it is found before the first text."""
+        if not callable(self._model):
+            _loaded(self.name, self._device)
 
     def _key(self) -> str:
         """Name the weights: by their commit on the hub, or by their files' sizes and dates."""
-        folder = load_model(self.name, Path.resolve)
+        folder = model_folder(self.name, is_encoder=True).resolve()
         files = sorted(folder.rglob("*.*")) if Path(self.name).is_dir() else []
         state = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         return hashlib.sha256(repr((folder.name, state)).encode()).hexdigest()[:16]
@@ -85,16 +89,12 @@ def unload() -> None:
 @lru_cache(maxsize=1)
 def _loaded(name: str, device: str) -> "SentenceModel":
     from crossgloss.hub.devices import find_device
+    from crossgloss.hub.loading import loading
     from crossgloss.hub.sentence_model import SentenceModel
 
-    try:
-        with silence():
-            return load_model(name, partial(SentenceModel, device=find_device(device)))
-    except InputError as error:
-        raise type(error)(error.problem, name) from error
-    except (OSError, KeyError, RuntimeError, ValueError) as error:
-        detail = str(error).strip().partition("\n")[0]
-        raise InputError(f"cannot load this encoder ({detail}); choose another.", name) from error
+    place, folder = find_device(device), model_folder(name, is_encoder=True)
+    with loading(name):
+        return SentenceModel(folder, place)
 
 
 def _encode(name: str, device: str, texts: Sequence[str]) -> Floats:

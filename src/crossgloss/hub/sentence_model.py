@@ -14,6 +14,7 @@ from safetensors.torch import load_file
 from crossgloss.arrays import Floats
 from crossgloss.errors import InputError
 from crossgloss.hub.integers import has_fast_integers, use_integers
+from crossgloss.hub.loading import load_transformer, read_config
 
 _MAX_TOKENS = 128
 _TOKENS_PER_BATCH = 512
@@ -24,12 +25,10 @@ class SentenceModel:
     """A loaded encoder. A plain transformer, without `modules.json`, takes its tokens' mean."""
 
     def __init__(self, folder: Path, device: torch.device) -> None:
-        options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
-        self._transformer = transformers.AutoModel.from_pretrained(
-            folder, use_safetensors=True, dtype="float32", **options
+        self._transformer, self._tokenizer = load_transformer(
+            folder, read_config(folder), transformers.AutoModel, unused=("pooler.",)
         )
-        self._transformer.to(device).eval()
+        self._transformer.to(device)
         if has_fast_integers(device) and hasattr(self._transformer, "encoder"):
             use_integers(self._transformer.encoder)
         self._device = device

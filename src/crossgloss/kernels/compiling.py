@@ -14,9 +14,9 @@ from llvmlite import binding
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
-from platformdirs import user_cache_path
 
 from crossgloss.errors import InputError, require_choice
+from crossgloss.files.cache import cache_root
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -39,7 +39,7 @@ LANES = _lanes()
 def _cache_folder() -> Path:
     # Numba notices a change in a kernel's own file only, not in what the kernel calls.
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    root = Path(numba.config.CACHE_DIR or user_cache_path("crossgloss"))
+    root = Path(numba.config.CACHE_DIR or cache_root())
     return root / f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}-{LANES}"
 
 

@@ -15,27 +15,31 @@ from crossgloss.report.tables import Table
 from crossgloss.report.terminal import percent
 
 _TEXTS_ON_A_PAGE = 500
+_AFTER_ALL_JUDGED = 2
 
 
 def summary(checked: CheckedFile, output: FilePath) -> str:
     """Sum up a run in one line."""
     line = f"{checked.rows - checked.failed:,} of {checked.rows:,} rows checked"
+    if checked.without_claims:
+        line += f", {checked.without_claims:,} of them with no claim to judge"
     if checked.resumed:
         line += f", {checked.resumed:,} rows kept from an earlier run"
     return f"{output}: {line}; {tally(checked.counts)}."
 
 
-def write_checked_rows(path: FilePath, results: FilePath) -> None:
+def write_checked_rows(path: FilePath, results: FilePath, checked: CheckedFile) -> None:
     """Write a page from the lines of `check_file`, with the least supported texts first."""
 
     def support(row: dict[str, Any]) -> float:
+        if row.get("claims") == []:
+            return _AFTER_ALL_JUDGED
         # A row that release 0.2 checked has only verdicts.
         verdicts = {claim["verdict"] for claim in row.get("claims", ())}
         return -1 if "error" in row else row.get("support", float(verdicts == {"supported"}))
 
     worst = heapq.nsmallest(_TEXTS_ON_A_PAGE, map(json.loads, read_lines(results)), key=support)
-    total = sum(1 for _ in read_lines(results))
-    write_page(path, "checked_rows.html", rows=worst, total=total, parts=_parts, tally=tally)
+    write_page(path, "checked_rows.html", rows=worst, checked=checked, parts=_parts, tally=tally)
 
 
 def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, bool]]:
@@ -57,6 +61,8 @@ def evaluation_parts(evaluation: ClaimEvaluation) -> Iterator[str | Table]:
         f"{evaluation.threshold:g}. In brackets, 95% intervals. Word overlap has the cut that is "
         "best on these rows."
     )
+    if evaluation.without_claims:
+        yield f"{evaluation.without_claims:,} rows make no claim, and count as passed."
     if evaluation.failed:
         yield f"{evaluation.failed:,} rows could not be checked, and are left out."
 

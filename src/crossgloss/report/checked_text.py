@@ -22,6 +22,7 @@ from crossgloss.checking.claims import (
 from crossgloss.files.opening import FilePath
 from crossgloss.highlights.explanation import Explanation, Sentence
 from crossgloss.report import tables
+from crossgloss.report.excerpts import Excerpts
 from crossgloss.report.explanations import runs
 from crossgloss.report.pages import render, write_page
 from crossgloss.report.terminal import literal
@@ -75,22 +76,27 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
     if checked.passed_over:
         reasons = Counter(span.reason for span in checked.passed_over)
         yield "Passed over: " + ", ".join(f"{name} ({n})" for name, n in reasons.items()) + "."
-    yield f"{_summary(checked)}, in the opinion of {checked.model}."
+    yield _summary(checked)
 
 
-def write_checked_text(path: FilePath, checked: CheckedText) -> None:
-    """Write a self-contained page on which a click on a claim shows its passages."""
-    write_page(path, "checked_text.html", **_page_values(checked))
+def write_checked_text(
+    path: FilePath, checked: CheckedText, *, whole_sources: bool = False
+) -> None:
+    """Write a self-contained page on which a click on a claim shows its passages.
+
+    Of the sources it holds only what it shows: the passages, or the `whole_sources` that are cited.
+    """
+    write_page(path, "checked_text.html", **_page_values(checked, whole_sources))
 
 
-def checked_text_page(checked: CheckedText) -> str:
+def checked_text_page(checked: CheckedText, *, whole_sources: bool = False) -> str:
     """Render the page that `write_checked_text` writes."""
-    return render("checked_text.html", **_page_values(checked))
+    return render("checked_text.html", **_page_values(checked, whole_sources))
 
 
 def notebook_parts(checked: CheckedText) -> Iterator[str | tables.Table]:
     """List the claims with their support and their unsupported words."""
-    yield f"{_summary(checked)}."
+    yield _summary(checked)
     rows = [
         [
             claim.text,
@@ -118,15 +124,17 @@ def marked_parts(
 
 
 def _summary(checked: CheckedText) -> str:
-    return f"Support {checked.support:.0%}: {tally(checked.counts)}"
+    if checked.support is None:
+        return "Nothing was checked, since the text makes no claim."
+    found = f"Support {checked.support:.0%}: {tally(checked.counts)}"
+    return f"{found}, in the opinion of {checked.model}."
 
 
-def _page_values(checked: CheckedText) -> dict[str, Any]:
-    citations = [_citations(claim) for claim in checked.claims]
+def _page_values(checked: CheckedText, whole_sources: bool) -> dict[str, Any]:
     return {
         "checked": checked,
-        "citations": citations,
-        "documents": list(dict.fromkeys(c.quote.document for cited in citations for c in cited)),
+        "citations": [_citations(claim) for claim in checked.claims],
+        "excerpts": Excerpts(whole_sources),
         "summary": _summary(checked),
         "runs": runs,
         "marked_parts": marked_parts,

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from crossgloss.checking.checker import Checker
+from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.errors import InputError
 from crossgloss.explainers.explainer import Explainer
@@ -50,10 +51,10 @@ class Models:
     def index(
         self, checker: Checker, documents: Sequence[Document], progress: Progress
     ) -> PassageIndex:
-        """Index evidence, unless a recent request had the same."""
+        """Index evidence, unless a recent request had the same. Nothing of it reaches the disk."""
         key = checker, *documents
         if (index := self._indexes.get(key)) is None:
-            index = checker.index(documents, progress)
+            index = checker.index(documents, progress, cache=False)
             self._indexes.put(key, index, sum(len(document.text) for document in documents))
         return index
 
@@ -66,8 +67,6 @@ class Models:
     def _load(self, name: Any) -> Classifier:
         options = self._options
         try:
-            if name is None:
-                return Checker(encoder="none", device=options.device).explainer.classifier
             classifier = load_classifier(name, labels=options.labels, device=options.device)
         except InputError as error:
             raise ModelUnavailableError(str(error)) from error
@@ -84,7 +83,7 @@ class Models:
 
     def _checker(self, settings: Settings) -> Checker:
         return Checker(
-            self._classifier(self._options.model),
+            self._classifier(self._options.model or CHECKING_MODEL),
             vectors=self._substitutes(settings),
             calibration=self._options.calibration,
             encoder=self._options.encoder,

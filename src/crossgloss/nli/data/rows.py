@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from crossgloss.batch.rows import Rows
+from crossgloss.batch.rows import Rows, paths_among
 from crossgloss.errors import InputError
 from crossgloss.files.columns import Headings
+from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record, as_records
 from crossgloss.highlights.attribution import SIDE_NAMES
 from crossgloss.highlights.explanation import FailedRow
@@ -45,10 +46,14 @@ def read_pair_rows(
         required = [headings.of(role) for role in ("premise", "hypothesis", "label")]
     advice = "Add one, or give `columns={'premise': 'NAME', 'hypothesis': 'NAME'}`."
     records = as_records(rows, required, encoding=encoding, advice=advice)
-    return (_row(record, number, headings) for number, record in enumerate(records, 1))
+    path = next(iter(paths_among(rows)), None)
+    return (_row(record, number, headings, path) for number, record in enumerate(records, 1))
 
 
-def _row(record: Record, number: int, headings: Headings) -> PairRow | FailedRow:
+def _row(
+    record: Record, number: int, headings: Headings, path: FilePath | None
+) -> PairRow | FailedRow:
+    headings.require_one_each(SIDE_NAMES, record, path)
     row_id, label = headings.row_id(record.fields, number), headings.pick("label", record.fields)
     try:
         if record.problem:

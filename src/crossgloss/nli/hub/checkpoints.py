@@ -3,17 +3,24 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import transformers
 
 from crossgloss.errors import InputError
-from crossgloss.hub.fetching import NO_SAFETENSORS, load_model, silence
+from crossgloss.hub.fetching import model_folder
+from crossgloss.hub.loading import load_transformer, loading, read_config
 from crossgloss.nli.labels import ENTAILMENT, model_labels
 
 _VALUES_SAMPLED = 64
+_OTHER_HEADS = {
+    "ForTokenClassification": "classifies tokens",
+    "ForQuestionAnswering": "finds answers in a text",
+    "ForMultipleChoice": "chooses among answers",
+    "multi_label_classification": "scores each label apart",
+    "regression": "predicts numbers",
+}
 
 
 @dataclass(frozen=True)
@@ -30,43 +37,26 @@ class Pretrained:
 def load_checkpoint(
     name: str, labels: Sequence[str] | None = None, revision: str | None = None
 ) -> Pretrained:
-    """Load a folder or a hub model. A cached copy is used without asking the network.
+    """Load a folder or a hub model. A whole cached copy is used without asking the network."""
+    folder = model_folder(name, revision)
+    with loading(name):
+        config = read_config(folder)
+        _require_one_verdict(config)
+        named = _labels(config, labels)
+        model_class = transformers.AutoModelForSequenceClassification
+        model, tokenizer = load_transformer(folder, config, model_class)
+        if not tokenizer.is_fast:
+            raise InputError("it has no tokenizer.json, without which words cannot be traced.")
+    return Pretrained(name, None if Path(name).is_dir() else folder.name, named, model, tokenizer)
 
-    Weights are read from safetensors alone, and a checkpoint's own code is never run.
-    """
-    try:
-        with silence():
-            return load_model(name, partial(_load, name, labels), revision)
-    except OSError as error:
-        raise InputError(_advice(error), name) from error
 
-
-def _load(name: str, given_labels: Sequence[str] | None, folder: Path) -> Pretrained:
-    options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
-    try:
-        config = transformers.AutoConfig.from_pretrained(folder, **options)
-        labels = _labels(config, given_labels)
-        if getattr(config, "quantization_config", None):
-            raise InputError("its weights are quantised; give the model that they were made from.")
-        model, report = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, use_safetensors=True, dtype="float32", output_loading_info=True, **options
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
-    except InputError as error:
-        raise InputError(error.problem, name) from error
-    except OSError:
-        raise
-    # The tokenizers library raises bare Exceptions.
-    except Exception as error:
-        raise InputError(_advice(error), name) from error
-    if report["missing_keys"]:
-        missing = min(report["missing_keys"])
-        raise InputError(f"it has no weights for {missing}; give a model trained for NLI.", name)
-    # Without its files, transformers makes a tokenizer that knows nothing and does not complain.
-    if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1 or not tokenizer.is_fast:
-        raise FileNotFoundError("it has no usable tokenizer.json")
-    revision = None if Path(name).is_dir() else folder.name
-    return Pretrained(name, revision, labels, model.eval(), tokenizer)
+def _require_one_verdict(config: Any) -> None:
+    """Refuse the heads whose weights would fit a classifier of pairs, and mean something else."""
+    kind = " ".join([*(config.architectures or ()), getattr(config, "problem_type", None) or ""])
+    for mark, job in _OTHER_HEADS.items():
+        if mark in kind:
+            problem = f"its head {job}, and gives no one verdict on a pair of sentences"
+            raise InputError(f"{problem}; give a model trained for NLI.")
 
 
 def _labels(config: Any, given: Sequence[str] | None) -> tuple[str, ...]:
@@ -82,15 +72,6 @@ def _labels(config: Any, given: Sequence[str] | None) -> tuple[str, ...]:
             "name its labels in order with `labels`."
         )
     return labels
-
-
-def _advice(error: Exception) -> str:
-    detail = str(error).strip().partition("\n")[0]
-    if "trust_remote_code" in str(error):
-        return "this model needs its own code, which crossgloss never runs; choose another."
-    if "safetensors" in detail and isinstance(error, OSError):
-        return NO_SAFETENSORS
-    return f"cannot load this model ({detail}); give a complete NLI checkpoint."
 
 
 def fingerprint(checkpoint: Pretrained) -> str:

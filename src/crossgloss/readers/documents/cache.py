@@ -4,10 +4,9 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from crossgloss import __version__
 from crossgloss.errors import InputError
+from crossgloss.files.cache import DOCUMENTS
 from crossgloss.files.output import replacing_file
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.limits import MAX_FILE_BYTES
@@ -22,17 +21,20 @@ def read_remembering(path: Path, encoding: str | None) -> Document:
     """Read a document, or take a PDF with the same bytes from the cache."""
     if path.suffix.lower() != ".pdf" or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         return read_document(path, encoding=encoding)
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()
-    kept = user_cache_path("crossgloss") / f"documents-{__version__}" / f"{digest}.json"
+    # Another release may read the same bytes otherwise.
+    item = f"{hashlib.sha256(path.read_bytes()).hexdigest()}-{__version__}.json"
     with suppress(OSError, ValueError):
-        return Document(str(path), *adapter(Content).validate_json(kept.read_bytes()))
+        return Document(
+            str(path), *adapter(Content).validate_json(DOCUMENTS.use(item).read_bytes())
+        )
     document = read_document(path)
     pages = {block.page or 0 for block in document.blocks or ()}
     # One with a scanned page is read again, so that its warning is given each time.
     if len(pages) == max(pages, default=0) >= _PAGES_WORTH_KEEPING:
-        with suppress(OSError, ValueError, InputError):
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            with replacing_file(kept) as draft:
-                content = Content(document.text, document.blocks or ())
-                draft.write_bytes(adapter(Content).dump_json(content))
+        with (
+            suppress(OSError, ValueError, InputError),
+            replacing_file(DOCUMENTS.use(item)) as draft,
+        ):
+            content = Content(document.text, document.blocks or ())
+            draft.write_bytes(adapter(Content).dump_json(content))
     return document

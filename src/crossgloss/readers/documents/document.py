@@ -64,14 +64,18 @@ class Document:
         """
         return [sentence for _, sentences in self.by_block(language) for sentence in sentences]
 
+    def all_blocks(self) -> tuple[Block, ...]:
+        """Return the blocks that a reader found, or else find them in the text."""
+        if self.blocks is not None:
+            return self.blocks
+        parse = records.parse if records.is_json(self.text) else markdown.parse
+        return parse(self.text).blocks
+
     def by_block(self, language: str = "en") -> Iterator[tuple[Block, list[Segment]]]:
         """Yield each block with its sentences."""
-        blocks = self.blocks
-        if blocks is None:
-            blocks = (records if records.is_json(self.text) else markdown).parse(self.text).blocks
         hyphenation = Hyphenation(self.text)
         line, counted = 1, 0
-        for block in blocks:
+        for block in self.all_blocks():
             kind = SPAN_KINDS.get(block.kind, block.kind)
             sentences = []
             for start, end, wording in self._worded(block, language, hyphenation):

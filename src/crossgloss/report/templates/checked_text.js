@@ -1,21 +1,12 @@
-// How many characters of a document are shown on each side of a passage.
-const CONTEXT = 10000;
-
 // Offsets count code points, as Python does, whereas a string here counts UTF-16 units.
-const documents = JSON.parse(document.getElementById("documents").textContent).map((text) => [...text]);
+const excerpts = JSON.parse(document.getElementById("excerpts").textContent).map((text) => [...text]);
 const claims = [...document.querySelectorAll(".claim")];
 const findings = [...document.querySelectorAll(".finding")];
 
 function addContext(view) {
-  const characters = documents[view.dataset.document];
+  const characters = excerpts[view.dataset.excerpt];
   const [start, end] = [Number(view.dataset.start), Number(view.dataset.end)];
-  const before = characters.slice(Math.max(0, start - CONTEXT), start).join("");
-  const after = characters.slice(end, end + CONTEXT).join("");
-  view.replaceChildren(
-    (start > CONTEXT ? "…" : "") + before,
-    view.querySelector(".passage"),
-    after + (end + CONTEXT < characters.length ? "…" : ""),
-  );
+  view.replaceChildren(characters.slice(0, start).join(""), view.querySelector(".passage"), characters.slice(end).join(""));
 }
 
 function select(chosen) {

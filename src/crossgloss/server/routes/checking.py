@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from crossgloss.checking.claims import CheckedText, Claim
 from crossgloss.checking.documents import gather_documents
+from crossgloss.checking.self_support import independent_of
 from crossgloss.errors import InputError
 from crossgloss.files.json_lines import json_line
 from crossgloss.logs import collected_warnings
@@ -65,12 +66,16 @@ async def stream(asked: StreamRequest, bench: Bench) -> Response:
 
 
 @router.get("/checks/{check}/report", summary="Download the report of a streamed check")
-def report(check: Annotated[str, Path(description="Its `id`.")], bench: Bench) -> Response:
+def report(
+    check: Annotated[str, Path(description="Its `id`.")],
+    bench: Bench,
+    whole_sources: Annotated[bool, Query(description="Hold all of each cited document.")] = False,
+) -> Response:
     """Answers with the page that `check --html` writes."""
     if (kept := bench.checks.get(check)) is None:
         raise HTTPException(404, "the server no longer has that check; check the text again.")
     headers = {"Content-Disposition": 'attachment; filename="report.html"'}
-    page = checked_text_page(kept[1]).encode(errors="replace")
+    page = checked_text_page(kept[1], whole_sources=whole_sources).encode(errors="replace")
     return Response(page, headers=headers, media_type="text/html")
 
 
@@ -122,10 +127,11 @@ class _Check:
     def _checked(self, earlier: CheckedText | None) -> CheckedText:
         asked, models = self._asked, self._bench.models
         self._step(Step("Loading the model", 0, None, "models"))
+        documents = independent_of(Document("text", asked.text), self._documents)
         checker = models.checker(asked.settings())
         return checker.check_documents(
             asked.text,
-            models.index(checker, self._documents, self._step),
+            models.index(checker, documents, self._step),
             self._step,
             question=asked.question,
             threshold=asked.threshold,

@@ -6,7 +6,7 @@ const MARKS = { supported: "✓", contradicted: "✕", not_found: "?" };
 const CONTEXT = 4000;
 
 export const tally = ({ counts, support, model }) =>
-  h("p.row", { role: "status", title: `In the opinion of ${model}` }, h("b", null, `Support ${percent(support)}`),
+  h("p.row", { role: "status", title: `In the opinion of ${model}` }, h("b", null, support === null ? "Nothing was checked, since the text makes no claim." : `Support ${percent(support)}`),
     Object.entries(counts).filter(([, total]) => total).map(([verdict, total]) =>
       h("span.badge", { "data-verdict": verdict }, `${total} ${spoken(verdict)}`)));
 
