@@ -11,7 +11,7 @@ from lxml import etree, html
 
 from crossgloss import Draft, InputError, export_dictionary, read_pairs
 from crossgloss.dictionary.articles import Article, Quotation, Translation
-from crossgloss.dictionary.formats.pairs import read_parts_of_speech
+from crossgloss.dictionary.formats.recognition import read_equivalents
 from crossgloss.drafting.store import write_draft
 from crossgloss.report.export_options import EXPORT_FORMATS
 
@@ -62,10 +62,11 @@ def exported(draft, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", EXPORT_FORMATS)
-def test_every_format_comes_back_with_the_same_pairs(exported, suffix):
+def test_every_format_comes_back_whole_and_only_its_reviewed_pairs_are_seeds(exported, suffix):
     path = exported(suffix)
-    assert set(read_pairs(path)) == PAIRS
-    parts = read_parts_of_speech(path)
+    assert set(read_pairs(path)) == {("ház", "house"), ("vár", "castle")}
+    parts = {each[:2]: each.pos for each in read_equivalents(path, unreviewed=True)}
+    assert set(parts) == PAIRS
     assert [parts["vár", word] for word in ("wait", "castle")] == ["verb", "noun"]
     assert read_pairs(exported(suffix, accepted=True), reverse=True) == [("castle", "vár")]
 
@@ -127,7 +128,7 @@ def test_users_text_stays_text_on_the_page(exported):
 
 def test_a_precision_keeps_the_longest_list_that_reaches_it(draft, tmp_path):
     result = export_dictionary(draft, tmp_path / "a.tsv", min_precision=0.85)
-    targets = {target for _, target in read_pairs(tmp_path / "a.tsv")}
+    targets = {target for _, target in read_pairs(tmp_path / "a.tsv", unreviewed=True)}
     assert targets == {"house", "castle", "wait", "European Union"}
     assert (result.unreviewed, result.expected_precision) == (2, pytest.approx(0.85))
     assert export_dictionary(draft, tmp_path / "a.tsv", top=0).translations == 2

@@ -46,6 +46,7 @@ class Translation:
         forms: The commonest of those forms.
         evidence: The kinds of evidence that speak for it.
         decision: A reviewer's, with their name in `reviewer` and an ISO 8601 time in `decided`.
+        offensive: It is on a list of offensive words.
     """
 
     target: str
@@ -59,6 +60,7 @@ class Translation:
     decision: Decision | None = None
     reviewer: str | None = None
     decided: str | None = None
+    offensive: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,7 @@ class Article:
         forms: The commonest of those forms.
         examples: Up to three sentences.
         note: A reviewer's remark.
+        offensive: The headword is on a list of offensive words.
     """
 
     source: str
@@ -84,6 +87,7 @@ class Article:
     forms: tuple[str, ...] = ()
     examples: tuple[Quotation, ...] = ()
     note: str = ""
+    offensive: bool = False
 
     @property
     def senses(self) -> list[list[Translation]]:

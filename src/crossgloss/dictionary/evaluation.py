@@ -86,7 +86,8 @@ def evaluate_dictionary(
     """
     options, evidence = MappingOptions.among(given := locals()), EvidenceOptions.among(given)
     CutoffOptions.among(given)
-    pairs, test_pairs = as_pairs(seeds), None if test is None else as_pairs(test)
+    pairs = as_pairs(seeds, languages)
+    test_pairs = None if test is None else as_pairs(test, languages)
     materials = Materials.read(evidence, progress, encoding) if evidence.is_wanted else None
     sides = select_vocabularies(source, target, options, progress)
     if test_pairs is None:

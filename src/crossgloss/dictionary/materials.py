@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from os import PathLike
 
 import numpy as np
@@ -55,13 +56,14 @@ class Materials:
             (as_pairs(left, (source, None), encoding), as_pairs(right, (target, None), encoding))
             for left, right in options.pivots
         ]
+        languages = options.languages
+        streams = [
+            (p, _begun(read_parallel(p, languages=languages, encoding=encoding))) for p in files
+        ]
         encoder = options.has_encoder and Encoder(options.encoder, options.device, options.cluster)
         if encoder:
             encoder.fetch()
-        languages = options.languages
-        texts = [
-            (p, tap(p, read_parallel(p, languages=languages, encoding=encoding))) for p in files
-        ]
+        texts = [(path, tap(path, pairs)) for path, pairs in streams]
         sides = number_pairs(texts, progress, distinct=True) if texts else None
         first, second = map(Lemmatizer, languages or (None, None))
         return cls((first, second), sides, pivots, encoder or None)
@@ -103,6 +105,12 @@ class Materials:
         order = np.argsort(-np.array(list(shares.values())), kind="stable")
         reserve = lemmatize.reserve(shares) if lemmas and self.encoder else ()
         return Inventory.of([*(words[at] for at in order), *listed, *reserve], lemmatize)
+
+
+def _begun(pairs: SentencePairs) -> SentencePairs:
+    """Read the first pair now, since a reader tests the file's languages before it gives that."""
+    rest = iter(pairs)
+    return chain(list(islice(rest, 1)), rest)
 
 
 def parallel_files(options: EvidenceOptions) -> list[FilePath]:

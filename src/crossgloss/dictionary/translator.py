@@ -105,7 +105,7 @@ class Translator:
             ```
         """
         fitting, evidence = MappingOptions.among(given := locals()), EvidenceOptions.among(given)
-        pairs, decided = as_pairs(seeds), as_decisions(decisions)
+        pairs, decided = as_pairs(seeds, evidence.languages), as_decisions(decisions)
         rejected = {fold_pair(pair) for pair, is_right in decided.items() if not is_right}
         pairs = [pair for pair in pairs if fold_pair(pair) not in rejected]
         loaded = None if stored is None else Mapping.load(stored, source, target)

@@ -23,6 +23,7 @@ from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.hub.encoder import unload
 from crossgloss.progress import Progress
+from crossgloss.text.language_id import STREAM_SAMPLE, Identification
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
@@ -55,10 +56,15 @@ def learn(
         lemmatize = materials.lemmatizers[side]
         lexicon = LemmaText.of(languages[side], lemmatize, collectors[side].finish(), listed[side])
         loaded = None if given is None else as_vectors(given, max_words=_VECTORS_USED)
+        if loaded:
+            Identification(loaded.words[:STREAM_SAMPLE]).require(
+                languages[side], "the vectors' vocabulary", None
+            )
         lemmas = lexicon.usable(loaded.words if loaded else (), limits[side], progress)
         from_pivots = [word for pivot in materials.pivots for word, _ in pivot[side]]
         reserve = lemmatize.reserve(lemmas) if side and materials.encoder else ()
-        words = [*lemmas, *from_pivots, *reserve]
+        # With no text of the source language, the words that are asked for stand for it.
+        words = [*lemmas, *from_pivots, *reserve] or ([] if side else listed[0])
         inventories.append(Inventory.of(words if side else words[: limits[side]], lemmatize))
         lexicons.append(lexicon)
         vectors.append(loaded)

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from crossgloss.dictionary.morphology.units import Numbered, SentenceNumbering
 from crossgloss.files.opening import FilePath
+from crossgloss.logs import collected_warnings
 from crossgloss.progress import Progress, Step
 from crossgloss.readers.corpora.corpus import read_corpus
+from crossgloss.text.language_id import STREAM_SAMPLE, Identification
 from crossgloss.text.sentences import split_at_plain_ends
 from crossgloss.text.words import compose, split_words
 
@@ -70,6 +73,15 @@ class TextCollector:
         _words_of.cache_clear()
         numbering, self._numbering = self._numbering, SentenceNumbering()
         return numbering.finish()
+
+
+def require_language(paths: Iterable[FilePath], language: str, encoding: str | None) -> None:
+    """Refuse a corpus that begins in another language. A pipe, which is read once, passes."""
+    for path in (path for path in paths if Path(path).is_file() or Path(path).is_dir()):
+        # The whole reading will give the same warnings.
+        with collected_warnings():
+            head = list(islice(read_corpus(path, encoding=encoding), STREAM_SAMPLE))
+        Identification(head).require(language, "this text", path)
 
 
 def source_name(path: FilePath) -> str:

@@ -2,13 +2,22 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
+from statistics import mode
+from typing import NamedTuple
 
 from crossgloss.errors import InputError
 from crossgloss.files.columns import Headings
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, RowStream
+from crossgloss.readers.named_languages import (
+    Wanted,
+    languages_in_header,
+    languages_in_name,
+    require_languages,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -18,80 +27,114 @@ _HEADINGS = {
     "source": ("source", "src", "source word", "headword", "word", "term", "lemma"),
     "target": ("target", "tgt", "trg", "target word", "translation", "translations", "gloss"),
 }
-# Two different languages cannot be each other's translation, so they are a header.
-LANGUAGE_HEADINGS = [
-    {"cs", "czech"},
-    {"de", "german", "deutsch", "német"},
-    {"en", "english", "angol", "angleško", "anglų"},
-    {"es", "spanish"},
-    {"fi", "finnish"},
-    {"fr", "french"},
-    {"hu", "hungarian", "magyar"},
-    {"lt", "lithuanian", "lietuvių", "litván"},
-    {"pl", "polish"},
-    {"ru", "russian"},
-    {"sl", "slovene", "slovenian", "slovensko", "szlovén"},
-]
-_LANGUAGES = Headings({min(names): sorted(names) for names in LANGUAGE_HEADINGS})
 _ROWS_BEFORE_HEADER = 5
+_SAMPLE_ROWS = 200
+_ID = re.compile(r"\S*\d\S*")
 
 Columns = Mapping[str, str] | tuple[int, int] | None
 """The headings of `source` and `target`, or their numbers from 1, or None to find them."""
 
 
+class Sides(NamedTuple):
+    """The `places` of the source and the target, and the `rows` below any header.
+
+    `by_language` says that the table named its languages, and so settled the direction.
+    """
+
+    places: tuple[int, int]
+    rows: Iterator[Row]
+    by_language: bool = False
+
+
 def find_columns(
-    table: RowStream, columns: Columns, path: FilePath
-) -> tuple[tuple[int, int], Iterator[Row]]:
-    """Return the source and target columns, and the rows below the header if there is one."""
-    named, numbered = (columns, None) if isinstance(columns, Mapping) else ({}, columns)
-    given = (numbered[0] - 1, numbered[1] - 1) if numbered else None
-    wanted = Headings(_HEADINGS, named)
-    rows = table.rows
-    head = list(islice(rows, _ROWS_BEFORE_HEADER + 1))
-    for index, row in enumerate(head):
-        found = list(wanted.places(row.cells).values())
-        if len(found) < 2 and not named:
-            found = sorted(_LANGUAGES.places(row.cells).values())[:2]
-        if len(found) == 2:
-            chosen = given or (found[0], found[1])
-            headings = " and ".join(repr(row.cell(at)) for at in chosen)
-            logger.info("%s: line %d is a header; reading %s.", path, row.line, headings)
-            return chosen, chain(head[index + 1 :], rows)
-        if len(row.cells) == 2 and all(row.cells):
-            break
-    if named:
+    table: RowStream, columns: Columns, path: FilePath, languages: Wanted = (None, None)
+) -> Sides:
+    """Choose by `columns`, or by the `languages` that a header or the file's name gives."""
+    head = list(islice(table.rows, _SAMPLE_ROWS))
+    named = columns if isinstance(columns, Mapping) else {}
+    index, headed, names = _find_header(head, named, languages)
+    if named and not headed:
         listed = " and ".join(named.get(role, role) for role in _HEADINGS)
         raise InputError(f"found no header row that names {listed}; check `columns`.", path)
-    return given or _first_two_of_text(head, table.separator, path), chain(head, rows)
-
-
-def _first_two_of_text(
-    head: Sequence[Row], separator: str | None, path: FilePath
-) -> tuple[int, int]:
-    """Choose columns without a header, passing over those that hold only ids or scores."""
-    rows = [row.cells for row in head if sum(map(bool, row.cells)) > 1]
-    cells = [(column, cell) for row in rows for column, cell in enumerate(row) if cell]
-    filled = sorted({column for column, _ in cells}) or [0]
-    text = sorted({column for column, cell in cells if not NUMBER.fullmatch(cell)})
-    # Between spaces, a number may as well be the first word of a phrase.
-    source, target = text[:2] if text[1:] and separator != " " else (filled[0], filled[0] + 1)
-    if len(filled) > 2:
+    header, rows = head[index] if headed else None, head[index + 1 :] if headed else head
+    places = headed or _columns_of_text(rows, table.separator)
+    if any(languages) and not (names or columns):
+        names = languages_in_name(path, len(places), languages) or languages_in_name(
+            path, 2, languages
+        )
+    by_language = bool(names and any(languages) and not columns)
+    if by_language:
+        found = require_languages(languages, names, path, header.line if header else None)
+        places = [places[at] for at in found]
+    elif columns and not isinstance(columns, Mapping):
+        places = [number - 1 for number in columns]
+    source, target = places[:2]
+    if header:
+        headings = f"{header.cell(source)!r} and {header.cell(target)!r}"
+        logger.info("%s: line %d is a header; reading %s.", path, header.line, headings)
+    elif not columns and (source > target or any(sum(map(bool, row.cells)) > 2 for row in rows)):
         logger.info("%s: reading only columns %d and %d.", path, source + 1, target + 1)
-    return source, target
+    return Sides((source, target), chain(rows, table.rows), by_language)
+
+
+def _find_header(
+    head: Sequence[Row], named: Mapping[str, str], languages: Wanted
+) -> tuple[int, list[int], list[str]]:
+    """Return the header's index, the columns that it names, and any languages of those."""
+    headings = Headings(_HEADINGS, named)
+    width = mode([sum(map(bool, row.cells)) for row in head] or [0])
+    is_first = True
+    for index, row in enumerate(head[: _ROWS_BEFORE_HEADER + 1]):
+        filled = sum(map(bool, row.cells))
+        if len(found := headings.places(row.cells)) == 2:
+            return index, list(found.values()), []
+        if (
+            is_first
+            and not named
+            and (names := languages_in_header(row, head[index + 1 :], languages))
+        ):
+            return index, list(names), list(names.values())
+        if len(row.cells) == filled == 2 and width <= 2:
+            break
+        is_first = is_first and filled < width
+    return 0, [], []
+
+
+def _columns_of_text(head: Sequence[Row], separator: str | None) -> list[int]:
+    """List two or more columns, passing over those that hold only ids or scores."""
+    cells: dict[int, list[str]] = defaultdict(list)
+    for row in (row.cells for row in head if sum(map(bool, row.cells)) > 1):
+        for column, cell in enumerate(row):
+            cells[column] += [cell] * bool(cell)
+    filled = sorted(column for column in cells if cells[column]) or [0]
+    for is_no_text in (_ID.fullmatch, NUMBER.fullmatch):
+        # The first cell may be a heading that we do not know.
+        text = [at for at in filled if not all(map(is_no_text, cells[at][1:] or cells[at]))]
+        # Between spaces, a number may as well be the first word of a phrase.
+        if text[1:] and separator != " ":
+            return text
+    return [filled[0], filled[0] + 1]
 
 
 def find_word_column(
-    table: RowStream, named: str | None, path: FilePath
+    table: RowStream, named: str | None, path: FilePath, language: str | None = None
 ) -> tuple[int | None, Iterator[Row]]:
-    """Return the column that a header names, if any, and the rows below that header."""
-    head = list(islice(table.rows, _ROWS_BEFORE_HEADER + 1))
-    for index, row in enumerate(head):
+    """Return the column that a header names, also by its `language`, and the rows below it."""
+    head = list(islice(table.rows, _SAMPLE_ROWS))
+    for index, row in enumerate(head[: _ROWS_BEFORE_HEADER + 1]):
         cells = list(filter(None, row.cells))
         # Alone, in a phrase or beside a count, `word` is a word like any other.
         is_header = table.separator != " " and cells[1:] and not any(map(NUMBER.fullmatch, cells))
         usual = _HEADINGS["source"] if is_header else ()
         wanted = Headings({"source": [*filter(None, [named]), *usual]})
-        if found := list(wanted.places(row.cells).values()):
+        found = list(wanted.places(row.cells).values())
+        if is_header and language and not found:
+            names = languages_in_header(row, head[index + 1 :], [language])
+            places = (
+                require_languages([language], [*names.values()], path, row.line) if names else []
+            )
+            found = [[*names][at] for at in places]
+        if found:
             logger.info("%s: line %d is a header; reading %r.", path, row.line, row.cells[found[0]])
             return found[0], chain(head[index + 1 :], table.rows)
         if len(cells) > 1 and table.separator != " ":

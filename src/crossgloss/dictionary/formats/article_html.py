@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from crossgloss.dictionary.articles import Article, PartOfSpeech, Quotation, Translation
 from crossgloss.dictionary.formats.base import (
+    OFFENSIVE,
     Equivalent,
     Languages,
     is_settled,
@@ -14,18 +15,22 @@ from crossgloss.dictionary.formats.base import (
     numbered_senses,
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.statuses import is_unreviewed
+from crossgloss.errors import InputError
+from crossgloss.files.opening import FilePath
 
 DOUBTFUL = 0.5
 """A translation that no one vouches for gets a question mark below this confidence."""
 
-_TRANSLATION = Markup('<span class="translation" lang="{}">{}</span>{}')
+_TRANSLATION = Markup('<span class="translation" lang="{}" data-status="{}">{}</span>{}')
+_USAGE = Markup('<i class="usage">({})</i>').format(OFFENSIVE)
 _EXAMPLE = Markup('<div class="example"><i lang="{}">{}<b>{}</b>{}</i>{} <small>({})</small></div>')
 
 
 def article_html(article: Article, languages: tuple[str, str]) -> Markup:
     """Return the senses, examples and note that follow a headword. All text is escaped."""
     senses = list(numbered_senses(article))
-    parts = []
+    parts = [_USAGE] * article.offensive
     for number, pos, candidates in senses:
         count = Markup("<b>{}.</b> ").format(number) if len(senses) > 1 else ""
         tag = Markup('<i class="pos">{}</i> ').format(pos) if pos else ""
@@ -39,7 +44,9 @@ def article_html(article: Article, languages: tuple[str, str]) -> Markup:
 
 def _translation(candidate: Translation, language: str) -> Markup:
     doubtful = not is_settled(candidate) and candidate.confidence < DOUBTFUL
-    return _TRANSLATION.format(language, candidate.target, Markup("<sup>?</sup>") * doubtful)
+    marks = Markup("<sup>?</sup>") * doubtful + (" " + _USAGE) * candidate.offensive
+    status = "reviewed" if is_settled(candidate) else "not reviewed"
+    return _TRANSLATION.format(language, status, candidate.target, marks)
 
 
 def _example(example: Quotation, languages: tuple[str, str]) -> Markup:
@@ -52,10 +59,10 @@ def _example(example: Quotation, languages: tuple[str, str]) -> Markup:
 
 
 def equivalents_in(
-    blocks: Iterable[str], headword: str = "", language: str | None = None
+    blocks: Iterable[str], path: FilePath, headword: str = "", language: str | None = None
 ) -> Iterator[Equivalent]:
     """Read what `article_html` wrote. An element of the class `headword` starts an article."""
-    parser = _ArticleParser(headword, language)
+    parser = _ArticleParser(path, headword, language)
     for block in blocks:
         parser.feed(block)
         yield from parser.found
@@ -63,14 +70,15 @@ def equivalents_in(
 
 
 class _ArticleParser(HTMLParser):
-    def __init__(self, headword: str, language: str | None) -> None:
+    def __init__(self, path: FilePath, headword: str, language: str | None) -> None:
         super().__init__()
         self.found: list[Equivalent] = []
-        self._headword = headword
+        self._path, self._headword = path, headword
         self._languages: Languages = language, None
         self._pos: PartOfSpeech | None = None
         self._kind: str | None = None
         self._text: list[str] = []
+        self._status: str | None = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._kind, self._text = dict(attrs).get("class"), []
@@ -81,6 +89,11 @@ class _ArticleParser(HTMLParser):
             self._languages = language, None
         elif self._kind == "translation":
             self._languages = self._languages[0], language
+            self._status = dict(attrs).get("data-status")
+        elif tag == "sup" and self._status is None:
+            # Release 0.3 marked only the least likely of its guesses.
+            problem = "this export does not say which of its translations were reviewed"
+            raise InputError(f"{problem}; export the draft again, and give that.", self._path)
 
     def handle_data(self, data: str) -> None:
         self._text.append(data)
@@ -92,7 +105,10 @@ class _ArticleParser(HTMLParser):
         elif self._kind == "pos":
             self._pos = part_of_speech(text)
         elif self._kind == "translation":
-            self.found.append(Equivalent(self._headword, text, self._pos, self._languages))
+            unreviewed = is_unreviewed(self._status)
+            self.found.append(
+                Equivalent(self._headword, text, self._pos, self._languages, unreviewed)
+            )
         self._kind = None
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:

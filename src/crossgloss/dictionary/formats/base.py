@@ -1,24 +1,32 @@
 """What the readers and the writers of dictionary formats have in common."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from crossgloss.dictionary.articles import Article, PartOfSpeech, Translation
+from crossgloss.text.languages import primary_language
+
+OFFENSIVE = "offensive"
+"""The usage label of such a word, in every format."""
 
 Languages = tuple[str | None, str | None]
 """The codes of a source and a target language, with None for one that is not known."""
 
 
 class Equivalent(NamedTuple):
-    """A pair as a file gives it, with what else the file says of it."""
+    """A pair as a file gives it. It is `unreviewed` if marked as a guess, or as withdrawn."""
 
     source: str
     target: str
     pos: PartOfSpeech | None = None
     languages: Languages = (None, None)
+    unreviewed: bool = False
+
+    def swapped(self) -> "Equivalent":
+        """Return the pair in the other direction."""
+        return self._replace(source=self.target, target=self.source, languages=self.languages[::-1])
 
 
 @dataclass(frozen=True)
@@ -65,5 +73,5 @@ def is_settled(candidate: Translation) -> bool:
 
 
 def language_code(tag: object) -> str | None:
-    """Reduce a tag such as `en-GB` to its language."""
-    return re.split("[-_]", tag)[0].lower() or None if isinstance(tag, str) else None
+    """Reduce a tag such as `en-GB` or `eng` to its language."""
+    return primary_language(tag) or None if isinstance(tag, str) else None

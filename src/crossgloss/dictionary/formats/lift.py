@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from crossgloss.dictionary.articles import Article
 from crossgloss.dictionary.formats.base import (
+    OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
@@ -16,6 +17,7 @@ from crossgloss.dictionary.formats.base import (
 )
 from crossgloss.dictionary.formats.glosses import listed_translations
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.statuses import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     child,
     language_of,
@@ -39,12 +41,18 @@ def read_lift(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
             for part in (sense, *sense.iter("subsense")):
                 tags = [*part.findall("grammatical-info"), *sense.findall("grammatical-info")]
                 pos = part_of_speech(tags[0].get("value")) if tags else None
+                statuses = (
+                    t for e in (entry, sense, part) for t in e.findall("trait[@name='status']")
+                )
+                unreviewed = any(is_unreviewed(trait.get("value")) for trait in statuses)
                 for gloss in part.findall("gloss"):
                     text = text_of(gloss.find("text"))
                     is_ours = root.get("producer") == _PRODUCER
                     languages = language_of(headword), language_of(gloss)
                     for target in [text] if is_ours else listed_translations(text):
-                        yield Equivalent(text_of(headword.find("text")), target, pos, languages)
+                        yield Equivalent(
+                            text_of(headword.find("text")), target, pos, languages, unreviewed
+                        )
 
 
 def _write(edition: Edition, path: Path) -> None:
@@ -71,6 +79,8 @@ def _entry(article: Article, source: str, target: str) -> Element:
             child(sense, "gloss/text", candidate.target, lang=target)
             status = "Confirmed" if is_settled(candidate) else "Tentative"
             child(sense, "trait", name="status", value=status)
+            if article.offensive or candidate.offensive:
+                child(sense, "trait", name="usage-type", value=OFFENSIVE)
     # LIFT has examples only in senses, and a draft does not know which sense one shows.
     for first in entry.findall("sense")[:1]:
         for each in article.examples:

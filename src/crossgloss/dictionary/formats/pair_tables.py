@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 
-from crossgloss.dictionary.formats.base import Equivalent
+from crossgloss.dictionary.formats.base import Equivalent, Languages
 from crossgloss.dictionary.formats.glosses import listed_translations, without_notes
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.statuses import is_unreviewed
 from crossgloss.dictionary.formats.vetting import needs_vetting, vetted
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.tables import (
@@ -22,40 +23,49 @@ from crossgloss.readers.columns import NUMBER, find_columns
 
 _SAMPLE_ROWS = 100
 _POS_HEADINGS = {"pos", "partofspeech", "upos", "wordclass", "category", "szófaj"}
+_STATUS_HEADINGS = {"status", "termstatus", "administrativestatus"}
 _SIGN = re.compile(r"[ \xa0](?:--?>?|=>|[–—→])[ \xa0]|=|:[ \xa0]")
 _TYPED_LINE = re.compile(rf'[^\t,;|"]+?(?:{_SIGN.pattern}|  )[^\t]+')
 _GAP = re.compile(r" {2,}|\t")
 
 
 def read_pair_table(
-    path: FilePath, columns: Mapping[str, str] | None, encoding: str | None
-) -> Iterator[Equivalent]:
-    """Read the first two columns of text, or those that a header or `columns` names."""
+    path: FilePath, columns: Mapping[str, str] | None, encoding: str | None, languages: Languages
+) -> tuple[Iterator[Equivalent], bool]:
+    """Read the two columns of the pairs, and say whether `languages` settled their direction."""
     table = _typed_list(path, encoding) or read_table(path, encoding=encoding)
     head = list(islice(table.rows, _SAMPLE_ROWS))
     rows: Iterator[Row] = chain(head, table.rows)
     if table.separator == "\t" and all(sum(map(bool, row.cells)) <= 2 for row in head):
         rows = map(_closed_up, rows)
-    sides, rows = find_columns(RowStream(table.separator, rows), columns, path)
+    sides, rows, by_language = find_columns(
+        RowStream(table.separator, rows), columns, path, languages
+    )
     first = list(islice(rows, 1))
     above = [row for row in head if first and row.line < first[0].line]
     keys = [column_key(cell) for cell in above[-1].cells] if above else []
     rows = chain(first, rows)
     if needs_vetting(keys):
         at = {key: n for n, key in enumerate(keys)} | {"source": sides[0], "target": sides[1]}
-        return vetted([(row.line, {k: row.cell(n) for k, n in at.items()}) for row in rows], path)
+        # Decisions and parts of speech belong to the table's own source and target.
+        turn = by_language and sides[0] > sides[1]
+        at |= {"source": min(sides), "target": max(sides)} if turn else {}
+        found = vetted([(row.line, {k: row.cell(n) for k, n in at.items()}) for row in rows], path)
+        return map(Equivalent.swapped, found) if turn else found, by_language
     tagged = next((at for at, key in enumerate(keys) if key in _POS_HEADINGS), None)
-    return _equivalents(rows, sides, tagged, table.separator, path)
+    marked = next((at for at, key in enumerate(keys) if key in _STATUS_HEADINGS), None)
+    return _equivalents(rows, sides, tagged, marked, table.separator, path), by_language
 
 
 def _equivalents(
     rows: Iterable[Row],
     sides: tuple[int, int],
     pos_column: int | None,
+    status_column: int | None,
     separator: str | None,
     path: FilePath,
 ) -> Iterator[Equivalent]:
-    found: list[tuple[str, str, str]] = []
+    found: list[tuple[str, str, bool, str]] = []
     incomplete, ambiguous = [], []
     for row in rows:
         if separator == "\t" and found and len(row.cells) == 1 and len(row.cell(0).split()) == 2:
@@ -67,7 +77,8 @@ def _equivalents(
             ambiguous.append(row.line)
         else:
             tag = row.cell(max(sides) + 1 if pos_column is None else pos_column)
-            found.append((source, target, tag))
+            unreviewed = status_column is not None and is_unreviewed(row.cell(status_column))
+            found.append((source, target, unreviewed, tag))
     if found:
         warn_of_lines(path, incomplete, "a word or its translation is missing")
         warn_of_lines(path, ambiguous, "three or more words; put a tab between the two sides")
@@ -76,9 +87,11 @@ def _equivalents(
     # Without a heading, the next column may as well hold remarks that look like a tag by chance.
     if pos_column is None and 2 * sum(bool(parts[tag]) for tag in tags) <= len(tags):
         parts = {}
-    for source, target, tag in found:
+    for source, target, unreviewed, tag in found:
         for translation in listed_translations(target):
-            yield Equivalent(without_notes(source), translation, parts.get(tag))
+            yield Equivalent(
+                without_notes(source), translation, parts.get(tag), unreviewed=unreviewed
+            )
 
 
 def _only_notes_follow(row: Row) -> bool:

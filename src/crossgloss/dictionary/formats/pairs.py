@@ -1,6 +1,6 @@
 """Read word pairs as people have them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 
 from crossgloss.dictionary.articles import PartOfSpeech
@@ -11,6 +11,7 @@ from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, column_key, read_table, warn_of_lines
 from crossgloss.logs import collected_warnings
 from crossgloss.readers.columns import NUMBER, find_word_column
+from crossgloss.text.language_id import runs_backwards
 from crossgloss.text.words import compose, fold
 
 Pair = tuple[str, str]
@@ -26,13 +27,14 @@ def read_pairs(
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     languages: Languages | None = None,
+    unreviewed: bool = False,
 ) -> list[Pair]:
     """Read (source, target) pairs, in order and without repeats.
 
     The file is a table, a workbook or a typed list; TEI, LIFT, TBX or StarDict; Wiktionary's JSON
     Lines from kaikki.org; or any export of ours. In a table, the first two columns of text count,
     unless a header names others, and a cell may list several translations. Lines that hold no pair
-    are reported by number. Of a review, only the accepted pairs count.
+    are reported by number. A pair that the file marks as a guess or as deprecated does not count.
 
     Args:
         path: The file, plain or compressed.
@@ -40,7 +42,9 @@ def read_pairs(
         columns: Maps `source` and `target` to unusual headings.
         encoding: The encoding of text that is not UTF-8, such as cp1250.
         languages: The codes of the source and the target, either of which may be None. If the file
-            names its languages, they choose among them and settle the direction.
+            names its languages, they choose among them and settle the direction. Pairs that plainly
+            run the other way are turned round, and those of other languages are refused.
+        unreviewed: Read the guesses and the deprecated pairs too.
 
     Returns:
         The pairs, in NFC.
@@ -50,7 +54,12 @@ def read_pairs(
         ('cúmulo abierto', 'open cluster')
     """
     found = read_equivalents(
-        path, reverse=reverse, languages=languages, columns=columns, encoding=encoding
+        path,
+        reverse=reverse,
+        languages=languages,
+        columns=columns,
+        encoding=encoding,
+        unreviewed=unreviewed,
     )
     return list(dict.fromkeys((compose(each.source), compose(each.target)) for each in found))
 
@@ -76,14 +85,18 @@ def read_parts_of_speech(
 
 
 def read_words(
-    path: FilePath, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+    path: FilePath,
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
 ) -> list[str]:
     """Read a list of words: one a line, or a column of a table or a workbook.
 
-    That is the first column, unless a header names the source as it would for `read_pairs`.
+    That is the first column, unless a header names the source or its `language`.
     """
     table = read_table(path, encoding=encoding)
-    column, rows = find_word_column(table, (columns or {}).get("source"), path)
+    column, rows = find_word_column(table, (columns or {}).get("source"), path, language)
     words, empty, crowded = [], [], []
     for row in _without_counts(list(rows)) if column is None else rows:
         cells = list(filter(None, row.cells if column is None else [row.cell(column)]))
@@ -122,11 +135,12 @@ def fold_pair(pair: Pair) -> Pair:
 
 
 def as_pairs(
-    pairs: Pairs, languages: Languages | None = None, encoding: str | None = None
+    pairs: Pairs, languages: Sequence[str | None] | None = None, encoding: str | None = None
 ) -> list[Pair]:
-    """Take pairs from a file, or as they are given."""
+    """Take pairs from a file, or as they are given, in the direction of any `languages`."""
+    both = (languages[0], languages[1]) if languages else None
     if isinstance(pairs, str | PathLike):
-        return read_pairs(pairs, languages=languages, encoding=encoding)
+        return read_pairs(pairs, languages=both, encoding=encoding)
     found: dict[Pair, None] = {}
     for pair in pairs.items() if isinstance(pairs, Mapping) else pairs:
         try:
@@ -134,4 +148,6 @@ def as_pairs(
         except (TypeError, ValueError) as error:
             raise InputError(f"found {pair!r:.60}; give pairs of a word and a word.") from error
         found[source, target] = None
+    if both and found and runs_backwards(list(found), both, None):
+        return [(target, source) for source, target in found]
     return list(found)

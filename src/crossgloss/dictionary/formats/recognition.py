@@ -12,6 +12,7 @@ from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, marked_encoding, open_bytes, read_blocks
 from crossgloss.files.tables import is_workbook
 from crossgloss.registry import Registry
+from crossgloss.text.language_id import runs_backwards
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def read_equivalents(
     languages: Languages | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    unreviewed: bool = False,
 ) -> list[Equivalent]:
     """Read a file in any format. Where it names its languages, `languages` overrules `reverse`."""
     head = _head(path)
@@ -46,7 +48,8 @@ def read_equivalents(
     wanted = language_code(wanted[0]), language_code(wanted[1])
     entries = _structured(head, path, wanted, encoding)
     if entries is None:
-        found, oriented = list(read_pair_table(path, columns, encoding)), False
+        rows, oriented = read_pair_table(path, columns, encoding, languages or (None, None))
+        found = list(rows)
     else:
         found, oriented = _in_languages(entries, wanted, path)
     if not found:
@@ -54,7 +57,22 @@ def read_equivalents(
         if entries is not None:
             advice = "no entry of this file has a headword with a translation."
         raise InputError(f"found no word pairs; {advice}", path)
-    return list(map(_swapped, found)) if reverse and not (oriented and languages) else found
+    if reverse and not (oriented and languages):
+        found = list(map(Equivalent.swapped, found))
+    if languages and runs_backwards([each[:2] for each in found], languages, path):
+        found = list(map(Equivalent.swapped, found))
+    return found if unreviewed else _reviewed(found, path)
+
+
+def _reviewed(found: list[Equivalent], path: FilePath) -> list[Equivalent]:
+    """A guess that came back as a seed would pass for a known translation."""
+    kept = [each for each in found if not each.unreviewed]
+    if not kept:
+        raise InputError("no pair is accepted here; review some, or give other pairs.", path)
+    if left_out := len(found) - len(kept):
+        message = "%s: left out the pairs that are marked as unreviewed or deprecated: %s."
+        logger.warning(message, path, f"{left_out:,}")
+    return kept
 
 
 def _head(path: FilePath) -> str:
@@ -83,7 +101,7 @@ def _structured(
     if root[2] in XML_READERS:
         return XML_READERS[root[2]](path, wanted)
     if root[2].lower() == "html":
-        return article_html.equivalents_in(read_blocks(path, encoding))
+        return article_html.equivalents_in(read_blocks(path, encoding), path)
     if root[2] == "tmx":
         raise InputError("this is a translation memory; give it as parallel text.", path)
     if root[1] or head.startswith("<?xml"):
@@ -107,7 +125,7 @@ def _in_languages(
             others[each.languages] += 1
             continue
         oriented |= forward != backward
-        turned = _swapped(each) if backward > forward else each
+        turned = each.swapped() if backward > forward else each
         groups.setdefault(turned.languages, []).append(turned)
         if len(groups) > _MANY_LANGUAGE_PAIRS:
             problem = f"this file has many languages ({_listed(groups)})"
@@ -127,10 +145,6 @@ def _agreement(found: Languages, wanted: Languages) -> int:
     """Count the sides on which both name the same language; -1 if they differ on one."""
     named = [one == other for one, other in zip(found, wanted, strict=True) if one and other]
     return len(named) if all(named) else -1
-
-
-def _swapped(each: Equivalent) -> Equivalent:
-    return Equivalent(each.target, each.source, each.pos, each.languages[::-1])
 
 
 def _listed(pairs: Iterable[Languages]) -> str:

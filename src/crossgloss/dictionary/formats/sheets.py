@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from crossgloss.dictionary.formats.base import Edition, ExportFormat, numbered_senses
+from crossgloss.dictionary.formats.base import OFFENSIVE, Edition, ExportFormat, numbered_senses
 from crossgloss.files.tables import write_table
 
 EXPORT_COLUMNS = (
     *("source", "target", "rank", "confidence", "known", "accepted", "pos", "sense", "frequency"),
     *("forms", "evidence", "example", "example_translation", "example_source", "note"),
+    "usage",
 )
 
 
@@ -25,6 +26,7 @@ def export_rows(edition: Edition) -> Iterator[list[Any]]:
                 *(str(flag).lower() for flag in (each.known, each.decision == "accepted")),
                 *(*senses[each.target], article.frequency),
                 *(", ".join(article.forms), ", ".join(each.evidence), *example, article.note),
+                OFFENSIVE if article.offensive or each.offensive else "",
             ]
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations, product
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from crossgloss.dictionary.articles import Article, PartOfSpeech
 from crossgloss.dictionary.formats.base import (
+    OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
@@ -15,6 +17,7 @@ from crossgloss.dictionary.formats.base import (
     numbered_senses,
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.statuses import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     LANG,
     child,
@@ -27,6 +30,8 @@ from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 
 MAX_TERMS = 1000
+# TBX-Basic has no status for a term that is only proposed.
+_NOT_REVIEWED = "Not reviewed; confidence"
 _BASIC_PARTS = {name: name for name in ("noun", "verb", "adjective", "adverb")}
 _BASIC_PARTS["proper noun"] = "noun"
 
@@ -41,20 +46,46 @@ def read_tbx(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
         ]
         if len(sections) + sum(len(terms) for _, terms in sections) > MAX_TERMS:
             raise InputError(f"a concept has over {MAX_TERMS:,} terms; is this a termbase?", path)
+        is_withheld = any(
+            _withholds(e)
+            for part in concept
+            for e in (part, *part)
+            if part.tag not in ("langSec", "langSet")
+        )
         sections.sort(key=lambda section: section[0] != language_of(root))
         for (first, sources), (second, targets) in combinations(sections, 2):
-            for (source, pos), (target, target_pos) in product(sources, targets):
-                yield Equivalent(source, target, pos or target_pos, (first, second))
+            for source, target in product(sources, targets):
+                unreviewed = is_withheld or source.unreviewed or target.unreviewed
+                pos = source.pos or target.pos
+                yield Equivalent(source.text, target.text, pos, (first, second), unreviewed)
 
 
-def _terms(section: Element) -> Iterator[tuple[str, PartOfSpeech | None]]:
+class _Term(NamedTuple):
+    text: str
+    pos: PartOfSpeech | None
+    unreviewed: bool
+
+
+def _terms(section: Element) -> Iterator[_Term]:
+    is_withheld = any(map(_withholds, section))
     for group in section:
         if (term := group.find(".//term")) is not None:
             tags = [
                 *group.findall(".//termNote[@type='partOfSpeech']"),
                 *group.iter("partOfSpeech"),
             ]
-            yield text_of(term), part_of_speech(text_of(tags[0])) if tags else None
+            pos = part_of_speech(text_of(tags[0])) if tags else None
+            yield _Term(text_of(term), pos, is_withheld or any(map(_withholds, group.iter())))
+
+
+def _withholds(element: Element) -> bool:
+    """Tell a mark, named by its type or its tag, that a term or concept is not approved."""
+    category = element.get("type", element.tag).lower()
+    if category.endswith(("status", "authorization")):
+        return is_unreviewed(text_of(element))
+    if category == "reliabilitycode":
+        return text_of(element) == "1"
+    return category == "note" and text_of(element).startswith(_NOT_REVIEWED)
 
 
 def _write(edition: Edition, path: Path) -> None:
@@ -80,14 +111,18 @@ def _concepts(article: Article, name: str, languages: tuple[str, str]) -> Iterat
         headword = child(source, "termSec/term", article.source)
         if pos:
             child(headword, "termNote", _BASIC_PARTS.get(pos, "other"), type="partOfSpeech")
+        if article.offensive:
+            child(headword, "note", OFFENSIVE)
         for example in article.examples if number == 1 else ():
             context = child(headword, "descripGrp")
             child(context, "descrip", example.text, type="context")
             child(context, "admin", example.source, type="source")
         for candidate in candidates:
             term = child(target, "termSec/term", candidate.target)
+            if candidate.offensive:
+                child(term, "note", OFFENSIVE)
             if not is_settled(candidate):
-                child(term, "note", f"Not reviewed; confidence {candidate.confidence:.2f}.")
+                child(term, "note", f"{_NOT_REVIEWED} {candidate.confidence:.2f}.")
         yield concept
 
 

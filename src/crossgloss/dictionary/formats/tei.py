@@ -1,11 +1,12 @@
 """TEI: Lex-0 is written and read, and so is the older markup of FreeDict read."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from crossgloss.dictionary.articles import Article, PartOfSpeech, Quotation
 from crossgloss.dictionary.formats.base import (
+    OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
@@ -15,6 +16,7 @@ from crossgloss.dictionary.formats.base import (
 )
 from crossgloss.dictionary.formats.glosses import without_notes
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.statuses import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     ID,
     LANG,
@@ -28,17 +30,34 @@ from crossgloss.files.opening import FilePath
 
 _TRANSLATIONS = ("translationEquivalent", "translation", "trans")
 _SURE, _LIKELY = 0.8, 0.5
+_CERTAIN = {"high", "1", "1.0"}
+_CREDIT = "Drafted with crossgloss."
 
 
 def read_tei(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
     """Return each headword with the translations of its senses, but not those of its examples."""
-    for entry, _ in read_elements(path, {"entry"}):
-        yield from _equivalents(entry, [], None, None)
+    certain = _CERTAIN
+    for element, _ in read_elements(path, {"entry", "availability"}):
+        if element.tag == "entry":
+            yield from _equivalents(element, [], None, None, certain)
+        elif text_of(element).startswith(_CREDIT):
+            # Here even a high certainty is that of a guess.
+            certain = _CERTAIN - {"high"}
+
+
+def _is_doubted(element: Element, certain: Collection[str]) -> bool:
+    return element.get("cert", "1") not in certain or is_unreviewed(element.get("status"))
 
 
 def _equivalents(
-    element: Element, headwords: list[str], pos: PartOfSpeech | None, language: str | None
+    element: Element,
+    headwords: list[str],
+    pos: PartOfSpeech | None,
+    language: str | None,
+    certain: Collection[str],
 ) -> Iterator[Equivalent]:
+    """`certain` holds the values of `cert` that vouch for a translation."""
+    certain = () if _is_doubted(element, certain) else certain
     forms = [form for form in element.findall("form") if form.get("type") != "inflected"]
     if forms or element.tag in ("entry", "re"):
         own = [text_of(orth) for form in forms for orth in form.findall("orth")]
@@ -54,12 +73,15 @@ def _equivalents(
         pos = part_of_speech(tags[0]) if len(set(tags)) == 1 else None
     for inner in element:
         if inner.tag in ("sense", "entry", "hom", "re"):
-            yield from _equivalents(inner, headwords, pos, language)
+            yield from _equivalents(inner, headwords, pos, language, certain)
         elif inner.tag == "trans" or (inner.tag == "cit" and inner.get("type") in _TRANSLATIONS):
             targets = [text_of(orth) for orth in inner.findall("form/orth")]
             targets += [without_notes(text_of(e)) for e in inner if e.tag in ("quote", "tr")]
             languages = language, language_of(*inner.iter())
-            yield from (Equivalent(s, t, pos, languages) for s in headwords for t in targets)
+            doubted = any(_is_doubted(each, certain) for each in inner.iter())
+            yield from (
+                Equivalent(s, t, pos, languages, doubted) for s in headwords for t in targets
+            )
 
 
 def _write(edition: Edition, path: Path) -> None:
@@ -68,7 +90,7 @@ def _write(edition: Edition, path: Path) -> None:
     description = child(header, "fileDesc")
     child(description, "titleStmt/title", edition.title)
     publication = child(description, "publicationStmt/publisher")
-    child(publication, "availability/p", "Drafted with crossgloss. No licence has been named.")
+    child(publication, "availability/p", f"{_CREDIT} No licence has been named.")
     usage = child(child(header, "profileDesc"), "langUsage")
     for code, role in zip(edition.languages, ("sourceLanguage", "targetLanguage"), strict=True):
         child(usage, "language", code, ident=code, role=role)
@@ -89,6 +111,8 @@ def _entry(article: Article, name: str, languages: tuple[str, str]) -> Element:
     shared = {pos for _, pos, _ in senses}
     for pos in article.pos if len(shared) > 1 or None in shared else filter(None, shared):
         _add_pos(entry, pos)
+    if article.offensive:
+        child(entry, "usg", OFFENSIVE, type="attitude")
     for number, own_pos, candidates in senses:
         sense = child(entry, "sense", **{ID: f"{name}.{number}", "n": str(number)})
         if own_pos and len(shared) > 1:
@@ -96,6 +120,8 @@ def _entry(article: Article, name: str, languages: tuple[str, str]) -> Element:
         for each in candidates:
             cit = child(sense, "cit/form/orth", each.target, type="translationEquivalent")
             cit.set(LANG, languages[1])
+            if each.offensive:
+                child(cit, "usg", OFFENSIVE, type="attitude")
             if not is_settled(each):
                 grade = (each.confidence >= _LIKELY) + (each.confidence >= _SURE)
                 cit.set("cert", ("low", "medium", "high")[grade])

@@ -1,16 +1,14 @@
 """Decide which rows of our own files are pairs: a review or a ranking holds wrong ones too."""
 
-import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from crossgloss.dictionary.formats.base import Equivalent
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.statuses import is_unreviewed
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import warn_of_lines
 from crossgloss.text.words import fold
-
-logger = logging.getLogger(__name__)
 
 _ACCEPTING = {"accept", "accepted", "yes", "y", "true", "1", "ok", "+"}
 _REJECTING = {"reject", "rejected", "no", "n", "false", "0", "-"}
@@ -44,7 +42,7 @@ def needs_vetting(keys: Collection[str]) -> bool:
 
 
 def vetted(rows: Sequence[tuple[int, Mapping[str, str]]], path: FilePath) -> Iterator[Equivalent]:
-    """Find the accepted pairs of a review or of what `build` wrote, and all those of an export."""
+    """Find the pairs of a review, an export or what `build` wrote, less the rejected ones."""
     keys = rows[0][1].keys() if rows else ()
     lacking = [
         line
@@ -59,25 +57,20 @@ def vetted(rows: Sequence[tuple[int, Mapping[str, str]]], path: FilePath) -> Ite
     for line, row in rows if "decided" not in keys else ():
         decided.update(row_decisions(row, path, line))
     if "known" in keys and "status" not in keys:
-        settled = {
-            pair: True
-            for pair, row in pairs.items()
-            if "true" in (fold(row.get("known", "")), fold(row.get("accepted", "")))
-            or row.get("decision") == "accepted"
-        }
-        if not decided and len(settled) < len(pairs):
-            problem = "%s: %d of its pairs were never reviewed; an export with --accepted has none."
-            logger.warning(problem, path, len(pairs) - len(settled))
-        kept = settled | decided if decided else dict.fromkeys(pairs, True)
+        known = {pair: True for pair, row in pairs.items() if _is_settled(row)}
+        verdicts = known | decided
     elif decided or needs_vetting(keys):
-        kept = decided or {pair: bool(row.get("status")) for pair, row in pairs.items()}
+        verdicts = decided or {pair: True for pair, row in pairs.items() if row.get("status")}
     else:
-        kept = dict.fromkeys(pairs, True)
-    right = [pair for pair, is_right in kept.items() if is_right]
-    if rows and not right:
-        problem = "this is a draft in which no pair is accepted; review it, or give other pairs."
-        raise InputError(problem, path)
-    if len(right) < len(pairs):
-        logger.info("%s: reading only the %d pairs that are accepted or known.", path, len(right))
-    for pair in right:
-        yield Equivalent(*pair, part_of_speech(pairs.get(pair, {}).get("pos")))
+        verdicts = {
+            pair: True for pair, row in pairs.items() if not is_unreviewed(row.get("status"))
+        }
+    for pair in dict.fromkeys([*pairs, *verdicts]):
+        if verdicts.get(pair) is not False:
+            pos = part_of_speech(pairs.get(pair, {}).get("pos"))
+            yield Equivalent(*pair, pos, unreviewed=pair not in verdicts)
+
+
+def _is_settled(row: Mapping[str, str]) -> bool:
+    flags = fold(row.get("known", "")), fold(row.get("accepted", ""))
+    return "true" in flags or row.get("decision") == "accepted"

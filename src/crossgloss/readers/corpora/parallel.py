@@ -1,6 +1,5 @@
 """`read_parallel`: pairs of sentences from any file that holds both sides."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +9,6 @@ from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.tables import (
     SAMPLE_LINES,
-    Row,
     RowStream,
     is_workbook,
     read_table,
@@ -20,10 +18,8 @@ from crossgloss.readers.columns import Columns, find_columns
 from crossgloss.readers.corpora import translations
 from crossgloss.readers.corpora.aligned import opus_sides, opus_units
 from crossgloss.readers.corpora.base import open_text
-from crossgloss.readers.corpora.languages import are_languages, languages_in_name, require_languages
 from crossgloss.readers.corpora.translations import Unit
-
-logger = logging.getLogger(__name__)
+from crossgloss.text.language_id import STREAM_SAMPLE, runs_backwards
 
 
 def read_parallel(
@@ -40,6 +36,7 @@ def read_parallel(
         languages: The codes of the source and the target. They choose the sides of a file that
             names its languages: in its markup, in a header, or in a name such as
             `flores-en-hu-sl.tsv`. Any other table has the source in its first column of text.
+            Text that plainly runs the other way is turned round, and other languages are refused.
         columns: For a table, the headings of `source` and `target`, or their numbers from 1.
         encoding: Of a file that is not UTF-8.
 
@@ -55,6 +52,16 @@ def read_parallel(
     require_file(path)
     if languages is not None and (isinstance(languages, str) or len(languages) != 2):
         raise InputError(f"`languages` is {languages!r}; give two codes, such as hu and en.")
+    pairs = _read(path, languages, columns, encoding)
+    head = list(islice(pairs, STREAM_SAMPLE)) if languages else []
+    turn = languages and runs_backwards([texts for _, *texts in head], languages, path)
+    for line, left, right in chain(head, pairs):
+        yield (line, right, left) if turn else (line, left, right)
+
+
+def _read(
+    path: FilePath, languages: Sequence[str] | None, columns: Columns, encoding: str | None
+) -> Iterator[tuple[int, str, str]]:
     if (units := packed_units(path, encoding)) is not None:
         yield from _pairs(units, languages, columns, path)
         return
@@ -112,9 +119,8 @@ def _from_table(
         raise InputError("found no columns; separate the languages by a tab, or by file.", path)
     head = list(islice(table.rows, SAMPLE_LINES))
     width = mode([len(row.cells) for row in head] or [0])
-    if languages and not columns:
-        columns, head = _columns_by_language(head, width, languages, path)
-    places, rows = find_columns(RowStream(table.separator, chain(head, table.rows)), columns, path)
+    whole = RowStream(table.separator, chain(head, table.rows))
+    places, rows, _ = find_columns(whole, columns, path, languages or (None, None))
     split = []
     for row in rows:
         if table.separator in (",", ";") and any(row.cells[width:]):
@@ -123,17 +129,3 @@ def _from_table(
         left, right = map(row.cell, places)
         yield row.line, left, right
     warn_of_lines(path, split, f"too many cells; quote a sentence that holds {table.separator!r}")
-
-
-def _columns_by_language(
-    head: list[Row], width: int, languages: Sequence[str], path: FilePath
-) -> tuple[Columns, list[Row]]:
-    """Return the columns' numbers if the table names its languages, and the rows below a header."""
-    index = next((at for at, row in enumerate(head) if len(row.cells) == width), 0)
-    if head and are_languages(head[index].cells, languages):
-        names, head = list(head[index].cells), head[index + 1 :]
-    elif not are_languages(names := languages_in_name(path, width), languages):
-        return None, head
-    source, target = require_languages(languages, names, path)
-    logger.info("%s: reading columns %d and %d.", path, source + 1, target + 1)
-    return (source + 1, target + 1), head

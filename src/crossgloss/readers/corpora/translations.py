@@ -9,8 +9,9 @@ from typing import Any
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, join_within_limit
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
-from crossgloss.readers.corpora.languages import find_language, require_languages
 from crossgloss.readers.corpora.markup import local_name, stream_elements, without_tags
+from crossgloss.readers.named_languages import require_languages
+from crossgloss.text.languages import find_language
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,100 @@
+"""Identify the language of texts or of a list of words, with py3langid.
+
+Callers never trust the likeliest language alone, which for a few words or for close relatives is
+often wrong. They ask how far the expected one falls behind it. docs/results.md has the error rates.
+"""
+
+import logging
+import math
+from collections.abc import Sequence
+from functools import cache
+from os import PathLike
+from typing import Any
+
+from langcodes import Language
+
+from crossgloss.errors import InputError
+from crossgloss.text.languages import language_tag
+from crossgloss.text.words import split_words
+
+logger = logging.getLogger(__name__)
+
+_Place = str | PathLike[str] | None
+
+STREAM_SAMPLE = 2_000
+"""How many texts of a stream to look at."""
+
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 500, 300
+# Of `Identification.misfit`. Text in the expected language stays below it at any length.
+_PLAINLY = 8.0
+_IDENTIFIER_CODES = {"nb": "no", "fil": "tl", "ki": "kik", "cmn": "zh"}
+
+
+class Identification:
+    """How well each language fits a sample of some texts."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        sample = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
+        words = (
+            word for text in sample for word in text[:_SAMPLE_CHARACTERS].split() if _is_word(word)
+        )
+        text = " ".join(words)
+        ranked = _identifier().rank(text) if text else []
+        scale = math.sqrt(len(text.encode(errors="replace")) or 1)
+        self._misfits = {code: (ranked[0][1] - score) / scale for code, score in ranked}
+        self.language: str | None = ranked[0][0] if ranked else None
+        """The code of the likeliest language, or None if there are no words."""
+
+    def misfit(self, language: str | None) -> float:
+        """The log-likelihood by which a language trails the likeliest, over the root of the bytes.
+
+        It is 0 for a language that the identifier lacks, and for a tag that names a script or a
+        variety, which the identifier may never have seen.
+        """
+        code, *rest = language_tag(language or "").split("-")
+        if any(len(part) not in (2, 3) for part in rest):
+            return 0.0
+        return float(self._misfits.get(_IDENTIFIER_CODES.get(code, code), 0))
+
+    def rules_out(self, language: str | None) -> bool:
+        """Say whether the texts are plainly not in a language."""
+        return self.misfit(language) > _PLAINLY
+
+    def require(self, language: str | None, what: str, path: _Place) -> None:
+        """Refuse texts that are plainly not in a language. The message calls them `what`."""
+        if language and self.language and self.rules_out(language):
+            code = language_tag(language).partition("-")[0]
+            found, wanted = (Language.get(each).display_name() for each in (self.language, code))
+            raise InputError(
+                f"{what} reads as {found}, and not as {wanted}; check `languages`. For another "
+                f"script or a dialect, give a tag such as {code}-Latn or {code}-x-old.",
+                path,
+            )
+
+
+def runs_backwards(
+    pairs: Sequence[Sequence[str]], languages: Sequence[str | None], path: _Place
+) -> bool:
+    """Say whether pairs have their two `languages` the wrong way round, and refuse any others."""
+    # What is left untranslated, such as a name, tells nothing.
+    translated = [pair for pair in pairs if pair[0] != pair[1]]
+    left, right = (Identification([pair[side] for pair in translated]) for side in (0, 1))
+    source, target = languages
+    gain = left.misfit(source) + right.misfit(target) - left.misfit(target) - right.misfit(source)
+    if gain > _PLAINLY and not (left.rules_out(target) or right.rules_out(source)):
+        logger.info("%s: the languages are the other way round; turning them.", path or "The pairs")
+        return True
+    left.require(source, "the source side", path)
+    right.require(target, "the target side", path)
+    return False
+
+
+def _is_word(piece: str) -> bool:
+    return bool(split_words(piece)) and not any(map(str.isdigit, piece))
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
