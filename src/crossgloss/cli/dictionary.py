@@ -67,6 +67,9 @@ def build(
     decisions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A review, from the page or the workbook.")
     ] = None,
+    offensive: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Further offensive words, one a line.")
+    ] = None,
     save_mapping: SaveMapping = None,
     load_mapping: LoadMapping = None,
 ) -> None:
@@ -75,7 +78,16 @@ def build(
     from crossgloss.dictionary.formats.pairs import read_words
     from crossgloss.report.dictionary_files import dictionary_writer
 
-    files = [source, target, *(seeds or ()), words, decisions, load_mapping, *_files_of(evidence)]
+    files = [
+        source,
+        target,
+        *(seeds or ()),
+        words,
+        decisions,
+        offensive,
+        load_mapping,
+        *_files_of(evidence),
+    ]
     require_output(output, inputs=_inputs(files, save_mapping, output))
     write = dictionary_writer(output)
     if lemmas and not fitting.spell_source:
@@ -83,7 +95,12 @@ def build(
     if load_mapping:
         _refuse_fitting(seeds, reading, fitting, but="spell_source" if lemmas else "")
     encoding = reading.encoding
-    listed = read_words(words, columns=reading.columns, encoding=encoding) if words else None
+    language = evidence.languages[0] if evidence.languages else None
+    listed = (
+        read_words(words, columns=reading.columns, encoding=encoding, language=language)
+        if words
+        else None
+    )
     decided = read_decisions(decisions, encoding=encoding) if decisions else None
     require_no_lost_review(output, decided or {})
     pairs = [] if load_mapping else _seed_pairs(seeds, reading, fitting, evidence)
@@ -105,6 +122,7 @@ def build(
             words=listed,
             lemmas=fitting.spell_source if lemmas else None,
             decisions=decided,
+            offensive=offensive,
             progress=progress,
             **length.given() | cutoff.given(),
         )

@@ -8,7 +8,7 @@ import typer
 import crossgloss
 from crossgloss.cli.console import show_json, tell
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.report.export_options import ExportOptions
+from crossgloss.report.export_options import ExportFileOptions
 
 app = typer.Typer()
 
@@ -19,7 +19,7 @@ _OUTPUT_HELP = ".tei (TEI Lex-0), .lift, .tbx, .ifo (StarDict), .csv, .tsv, .jso
 def export(
     draft: Annotated[Path, typer.Argument(help="The file that `dictionary draft` wrote.")],
     output: Annotated[Path, typer.Option("--output", "-o", help=_OUTPUT_HELP)],
-    options: ExportOptions,
+    options: ExportFileOptions,
     as_json: AsJson = False,
 ) -> None:
     """Write a draft, or its accepted or likeliest entries, for other tools or for print."""
@@ -30,3 +30,8 @@ def export(
     tell(f"Wrote {result.entries:,} entries with {result.translations:,} translations to {files}.")
     if (expected := result.expected_precision) is not None:
         tell(f"Of {result.unreviewed:,} unreviewed ones, about {expected:.0%} should be right.")
+    if result.withheld:
+        tell(
+            f"Withheld {result.withheld:,} pairs with an offensive word until a reviewer accepts "
+            "them. The workbench lists them under the kind Offensive."
+        )

@@ -14,12 +14,14 @@ from crossgloss.dictionary.formats.pairs import read_words
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.morphology.lemmas import find_headwords, translate_lemmas
 from crossgloss.dictionary.morphology.spelling import Speller
+from crossgloss.dictionary.offensive.labels import Labeller, own_words
 from crossgloss.dictionary.options import CutoffOptions, TopOptions
 from crossgloss.dictionary.ranking.confidence import cutoff_for_precision
 from crossgloss.dictionary.translator import Translator
 from crossgloss.files.opening import FilePath
 from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
+from crossgloss.text.language_id import Identification
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ def build_dictionary(
     words: FilePath | Iterable[str] | None = None,
     lemmas: str | None = None,
     decisions: Decisions | FilePath | None = None,
+    offensive: FilePath | Iterable[str] | None = None,
     progress: Progress = no_progress,
 ) -> Dictionary:
     """Translate every source word. Seed pairs and accepted ones come first, and pass any cut-off.
@@ -47,6 +50,7 @@ def build_dictionary(
         words: Translate only these, given as a file or a list.
         lemmas: The Hunspell dictionary whose stems become the headwords.
         decisions: A review. The pairs that it rejects are left out.
+        offensive: Further offensive words. No guess with one is listed until a review accepts it.
         progress: Called with a `Step` as the work goes on.
 
     Returns:
@@ -91,6 +95,7 @@ def build_dictionary(
         for e in entries
     ]
 
+    entries = _without_offensive_guesses(entries, own_words(offensive))
     warn_of_untranslated([entry.source for entry in entries if not entry.candidates])
     entries = [entry for entry in entries if entry.candidates]
     min_confidence = None if min_precision is None else confidence_cutoff(entries, min_precision)
@@ -113,7 +118,7 @@ def warn_of_untranslated(words: Sequence[str]) -> None:
     """Say how many words got no translation, if any, and name the first ten."""
     if words:
         named = ", ".join(words[:10]) + (", ..." if len(words) > 10 else "")
-        logger.warning("No translation for %s words: %s", f"{len(words):,}", named)
+        logger.warning("No translation for %s of the words: %s", f"{len(words):,}", named)
 
 
 def warn_if_poor(expected: float | None, mapping: Mapping | Translator) -> None:
@@ -149,6 +154,24 @@ def passes(entry: Entry, min_cosine: float | None, min_confidence: float | None)
     if min_cosine is not None:
         return first.cosine is not None and first.cosine >= min_cosine
     return first.confidence >= (min_confidence or 0)
+
+
+def _without_offensive_guesses(entries: list[Entry], own: Sequence[str]) -> list[Entry]:
+    """Vectors do not name their languages, so the words are asked."""
+    sides = [e.source for e in entries], [c.target for e in entries for c in e.candidates]
+    label = Labeller.of([Identification(words).language for words in sides], own)
+    kept, withheld = [], 0
+    for entry in entries:
+        is_clean = entry.source not in label.source
+        left = [
+            c for c in entry.candidates if c.status or (is_clean and c.target not in label.target)
+        ]
+        withheld += len(entry.candidates) - len(left)
+        if left or not entry.candidates:
+            kept.append(replace(entry, candidates=tuple(left)))
+    if withheld:
+        logger.info("Withheld guesses with an offensive word: %s.", f"{withheld:,}")
+    return kept
 
 
 def _by_source(decisions: Decisions) -> dict[str, dict[str, bool]]:

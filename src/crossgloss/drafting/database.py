@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, require_file
+from crossgloss.results import adapter
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"xgls")
@@ -90,10 +92,25 @@ def transaction(path: FilePath, *, write: bool = False) -> Iterator[sqlite3.Conn
         db.execute("PRAGMA trusted_schema = OFF")
         # FULL, and the journal's removal is flushed too, so a power cut cannot undo a commit.
         db.execute("PRAGMA synchronous = EXTRA")
+        # The file is untouched until the commit, so a kill before it leaves nothing to play back.
+        db.execute("PRAGMA cache_spill = OFF")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         _require_draft(db, path)
         yield db
         db.execute("COMMIT")
+
+
+def read_fact(db: sqlite3.Connection, name: str) -> Any:
+    """Return `languages`, `about`, `offensive` or the number of `features`, or else None."""
+    found = db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
+    return adapter(object).validate_json(found[0]) if found else None
+
+
+def discard_journal(path: FilePath) -> None:
+    """Delete what a killed run left of a deleted draft, which SQLite would play into a new one."""
+    draft = Path(path).resolve()
+    for suffix in ("-journal", "-wal", "-shm"):
+        draft.with_name(draft.name + suffix).unlink(missing_ok=True)
 
 
 def _require_draft(db: sqlite3.Connection, path: FilePath) -> None:

@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.errors import InputError
-from crossgloss.options import Encoding, Flag, Resume, Seed, about
+from crossgloss.options import Encoding, Flag, Offensive, Resume, Seed, about
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 
@@ -36,9 +36,10 @@ class DraftOptions(EvidenceOptions):
         about("A multilingual encoder from the hub, or none."),
         Flag(metavar="MODEL", kind=str, panel="Evidence"),
     ] = DEFAULT_ENCODER
+    offensive: Offensive = None
     seed: Seed = 0
     encoding: Encoding = None
-    resume: Annotated[Resume, about("A stopped run goes on anyway, from what is cached.")] = False
+    resume: Resume = False
 
     @model_validator(mode="after")
     def _check_inputs(self) -> Self:

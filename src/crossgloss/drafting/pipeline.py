@@ -17,11 +17,12 @@ from crossgloss.dictionary.formats.pairs import (
     read_parts_of_speech,
     read_words,
 )
+from crossgloss.dictionary.offensive.labels import own_words
 from crossgloss.dictionary.translator import Translator
 from crossgloss.drafting.learning import FEWEST_TARGETS, learn
 from crossgloss.drafting.options import DEFAULT_ENCODER, DraftOptions
 from crossgloss.drafting.store import require_draft_output, write_draft
-from crossgloss.drafting.texts import paths_of
+from crossgloss.drafting.texts import paths_of, require_language
 from crossgloss.drafting.writing import CANDIDATES
 from crossgloss.errors import InputError
 from crossgloss.files.opening import PACKED_SUFFIXES, FilePath, require_file
@@ -77,6 +78,7 @@ def draft_dictionary(
     encoder: EncoderSource = DEFAULT_ENCODER,
     words: FilePath | Iterable[str] | None = None,
     max_words: int = 20_000,
+    offensive: FilePath | Iterable[str] | None = None,
     device: str = "cpu",
     cluster: str | None = None,
     seed: int = 0,
@@ -107,17 +109,24 @@ def draft_dictionary(
     given_seeds = [seeds] if isinstance(seeds, str | PathLike) else list(seeds)
     texts = [*paths_of(source), *paths_of(target), *paths_of(parallel)]
     dictionaries = paths_among(*given_seeds, *(each for two in pivots for each in two))
-    inputs = [*texts, *dictionaries, *paths_among(source_vectors, target_vectors, words)]
+    inputs = [*texts, *dictionaries, *paths_among(source_vectors, target_vectors, words, offensive)]
     for path in inputs:
         if not Path(path).is_dir():
             require_file(path)
     require_draft_output(output, inputs, languages=(first, second))
     _require_evidence(options)
+    require_language(paths_of(source), first, encoding)
+    require_language(paths_of(target), second, encoding)
     pairs, tagged = _read_seeds(given_seeds, options)
+    own_offensive = own_words(offensive, encoding)
     wanted = None
     if words is not None:
         is_file = isinstance(words, str | PathLike)
-        wanted = read_words(options.words, encoding=encoding) if is_file else list(options.words)
+        wanted = (
+            read_words(options.words, encoding=encoding, language=first)
+            if is_file
+            else list(options.words)
+        )
     _tell_the_plan(options, texts, len(wanted) if wanted else max_words)
     with claiming(output):
         writer, headwords = learn(options, pairs, tagged, wanted, progress)
@@ -130,6 +139,7 @@ def draft_dictionary(
             languages=(first, second),
             about={"inputs": [Path(path).name for path in inputs], **summary.to_dict()},
             features={article.source: features for article, features in written},
+            offensive=own_offensive,
         )
     return summary
 
@@ -151,7 +161,9 @@ def _read_seeds(
 ) -> tuple[list[Pair], dict[Pair, PartOfSpeech]]:
     """Read the seeds, and the parts of speech that they and the source's pivots give."""
     first, second = options.languages or ()
-    pairs = as_pairs([pair for pair in given if not isinstance(pair, str | PathLike)])
+    pairs = as_pairs(
+        [pair for pair in given if not isinstance(pair, str | PathLike)], (first, second)
+    )
     tagged: dict[Pair, PartOfSpeech] = {}
     for path in paths_among(*(left for left, _ in options.pivots)):
         tagged |= read_parts_of_speech(path, encoding=options.encoding, languages=(first, None))

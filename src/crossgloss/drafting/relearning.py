@@ -14,8 +14,7 @@ from scipy.special import expit, logit
 
 from crossgloss.dictionary.articles import Article
 from crossgloss.drafting import rows
-from crossgloss.drafting.database import transaction
-from crossgloss.drafting.store import read_fact
+from crossgloss.drafting.database import read_fact, transaction
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.results import Result

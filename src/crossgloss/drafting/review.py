@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from crossgloss.dictionary.articles import Decision, PartOfSpeech, Translation
 from crossgloss.dictionary.decisions import Decisions, as_decisions
+from crossgloss.dictionary.offensive.labels import is_withheld
 from crossgloss.drafting import rows
-from crossgloss.drafting.database import transaction
+from crossgloss.drafting.database import read_fact, transaction
 from crossgloss.drafting.events import ActionKind, DraftEntry, Status
 from crossgloss.drafting.importing import ImportedDecisions, import_into
 from crossgloss.drafting.review_options import EditOptions, Kind, ListOptions, Sort, typed_word
-from crossgloss.drafting.searching import find_entries
-from crossgloss.drafting.store import read_fact
+from crossgloss.drafting.searching import find_entries, offensive_entries
+from crossgloss.drafting.twins import Rejections
 from crossgloss.errors import InputError, require_choice, require_range
 from crossgloss.files.opening import FilePath
 from crossgloss.options import takes
 from crossgloss.results import Result
-from crossgloss.text.words import compose
+from crossgloss.text.words import compose, fold
 
 if TYPE_CHECKING:
     from crossgloss.drafting.relearning import Relearned
@@ -131,10 +132,11 @@ class Draft:
         """Return every entry whose headword is not rejected, from A to Z, with its decisions."""
         with transaction(self.path) as db:
             numbers = rows.column(db, "SELECT id FROM entries ORDER BY search, headword")
+            rejections = Rejections.of(db)
         # In batches, since no one can write while a transaction reads.
         for batch in rows.in_batches(numbers):
             with transaction(self.path) as db:
-                entries = list(rows.load(db, batch))
+                entries = list(map(rejections.applied, rows.load(db, batch)))
             yield from (entry for entry in entries if not entry.headword_rejected)
 
     def counts(self) -> ReviewCounts:
@@ -212,22 +214,25 @@ class Draft:
     ) -> int:
         """In open entries, accept every undecided candidate of at least this confidence.
 
-        Gives the number of entries. It is one action to `undo`; `dry_run` only counts.
+        An offensive word is left for a reviewer to look at. Gives the number of entries. It is one
+        action to `undo`; `dry_run` only counts.
         """
         require_range("confidence", confidence, 0, 1)
         query = "SELECT id FROM entries NOT INDEXED WHERE status = 'open' AND confidence >= ?"
         with transaction(self.path, write=not dry_run) as db:
             numbers = rows.column(db, query, confidence)
-            if dry_run:
-                return len(numbers)
+            # To count, only the entries that may be held back need reading.
+            read = sorted({*numbers} & {*offensive_entries(db)}) if dry_run else numbers
             changes: list[rows.Change] = [
                 (entry.drafted_as, "decision", candidate.target, "accepted")
-                for entry in rows.load(db, numbers)
+                for entry in rows.load(db, read)
                 for candidate in entry.candidates
                 if candidate.decision is None and candidate.confidence >= confidence
+                if not is_withheld(entry, candidate)
             ]
-            rows.log(db, "accept_above", reviewer_name(reviewer), changes)
-        return len({change[0] for change in changes})
+            if not dry_run:
+                rows.log(db, "accept_above", reviewer_name(reviewer), changes)
+        return len(numbers) - len(read) + len({change[0] for change in changes})
 
     def undo(self, *, reviewer: str | None = None) -> Undone:
         """Take back a reviewer's last action that still stands. What others did since, stays."""
@@ -283,6 +288,11 @@ def _entry(db: Connection, source: str | int, revision: int | None = None) -> Dr
         query = "SELECT id FROM entries WHERE headword = ? ORDER BY revision DESC"
         numbers = rows.column(db, query, word)
         numbers = numbers or rows.column(db, "SELECT id FROM articles WHERE source = ?", word)
+        numbers = numbers or [
+            number
+            for number, headword in db.execute("SELECT id, headword FROM entries")
+            if fold(headword) == fold(word)
+        ]
     if (entry := next(rows.load(db, numbers[:1]), None)) is None:
         raise NotInDraftError(f"the draft has no entry {source!r:.80}; check the spelling.")
     if revision is not None and revision != entry.revision:
@@ -293,9 +303,10 @@ def _entry(db: Connection, source: str | int, revision: int | None = None) -> Dr
 
 
 def _candidate(entry: DraftEntry, target: str) -> Translation:
-    for candidate in entry.candidates:
-        if candidate.target == compose(target):
-            return candidate
+    for spelt in (compose, fold):
+        for candidate in entry.candidates:
+            if spelt(candidate.target) == spelt(target):
+                return candidate
     raise NotInDraftError(f"{target!r:.80} is no candidate of {entry.source!r}; add it first.")
 
 

@@ -41,7 +41,7 @@ def _word(text: str, field: ValidationInfo) -> str:
 _Word = Annotated[str, AfterValidator(_word)]
 _Query = Annotated[str, AfterValidator(lambda text: _typed(text, "q", MAX_WORD_CHARACTERS))]
 _Note = Annotated[str, AfterValidator(lambda text: _typed(text, "note", MAX_NOTE_CHARACTERS))]
-Kind = Literal["new", "known", "name", "phrase", "noted"]
+Kind = Literal["new", "known", "name", "phrase", "noted", "offensive"]
 Sort = Literal["priority", "confidence", "doubt", "frequency", "headword"]
 
 

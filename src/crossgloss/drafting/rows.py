@@ -11,6 +11,8 @@ from typing import Any
 import regex
 
 from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.offensive.labels import Labeller
+from crossgloss.drafting.database import read_fact
 from crossgloss.drafting.events import ActionKind, DraftEntry, Event, EventField, play_back
 from crossgloss.results import adapter
 
@@ -42,8 +44,14 @@ def column(db: Connection, query: str, *values: Any) -> list[Any]:
     return [value for (value,) in db.execute(query, values)]
 
 
+def labeller(db: Connection, more: Sequence[str] = ()) -> Labeller:
+    """Load the offensive words of a draft's languages, with its user's own and any `more`."""
+    return Labeller.of(read_fact(db, "languages"), [*(read_fact(db, "offensive") or ()), *more])
+
+
 def load(db: Connection, numbers: Sequence[int]) -> Iterator[DraftEntry]:
     """Read entries in the order given. One that is no longer there is passed over."""
+    label = labeller(db)
     for batch in in_batches(numbers):
         chosen = f"articles.id IN ({','.join('?' * len(batch))})"
         histories = defaultdict(list)
@@ -59,7 +67,7 @@ def load(db: Connection, numbers: Sequence[int]) -> Iterator[DraftEntry]:
         for number in filter(found.__contains__, batch):
             stored, learned = found[number]
             learned = learned and adapter(list[float]).validate_json(learned)
-            yield play_back(number, decode(stored), learned, histories[number])
+            yield label(play_back(number, decode(stored), learned, histories[number]))
 
 
 def refresh(db: Connection, numbers: Sequence[int]) -> None:

@@ -5,12 +5,15 @@ import json
 from sqlite3 import Connection
 from typing import Any
 
+from crossgloss.dictionary.offensive.words import parts_of
+from crossgloss.drafting import rows
 from crossgloss.drafting.review_options import ListOptions
 from crossgloss.drafting.rows import search_key
 
 _FILTERS = {
     "status": "status = :status",
     "kind": "instr(kinds, :kind)",
+    "offensive": "id IN (SELECT value FROM json_each(:offensive))",
     "pos": "instr(pos, ',' || :pos || ',')",
     "min_confidence": "confidence >= :min_confidence",
     "q": "search GLOB :part",
@@ -33,6 +36,8 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
     key = search_key(" ".join(options.q.split()))
     values = dict(options) | {"part": f"*{glob.escape(key)}*", "whole": f"\n{key}\n"}
     values["word"] = f"*\n{glob.escape(key)}\n*"
+    values["offensive"] = options.kind == "offensive" and json.dumps(offensive_entries(db))
+    values["kind"] = None if values["offensive"] else options.kind
     where = " AND ".join(test for name, test in _FILTERS.items() if values[name]) or "1"
     order = _ORDERS[options.sort]
 
@@ -58,3 +63,16 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
     rest += f" AND NOT {_LISTED}" * bool(words)
     left, offset = options.limit - len(first), max(0, options.offset - words)
     return total, first + select(f"{rest} ORDER BY {order}", limit=left, offset=offset)
+
+
+def offensive_entries(db: Connection) -> list[int]:
+    """Find the entries with an offensive word. The lists may change, so no table holds this."""
+    label = rows.labeller(db)
+    telling = set(map(search_key, label.source.telling | label.target.telling))
+    searched = db.execute("SELECT id, search FROM entries")
+    likely = [number for number, words in searched if not telling.isdisjoint(parts_of(words))]
+    return [
+        entry.id
+        for entry in rows.load(db, likely)
+        if entry.offensive or any(each.offensive for each in entry.candidates)
+    ]

@@ -1,8 +1,7 @@
 """Write a draft, or bring one up to date without losing what its reviewers did."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -11,14 +10,11 @@ import numpy as np
 
 from crossgloss.dictionary.articles import Article
 from crossgloss.drafting import rows
-from crossgloss.drafting.database import create, transaction
+from crossgloss.drafting.database import create, discard_journal, read_fact, transaction
+from crossgloss.drafting.rerun import Stored, carry_over
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
-from crossgloss.results import adapter
-
-_Stored = dict[str, tuple[str, bytes | None]]
-"""The article and the features of each headword."""
 
 
 def require_draft_output(
@@ -40,6 +36,7 @@ def write_draft(
     languages: tuple[str, str],
     about: Mapping[str, Any] | None = None,
     features: Mapping[str, np.ndarray] | None = None,
+    offensive: Sequence[str] = (),
 ) -> None:
     """Store articles as a draft, in one transaction.
 
@@ -53,6 +50,7 @@ def write_draft(
         about: JSON values that say how the draft was made.
         features: By headword, a row for each candidate of what the ranker knew of it, with NaN
             where it knew nothing. `Draft.learn` uses them.
+        offensive: The user's own list of offensive words. Without one, the draft keeps its last.
 
     Example:
         >>> house = Article("ház", (Translation("house", 0.9),))
@@ -61,18 +59,14 @@ def write_draft(
     require_draft_output(path, languages=languages)
     stored, width = _serialised(articles, features or {})
     facts = {"languages": languages, "about": dict(about or {}), "features": width}
+    facts |= {"offensive": list(offensive)} if offensive else {}
     if _holds_anything(path):
         _update(path, stored, facts)
     else:
         with replacing_file(path) as new:
             create(new)
             _update(new, stored, facts)
-
-
-def read_fact(db: Connection, name: str) -> Any:
-    """Return `languages`, `about` or the number of `features`; None before the first run."""
-    found = rows.column(db, "SELECT json FROM facts WHERE name = ?", name)
-    return adapter(object).validate_json(found[0]) if found else None
+            discard_journal(path)
 
 
 def _holds_anything(path: FilePath) -> bool:
@@ -87,8 +81,8 @@ def _require_languages(db: Connection, languages: tuple[str, str] | None, path: 
 
 def _serialised(
     articles: Iterable[Article], features: Mapping[str, np.ndarray]
-) -> tuple[_Stored, int]:
-    stored: _Stored = {}
+) -> tuple[Stored, int]:
+    stored: Stored = {}
     width = 0
     for article in articles:
         count = len(article.candidates)
@@ -107,9 +101,13 @@ def _serialised(
     return stored, width
 
 
-def _update(path: FilePath, stored: _Stored, facts: Mapping[str, Any]) -> None:
+def _update(path: FilePath, drafted: Stored, facts: Mapping[str, Any]) -> None:
     with transaction(path, write=True) as db:
-        _keep_decided_candidates(db, stored)
+        db.executemany(
+            "INSERT OR REPLACE INTO facts VALUES (?, ?)",
+            ((name, json.dumps(value)) for name, value in facts.items()),
+        )
+        stored = carry_over(db, drafted)
         db.execute("UPDATE articles SET in_last_run = 0, features = NULL, learned = NULL")
         db.executemany(
             "INSERT INTO articles (source, in_last_run, json, features) VALUES (?, 1, ?, ?)"
@@ -119,28 +117,3 @@ def _update(path: FilePath, stored: _Stored, facts: Mapping[str, Any]) -> None:
         )
         rows.drop_leftovers(db)
         rows.refresh(db, rows.column(db, "SELECT id FROM articles ORDER BY id"))
-        db.executemany(
-            "INSERT OR REPLACE INTO facts VALUES (?, ?)",
-            ((name, json.dumps(value)) for name, value in facts.items()),
-        )
-
-
-def _keep_decided_candidates(db: Connection, stored: _Stored) -> None:
-    """They go last, so the rows of features still belong to the candidates before them."""
-    for source, before, targets in db.execute(
-        "SELECT source, articles.json, json_group_array(target) FROM events"
-        " JOIN actions ON actions.id = action JOIN articles USING (source)"
-        " WHERE undone IS NULL AND target IS NOT NULL GROUP BY source"
-    ):
-        if source not in stored:
-            continue
-        new = rows.decode(stored[source][0])
-        lacking = set(json.loads(targets)) - {each.target for each in new.candidates}
-        last_sense = max((each.sense for each in new.candidates), default=0)
-        kept = [
-            replace(each, sense=last_sense + each.sense)
-            for each in rows.decode(before).candidates
-            if each.target in lacking
-        ]
-        article = replace(new, candidates=(*new.candidates, *kept))
-        stored[source] = rows.encode(article), stored[source][1]

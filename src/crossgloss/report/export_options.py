@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from crossgloss.options import Flag, Options, about
+from crossgloss.options import Flag, Offensive, Options, about
 from crossgloss.registry import Registry
 
 if TYPE_CHECKING:
@@ -39,3 +39,9 @@ class ExportOptions(Options):
         int | None, about("At most this many unreviewed translations of a headword.", 0, 100)
     ] = None
     title: Annotated[str | None, about("The dictionary's title; by default, its languages.")] = None
+
+
+class ExportFileOptions(ExportOptions):
+    """The further option of an export that may name a file, as no request to a server may."""
+
+    offensive: Offensive = None

@@ -6,15 +6,19 @@ from itertools import groupby
 from math import inf
 from pathlib import Path
 
+from crossgloss.batch.rows import paths_among
 from crossgloss.dictionary.articles import Article, Translation
 from crossgloss.dictionary.decisions import require_no_lost_review
 from crossgloss.dictionary.formats.base import Edition, is_settled
+from crossgloss.dictionary.offensive.labels import own_words, tell_of_missing_lists
+from crossgloss.drafting.database import read_fact, transaction
 from crossgloss.drafting.review import Draft
+from crossgloss.drafting.rows import labeller
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
 from crossgloss.options import takes
-from crossgloss.report.export_options import EXPORT_FORMATS, ExportOptions
+from crossgloss.report.export_options import EXPORT_FORMATS, ExportFileOptions, ExportOptions
 from crossgloss.results import Result
 
 
@@ -28,6 +32,7 @@ class Exported(Result):
         translations: How many translations.
         unreviewed: How many of those are neither seeds nor accepted.
         expected_precision: Their mean confidence.
+        withheld: How many pairs were left out for an offensive word that no reviewer has accepted.
     """
 
     files: tuple[Path, ...]
@@ -35,9 +40,10 @@ class Exported(Result):
     translations: int
     unreviewed: int
     expected_precision: float | None
+    withheld: int = 0
 
 
-@takes(ExportOptions)
+@takes(ExportFileOptions)
 def export_dictionary(
     draft: Draft | FilePath,
     output: FilePath,
@@ -46,8 +52,11 @@ def export_dictionary(
     min_precision: float | None = None,
     top: int | None = None,
     title: str | None = None,
+    offensive: FilePath | Iterable[str] | None = None,
 ) -> Exported:
     """Write a draft's entries, without what reviewers rejected, in alphabetical order.
+
+    A pair with an offensive word is written only if a reviewer has accepted it, and is labelled.
 
     Args:
         draft: A draft, or its file.
@@ -61,7 +70,7 @@ def export_dictionary(
         >>> export_dictionary("hu-en.draft", "hu-en.tei", min_precision=0.9).files
         (PosixPath('hu-en.tei'),)
     """
-    options = ExportOptions.among(locals())
+    options = ExportFileOptions.among(locals())
     suffix = Path(output).suffix.lower()
     if suffix[1:] not in EXPORT_FORMATS:
         problem = f"cannot write {suffix or 'a file with no suffix'}"
@@ -70,11 +79,17 @@ def export_dictionary(
     draft = draft if isinstance(draft, Draft) else Draft(draft)
     files = (Path(output), *(Path(output).with_suffix(part) for part in form.parts))
     for file in files:
-        require_output(file, inputs=[draft.path])
+        require_output(file, inputs=paths_among(draft.path, offensive))
     require_no_lost_review(output, {})
-    articles = _chosen(draft.articles(), options)
+    printable, withheld = _printable(draft, own_words(offensive))
+    articles = _chosen(printable, options)
     if not articles:
         advice = "review some first" if options.accepted else "lower `min_precision` or raise `top`"
+        advice = (
+            "accept those that are withheld as offensive"
+            if withheld and not any(each.candidates for each in printable)
+            else advice
+        )
         raise InputError(f"no translation is left to export; {advice}.", draft.path)
     name = options.title or f"{'–'.join(draft.languages)} dictionary"
     with replacing_file(output) as new:
@@ -85,7 +100,21 @@ def export_dictionary(
     unreviewed = _unreviewed_confidences(articles)
     precision = sum(unreviewed) / len(unreviewed) if unreviewed else None
     translations = sum(len(article.candidates) for article in articles)
-    return Exported(files, len(articles), translations, len(unreviewed), precision)
+    return Exported(files, len(articles), translations, len(unreviewed), precision, withheld)
+
+
+def _printable(draft: Draft, offensive: Sequence[str]) -> tuple[list[Article], int]:
+    """Return the articles without their withheld pairs, and the number of those."""
+    with transaction(draft.path) as db:
+        label = labeller(db, offensive)
+        if not (offensive or read_fact(db, "offensive")):
+            tell_of_missing_lists(draft.languages)
+    articles: list[Article] = []
+    withheld = 0
+    for entry in draft.articles():
+        articles.append(label.printable(entry))
+        withheld += len(entry.candidates) - len(articles[-1].candidates)
+    return articles, withheld
 
 
 def _chosen(articles: Iterable[Article], options: ExportOptions) -> list[Article]:

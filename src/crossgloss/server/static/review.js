@@ -6,7 +6,7 @@ import { Session } from "./review_session.js";
 
 const FILTERS = {
   status: ["State", { open: "Open", accepted: "Accepted", rejected: "Rejected", "": "Any state" }],
-  kind: ["Kind", { "": "Any kind", new: "New", known: "With a seed", name: "Names", phrase: "Phrases", noted: "With a note" }],
+  kind: ["Kind", { "": "Any kind", new: "New", known: "With a seed", name: "Names", phrase: "Phrases", noted: "With a note", offensive: "Offensive" }],
   sort: ["Order", { priority: "Frequent, likely", confidence: "Likeliest", doubt: "Least likely", frequency: "Most frequent", headword: "A to Z" }],
 };
 // When the page turns back to an entry, the keys already under way were meant for another.

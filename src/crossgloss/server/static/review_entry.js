@@ -4,6 +4,7 @@ import { capital, count, h, key, percent, slicer, spoken } from "./dom.js";
 const MARKS = { open: "", accepted: "✓", rejected: "✕" };
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 const word = (text) => h("bdi", null, text);
+const offensive = () => h("span.badge.rejected", { title: "No export holds it until it is accepted" }, "offensive");
 
 export function listItem(entry, onclick) {
   const accepted = entry.candidates.filter(({ decision }) => decision === "accepted");
@@ -20,7 +21,7 @@ export function entryCard(entry, chosen, choose) {
   return [
     h("header", null,
       h(".row", null, h(entry.headword_rejected ? "h2.struck" : "h2", null, word(entry.source)),
-        entry.pos.map((pos) => h("i.pos", null, pos)), entry.name && h("span.badge", null, "name"),
+        entry.pos.map((pos) => h("i.pos", null, pos)), entry.name && h("span.badge", null, "name"), entry.offensive && offensive(),
         h(`span.badge.push.${entry.status}`, null, entry.headword_rejected ? "headword rejected" : entry.status)),
       h("p.hint", null, [
         entry.frequency != null && `${count(entry.frequency, "time")} in the texts`,
@@ -47,7 +48,7 @@ function candidateRow(candidate, index, isChosen, senses, choose) {
   return h(`li.${decision ?? "open"}${isChosen ? ".chosen" : ""}`, { "aria-current": isChosen || null, onclick: () => choose(index) },
     index < 9 ? key(index + 1) : h("span"),
     h("div", null,
-      h("p", null, h("b", null, word(target)), pos && h("i.pos", null, pos)),
+      h("p", null, h("b", null, word(target)), pos && h("i.pos", null, pos), candidate.offensive && [" ", offensive()]),
       h("p.hint", null, [
         senses.length > 1 && `sense ${senses.indexOf(sense) + 1}`,
         !isAdded && evidence.map(spoken).join(", "),

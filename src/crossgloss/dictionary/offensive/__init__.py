@@ -1,0 +1,1 @@
+"""Know the words that no dictionary should print unreviewed."""

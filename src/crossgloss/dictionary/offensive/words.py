@@ -1,0 +1,79 @@
+"""Tell offensive words and phrases, by published lists and the user's own."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import regex
+
+from crossgloss.text.languages import primary_language
+from crossgloss.text.words import fold
+
+LISTS = Path(__file__).with_name("lists")
+EXEMPT = "!"
+"""In a user's list, this before a word says that it is not offensive."""
+
+_HARMLESS = Path(__file__).with_name("harmless.toml")
+_SAME_LIST = {"nb": "no", "nn": "no"}
+# Hyphens and apostrophes part words too, so that a compound or a possessive is found.
+_PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_LONGEST_PHRASE = 6
+
+
+@dataclass(frozen=True)
+class OffensiveWords:
+    """One language's `listed` and `exempt` words and phrases, as `parts_of` spells them."""
+
+    listed: frozenset[str]
+    exempt: frozenset[str]
+
+    def __contains__(self, text: str) -> bool:
+        """Say whether a word, a phrase or a sentence holds a listed word."""
+        parts = parts_of(text)
+        if self.telling.isdisjoint(parts):
+            return False
+        return not self.listed.isdisjoint(_phrases(parts)) and " ".join(parts) not in self.exempt
+
+    @cached_property
+    def telling(self) -> frozenset[str]:
+        """The longest word of each listed phrase. A text that has none of these is clean."""
+        return frozenset(max(phrase.split(), key=len) for phrase in self.listed)
+
+
+@lru_cache(maxsize=16)
+def offensive_words(language: str | None, own: tuple[str, ...] = ()) -> OffensiveWords:
+    """Load a language's list, if there is one, and add the user's `own` words to it."""
+    code = _list_name(language)
+    shipped = (LISTS / f"{code}.txt").read_text("utf-8").splitlines() if has_list(code) else []
+    harmless = tomllib.loads(_HARMLESS.read_text("utf-8")).get(code, "").split()
+    exempt = _spelt(word for word in own if word.startswith(EXEMPT))
+    listed = (_spelt(shipped) - _spelt(harmless)) | _spelt(own)
+    return OffensiveWords(listed - exempt, exempt)
+
+
+def has_list(language: str | None) -> bool:
+    """Say whether a list is shipped for a language."""
+    return _list_name(language) in {path.stem for path in LISTS.iterdir()}
+
+
+def parts_of(text: str) -> list[str]:
+    """Split a text into runs of letters and digits, in lower case."""
+    text = fold(text)
+    return [text] if text.isalpha() else list(_PART.findall(text))
+
+
+def _list_name(language: str | None) -> str:
+    code = primary_language(language or "")
+    return _SAME_LIST.get(code, code)
+
+
+def _spelt(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(" ".join(parts_of(word)) for word in words) - {""}
+
+
+def _phrases(parts: list[str]) -> Iterator[str]:
+    for start in range(len(parts)):
+        for end in range(start + 1, min(start + _LONGEST_PHRASE, len(parts)) + 1):
+            yield " ".join(parts[start:end])
