@@ -36,7 +36,14 @@ def has_hunspell():
     return shutil.which("hunspell") and not subprocess.run(command, input=b"").returncode
 
 
+def has_vnni():
+    import torch
+
+    return torch.cpu._is_vnni_supported()
+
+
 NEEDS = {
+    "vnni": (has_vnni, "without VNNI the sums overflow, so the product does not use integers"),
     "shared": (SHARED_DATA.is_dir, "the data sets are not in ../shared/data"),
     "hub": (has_hub_model, f"{HUB_MODEL} is neither cached nor reachable"),
     "hunspell": (has_hunspell, "hunspell with its hu, sl, lt and en-us dictionaries is missing"),
@@ -61,9 +68,11 @@ def pytest_runtest_setup(item):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
+def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and os.environ.get("CROSSGLOSS_FORBID_SKIPS"):
+    # CI can install all that a test needs, except another CPU.
+    is_excused = item.get_closest_marker("vnni")
+    if report.skipped and os.environ.get("CROSSGLOSS_FORBID_SKIPS") and not is_excused:
         report.outcome = "failed"
         report.longrepr = f"skips are forbidden here: {report.longrepr}"
     return report

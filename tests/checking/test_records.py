@@ -1,18 +1,21 @@
 import json
 
-from crossgloss.readers.documents.records import parse
+import pytest
 
 REVIEW = "We went there twice last summer with friends, and the soup was red and very good."
 
 
-def test_equal_values_are_joined_and_hours_are_spoken():
-    hours = {"Monday": "7:0-15:30", "Tuesday": "7:0-15:30", "Friday": "12:00-0:00"}
-    (row,) = parse(json.dumps({"hours": hours | {"Sunday": None}})).blocks
-    assert row.fields == (
-        ("hours Monday, Tuesday", "7:00 AM to 3:30 PM (7:00-15:30)"),
-        ("hours Friday", "12:00 PM to 12:00 AM (12:00-0:00)"),
-        ("hours Sunday", "unknown"),
-    )
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Tuesday hours: 7:00 AM to 3:30 PM.", "supported"),
+        ("Friday hours: 12:00 PM to 12:00 AM.", "supported"),
+        ("Tuesday hours: 7:00 AM to 4:45 PM.", "not_found"),
+    ],
+)
+def test_a_records_hours_back_a_claim_on_the_other_clock(checker, claim, verdict):
+    hours = {"Monday": "7:0-15:30", "Tuesday": "7:0-15:30", "Friday": "12:00-0:00", "Sunday": None}
+    assert checker.check(claim, json.dumps({"hours": hours})).claims[0].verdict == verdict
 
 
 def test_a_failing_claim_is_read_again_with_the_records_prose(checker, model):

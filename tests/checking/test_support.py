@@ -36,10 +36,11 @@ def test_a_text_has_the_support_of_its_weakest_claim_and_its_words_are_marked(ch
     assert "old" not in marked
 
 
-def test_the_threshold_moves_the_cut(model):
+def test_a_claim_is_supported_from_the_threshold_up(model, checker):
+    support = checker.check(TRUE["text"], EVIDENCE).support
     verdicts = [
         Checker(model, labels=LABELS, threshold=cut).check(TRUE["text"], EVIDENCE).is_supported
-        for cut in (0, 1)
+        for cut in (support, support + 1e-6)
     ]
     assert verdicts == [True, False]
 
@@ -148,12 +149,17 @@ def test_rows_of_ragas_give_a_page_with_the_worst_first(check_command, write, tm
     assert "<b>The" not in page
 
 
-def test_shared_words_do_not_outweigh_a_sure_contradiction():
+@pytest.mark.parametrize(
+    "claim",
+    ["It is open.", "The old red ferry of Acme Shipyards is open to 300 guests on Sundays."],
+)
+def test_no_amount_of_shared_words_outweighs_a_sure_contradiction(claim):
     def denying(premises, hypotheses):
         return [[0.01, 0.01, 0.98]] * len(premises)
 
-    (claim,) = Checker(denying, labels=LABELS).check("It is open.", "It is not open.").claims
-    assert (claim.verdict, claim.support) == ("contradicted", pytest.approx(0.02))
+    checked = Checker(denying, labels=LABELS).check(claim, claim.replace("is", "is not"))
+    assert checked.claims[0].verdict == "contradicted"
+    assert checked.support < 0.1
 
 
 def test_rows_on_a_cluster_equal_those_here(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """All the evidence at once, in a made-up pair of languages where `s7` means `t7`."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,8 +51,7 @@ def test_an_encoder_that_is_sure_and_wrong_does_not_bury_the_parallel_text(sides
         return encoder([{"s1": "s3"}.get(text, text) for text in texts])
 
     fitted = Translator.fit(*sides, SEEDS[:9], encoder=misled, parallel=[parallel])
-    pool = replace(fitted.pool, trust_in_vectors=0)
-    assert replace(fitted, pool=pool).translate(["s1"])[0].candidates[0].target == "t7x"
+    assert fitted.translate(["s1"])[0].candidates[0].target == "t7x"
 
 
 def test_two_weak_kinds_of_evidence_beat_each_and_the_confidence_holds(sides):
@@ -78,7 +76,9 @@ def test_parallel_text_translates_a_word_that_has_no_vector(sides, parallel):
 def test_without_seeds_some_are_found_and_the_confidence_is_an_estimate(sides, parallel, caplog):
     fitted = Translator.fit(*sides, parallel=[parallel])
     assert "only an estimate" in caplog.text
-    assert precision(fitted, PAIRS[100:]) > 0.1  # Beyond the parallel text, by the mapping alone.
+    # Beyond the parallel text, it does as well as a mapping that was given that text's true pairs.
+    told = precision(Mapping.fit(*sides, PAIRS[:100]), PAIRS[100:])
+    assert precision(fitted, PAIRS[100:]) > told - 0.05 > 0.4
 
 
 @pytest.mark.parametrize("evidence", [[], ["--pivot", "a.tsv", "b.tsv"]])

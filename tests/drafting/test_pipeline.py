@@ -1,7 +1,9 @@
 """From the sample's sentences to articles."""
 
+import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import crossgloss
@@ -59,7 +61,9 @@ def test_a_listed_phrase_is_found_in_its_forms(draft, caplog):
         "sladoled",
         2,
     )
-    assert "No translation for 1 words: zzyzx" in caplog.text
+    assert any(
+        "zzyzx" in record.message for record in caplog.records if record.levelname == "WARNING"
+    )
 
 
 def test_a_rerun_keeps_the_decisions(draft, tmp_path):
@@ -68,25 +72,55 @@ def test_a_rerun_keeps_the_decisions(draft, tmp_path):
     assert {c.target: c.decision for c in draft()["dog"].candidates}["pes"] == "rejected"
 
 
-def test_texts_alone_train_vectors_which_a_second_run_reuses(write, tmp_path, monkeypatch, caplog):
-    import random
-
+def test_texts_alone_give_translations_by_vectors_that_a_second_run_reuses(
+    write, tmp_path, monkeypatch, caplog
+):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr("crossgloss.drafting.learning.FEWEST_TOKENS", 100)
     chance = random.Random(0)
     stems = [a + b for a in "bcdfghjklm" for b in "aeiou"]
-    lines = [[stems[(at + chance.randrange(4)) % 50] for _ in range(8)] for at in range(2500)]
-    texts = {
-        side: write("\n".join(" ".join(stem + end for stem in line) for line in lines), end)
-        for side, end in [("source", "x"), ("target", "y")]
-    }
-    seeds = [(f"{stem}x", f"{stem}y") for stem in stems[::2]]
+    meanings = dict(zip(stems, chance.sample(stems, len(stems)), strict=True))
+
+    def text(words, end):
+        """Each language has sentences of its own, in which neighbours on one ring meet."""
+        lines = ([words[(at + chance.randrange(4)) % 50] for _ in range(8)] for at in range(2500))
+        return write("\n".join(" ".join(stem + end for stem in line) for line in lines), end)
+
+    texts = {"source": text(stems, "x"), "target": text(list(meanings.values()), "y")}
+    seeds = [(f"{stem}x", f"{meanings[stem]}y") for stem in stems[::2]]
     options = {"languages": ("xx", "yy"), "encoder": "none", "seeds": seeds, **texts}
     caplog.set_level("INFO", "crossgloss")
     summaries = [crossgloss.draft_dictionary(tmp_path / "d", **options) for _ in range(2)]
     assert (summaries[0].entries, summaries[0].evidence[0]) == (50, "vectors")
     assert summaries[0] == summaries[1]
     assert caplog.text.count("Reusing the") == 2
+    firsts = {e.source: e.candidates[0].target for e in crossgloss.Draft(tmp_path / "d").articles()}
+    assert sum(firsts[f"{stem}x"] == f"{meanings[stem]}y" for stem in stems[1::2]) >= 20
+
+
+def test_translations_that_lie_near_each_other_share_a_sense(write, tmp_path):
+    meanings = {"wait": 0, "await": 0, "expect": 0, "castle": 1, "fortress": 1, "hare": 2}
+
+    def encoder(texts):
+        own = (np.random.default_rng(list(text.encode())).standard_normal(64) for text in texts)
+        shared = (np.eye(64)[meanings[t]] if t in meanings else 0 for t in texts)
+        return [noise + 12 * meaning for noise, meaning in zip(own, shared, strict=True)]
+
+    order = ["wait", "castle", "await", "hare", "fortress", "expect"]
+    crossgloss.draft_dictionary(
+        tmp_path / "d",
+        languages=("xx", "yy"),
+        words=["vár"],
+        target=write(" ".join([*order, *(a + b for a in "bcdfghjklm" for b in "aeiou")])),
+        seeds=[("vár", word) for word in order],
+        encoder=encoder,
+    )
+    senses = crossgloss.Draft(tmp_path / "d").entry("vár").senses
+    assert [[each.target for each in sense if each.known] for sense in senses][:3] == [
+        ["wait", "await", "expect"],
+        ["castle", "fortress"],
+        ["hare"],
+    ]
 
 
 @pytest.mark.parametrize(

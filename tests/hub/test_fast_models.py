@@ -7,14 +7,15 @@ import transformers
 
 from crossgloss.dictionary.mapping.search import in_integers
 from crossgloss.hub.deberta import FastDeberta, is_deberta_v3
-from crossgloss.hub.integers import IntegerLinear, has_fast_integers
+from crossgloss.hub.integers import IntegerLinear
 from crossgloss.progress import no_progress
 
-INTEGERS = has_fast_integers(torch.device("cpu"))
 
-
+@pytest.mark.parametrize(
+    ("integers", "error"), [(False, 1e-4), pytest.param(True, 0.15, marks=pytest.mark.vnni)]
+)
 @pytest.mark.parametrize("length", [5, 16, 43])
-def test_our_deberta_equals_that_of_transformers(length):
+def test_our_deberta_equals_that_of_transformers(length, integers, error):
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 64, "pooler_hidden_size": 32, "vocab_size": 50}
     config = transformers.DebertaV2Config(
@@ -33,12 +34,13 @@ def test_our_deberta_equals_that_of_transformers(length):
     pieces = torch.randint(1, 50, (1, length))
     with torch.no_grad():
         wanted = model(pieces, output_hidden_states=True)
-    logits, states = FastDeberta(model, 64, integers=False)(pieces[0].tolist())
+    logits, states = FastDeberta(model, 64, integers=integers)(pieces[0].tolist())
     assert is_deberta_v3(config)
-    torch.testing.assert_close(logits, wanted.logits[0], atol=1e-4, rtol=0)
-    torch.testing.assert_close(states[-1], wanted.hidden_states[-1][0], atol=1e-4, rtol=0)
+    torch.testing.assert_close(logits, wanted.logits[0], atol=error, rtol=0)
+    torch.testing.assert_close(states[-1], wanted.hidden_states[-1][0], atol=error, rtol=0)
 
 
+@pytest.mark.vnni
 @pytest.mark.parametrize("activation", [torch.nn.Identity(), torch.nn.GELU()])
 @torch.no_grad()
 def test_an_outlier_costs_the_other_values_little(activation):
@@ -48,10 +50,10 @@ def test_an_outlier_costs_the_other_values_little(activation):
     exact = layer(rows)
     rounded = IntegerLinear(layer)(rows)
     torch.testing.assert_close(layer(rows), exact, atol=1e-4, rtol=0)
-    # Without VNNI the sums may overflow, which is why the product leaves integers alone there.
-    assert (rounded - exact).abs().max() < (0.1 if INTEGERS else 10)
+    assert (rounded - exact).abs().max() < 0.1
 
 
+@pytest.mark.vnni
 def test_the_search_in_integers_finds_what_the_exact_one_does():
     generator = np.random.default_rng(0)
     queries, candidates = (generator.standard_normal((n, 48), np.float32) for n in (300, 2500))
@@ -59,4 +61,4 @@ def test_the_search_in_integers_finds_what_the_exact_one_does():
     rows, scores = in_integers(queries, candidates, 5, bias, no_progress)
     exact = queries @ candidates.T + bias
     np.testing.assert_allclose(scores, np.take_along_axis(exact, rows, 1), atol=1e-4)
-    assert (rows == np.argsort(-exact)[:, :5]).mean() > (0.995 if INTEGERS else 0.3)
+    assert (rows == np.argsort(-exact)[:, :5]).mean() > 0.995
