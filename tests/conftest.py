@@ -61,6 +61,11 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Packed bytes hold the time, and workers that name a test differently refuse to start.
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_runtest_setup(item):
     for need, (_, reason) in NEEDS.items():
         if item.get_closest_marker(need) and not is_available(need):
