@@ -44,8 +44,10 @@ def test_a_page_holds_no_other_row_of_a_table(check_command, write, tmp_path):
     assert ("ferry" in page, "7731" in page, "8842" in page) == (True, False, False)
 
 
-@pytest.mark.parametrize("result", ["page", "json", "terminal", "rows", "page of rows", "copy"])
-def test_an_earlier_result_in_the_folder_is_not_evidence(check_command, write, folder, result):
+@pytest.mark.parametrize(
+    "result", ["page", "json", "terminal", "rows", "page of rows", "explanation", "copy"]
+)
+def test_an_earlier_result_in_the_folder_is_not_evidence(check_command, cli, write, folder, result):
     command = [write(CLAIM, "text.md"), "--evidence", folder]
     rows = "--input", write(lines({"text": CLAIM, "evidence": SOURCE}), "rows.jsonl")
     if result == "page":
@@ -58,6 +60,8 @@ def test_an_earlier_result_in_the_folder_is_not_evidence(check_command, write, f
         check_command(*rows, "-o", folder / "any.jsonl")
     elif result == "page of rows":
         check_command(*rows, "-o", folder.parent / "o.jsonl", "--html", folder / "any.html")
+    elif result == "explanation":
+        (folder / "any.txt").write_text(cli("explain", SOURCE, CLAIM).stdout)
     else:
         shutil.copy(command[0], folder / "any.md")
     for evidence in ([folder], sorted(folder.iterdir())):
@@ -109,6 +113,7 @@ def test_a_run_counts_the_texts_with_no_claim_apart(check_command, model, write,
     [
         ({"text": SOURCE, "claim": CLAIM}, "both text and claim could be the text"),
         ({"answer": SOURCE, "response": CLAIM}, "--column text=answer"),
+        ({"text": SOURCE, "Text": CLAIM}, "two fields are named text"),
         ({"text": SOURCE, "context": "Other."}, "both evidence and context"),
         ({"text": SOURCE, "question": "Red?", "input": "Blue?"}, "both question and input"),
     ],
@@ -125,7 +130,8 @@ def test_a_row_with_two_texts_asks_which(check_command, write, tmp_path, row, me
     [
         (f"text,summary\n{SOURCE},{CLAIM}", ["--column", "evidence=text"]),
         (f"text,claim,evidence\n{SOURCE},{CLAIM},{SOURCE}", ["--column", "text=claim"]),
-        (f"text,claim,evidence\n,{CLAIM},{SOURCE}", []),
+        (f"text,claim,evidence\n ,{CLAIM},{SOURCE}", []),
+        (lines({"text": CLAIM, "context": [], "retrieval_context": [SOURCE]}), []),
         (f"text,claim,evidence\n{CLAIM},{CLAIM},{SOURCE}", []),
     ],
 )
@@ -147,3 +153,10 @@ def test_a_gate_that_cannot_fail_is_refused(cli, monkeypatch, write, folder, ver
     ):
         assert cli("check", *given, "--fail-on", verdicts).status == 2
         assert cli("check", *given, "--fail-on", "contradicted,not_found").status == 1
+
+
+def test_so_is_one_whose_threshold_passes_all(model):
+    with pytest.raises(InputError, match="could never fail"):
+        crossgloss.check(
+            CLAIM, SOURCE, model=model, labels=LABELS, threshold=0, fail_on=["not_found"]
+        )

@@ -37,6 +37,8 @@ def seeds(path, languages):
         ("English,German,French", ("en", "fr"), ("dog", "Hund")),
         ("eng,hun,deu", HU_EN, ("kutya", "dog")),
         ("EN-GB,hu_HU,notes", HU_EN, ("kutya", "dog")),
+        ("term_en,term_hu,note", HU_EN, ("kutya", "dog")),
+        ("Source (en),Target (hu),note", HU_EN, ("kutya", "dog")),
         ("angol,magyar,német", ("de", "hu"), ("Hund", "kutya")),
         ("Italian,Hungarian,id", ("hu", "it"), ("kutya", "dog")),
         ("English,Sena,Portuguese", ("seh", "pt"), ("kutya", "Hund")),
@@ -55,16 +57,34 @@ def test_a_files_name_chooses_them_too_and_other_languages_are_refused(write, re
         read(write("Italian,Hungarian\ncane,kutya\n"), HU_EN)
 
 
-def test_a_first_pair_that_looks_like_two_codes_is_a_pair(write):
-    assert seeds(write(table([("ne", "no"), *SENTENCES])), HU_EN)[0] == ("ne", "no")
+@pytest.mark.parametrize("rest", [SEEDS[:2], SENTENCES])
+@pytest.mark.parametrize("languages", [None, HU_EN])
+def test_words_that_look_like_codes_name_no_language(write, rest, languages):
+    pairs = [("ne", "no"), *rest]
+    assert seeds(write(table(pairs), "hu-en-it.tsv"), languages) == pairs
+
+
+@pytest.mark.parametrize("languages", [None, ("hu", None)])
+@pytest.mark.parametrize("heading", ["No", "Nr", "id"])
+def test_a_column_of_numbers_is_no_language(write, heading, languages):
+    rows = [(str(number), *pair) for number, pair in enumerate(SEEDS)]
+    assert seeds(write(table(rows, (heading, "Hungarian", "English"))), languages) == SEEDS
+
+
+def test_a_side_of_ids_or_of_copies_is_refused(write):
+    with pytest.raises(InputError, match="only ids or numbers"):
+        sentences(write(table((f"s{n}", pair[0]) for n, pair in enumerate(SENTENCES))), HU_EN)
+    with pytest.raises(InputError, match="target side reads as Hungarian"):
+        sentences(write(table((left, left) for left, _ in SENTENCES)), HU_EN)
 
 
 @pytest.mark.parametrize(("read", "pairs"), [(seeds, SEEDS), (sentences, SENTENCES)])
 def test_the_text_itself_settles_the_direction_and_refuses_other_languages(write, read, pairs):
     for rows in (pairs, turned(pairs)):
         assert read(write(table(rows)), HU_EN) == pairs
-        with_ids = [(f"s{number}", *row) for number, row in enumerate(rows)]
-        assert read(write(table(with_ids)), HU_EN) == pairs
+        for label in ("s{}", "doc {}", "news"):
+            labelled = [(label.format(number), *row) for number, row in enumerate(rows)]
+            assert read(write(table(labelled)), HU_EN) == pairs
     assert read(write(table(turned(pairs), header=HU_EN)), HU_EN) == pairs
     with pytest.raises(InputError, match="reads as Hungarian, and not as Lithuanian"):
         read(write(table(pairs)), ("lt", "en"))

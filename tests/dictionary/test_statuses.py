@@ -27,6 +27,9 @@ TBX = """<martif><text><body><termEntry>
         TBX.format('<termNote type="processStatus">provisionallyProcessed</termNote>'),
         TBX.format("<administrativeStatus>notRecommended</administrativeStatus>"),
         TBX.format('<descrip type="reliabilityCode">1</descrip>'),
+        TBX.format('<termNote type="forbidden">true</termNote>'),
+        "source,target,Status (en)\nkert,garden,approved\nkert,yard,Not approved\n",
+        "source,target,Forbidden\nkert,garden,false\nkert,yard,TRUE\n",
         "source,target,Status\nkert,garden,preferred\nkert,yard,Forbidden\n",
         '{"source": "kert", "target": "garden"}\n'
         '{"source": "kert", "target": "yard", "status": "draft"}',
@@ -49,8 +52,9 @@ def test_a_real_termbases_deprecated_terms_are_left_out(shared_data):
     assert not deprecated & {word for pair in read_pairs(path) for word in pair}
 
 
-def test_a_page_of_0_3_that_does_not_mark_all_its_guesses_is_refused(write):
+def test_a_page_of_0_3_that_does_not_mark_its_guesses_gives_no_seeds(write):
     word = '<span class="translation" lang="en">{}</span>'.format
-    page = f'<html><b class="headword" lang="hu">kert</b>{word("yard")}{word("ox")}<sup>?</sup>'
-    with pytest.raises(InputError, match="export the draft again"):
+    page = f'<html><b class="headword" lang="hu">kert</b>{word("yard")}'
+    with pytest.raises(InputError, match="no pair is accepted"):
         read_pairs(write(page))
+    assert read_pairs(write(page), unreviewed=True) == [("kert", "yard")]

@@ -1,7 +1,5 @@
 """An offensive word is labelled, and no export holds it until a reviewer accepts it."""
 
-import tomllib
-
 import numpy as np
 import pytest
 
@@ -106,11 +104,18 @@ def test_build_lists_no_offensive_guess():
         assert [c.target for entry in entries for c in entry.candidates].count("shit") == count
 
 
-def test_each_harmless_word_is_on_its_languages_list():
-    from crossgloss.dictionary.offensive.words import LISTS
-
-    for language, words in tomllib.loads(
-        (LISTS.parent / "harmless.toml").read_text("utf-8")
-    ).items():
-        listed = (LISTS / f"{language}.txt").read_text("utf-8").replace(" ", "_").split()
-        assert set(words.split()) <= set(listed)
+@pytest.mark.parametrize(
+    ("language", "offensive", "harmless"),
+    [
+        ("hu", "buzi", "pele"),
+        ("en", "Tit", "blue tit"),
+        ("deu", "Arschloch", "nackt"),
+        ("ja", "ファック", "女の子"),
+        ("zh-Hans", "他妈的", "奶"),
+        ("ru", "говно", "голый"),
+    ],
+)
+def test_the_lists_of_other_languages(tmp_path, language, offensive, harmless):
+    articles = [Article(word, (Translation("x", 0.9),)) for word in (offensive, harmless)]
+    write_draft(tmp_path / "a.draft", articles, languages=(language, "xx"))
+    assert [e.source for e in Draft(tmp_path / "a.draft").articles() if e.offensive] == [offensive]

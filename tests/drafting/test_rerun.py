@@ -90,6 +90,9 @@ def test_the_open_twins_in_a_draft_of_0_3_bring_back_nothing_and_a_rerun_joins_t
         db.execute("UPDATE articles SET in_last_run = 0")
         add = "INSERT INTO articles (source, in_last_run, json) VALUES (?, 1, ?)"
         rows.refresh(db, [db.execute(add, (t.source, rows.encode(t))).lastrowid for t in twins])
+    assert draft.accept_above(0.5, dry_run=True) == draft.accept_above(0.5) == 2
+    assert {target for _, target in exported(draft)} == {"hound"}
+    draft.undo()
     assert {target for _, target in exported(draft)} == {"hound"}
     assert (len(run(*twins)), exported(draft)) == (2, [("kutya", "hound")])
 

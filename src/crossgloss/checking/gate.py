@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from crossgloss.checking.claims import CONTRADICTED, DISPUTED
+from crossgloss.checking.claims import CONTRADICTED, DISPUTED, NOT_FOUND
 from crossgloss.errors import InputError
 from crossgloss.nli.labels import CONTRADICTION
 
@@ -23,8 +23,8 @@ class Gate:
         if CONTRADICTION not in labels and {*self.fail_on} <= {CONTRADICTED, DISPUTED}:
             problem = "this model has no contradiction label, so this gate could never fail"
             raise InputError(f"{problem}; add not_found to `fail_on`, or give another `model`.")
-        if not threshold and {*self.fail_on} == {CONTRADICTED}:
-            problem = "with a `threshold` of 0 no claim is contradicted"
+        if not threshold and {*self.fail_on} <= {CONTRADICTED, NOT_FOUND}:
+            problem = "with a `threshold` of 0 any passage supports a claim"
             raise InputError(f"{problem}, so this gate could never fail; raise it.")
 
     def fails(self, counts: Mapping[str, int], *, unchecked: int = 0) -> bool:

@@ -16,8 +16,9 @@ _SIGNATURES = (
     r"A model makes mistakes: click a claim",
     r"Nothing was checked, since the text makes no claim",
     r"A deeper colour marks a word with a higher score",
-    # What `check` prints.
+    # What `check` and `explain` print.
     r"contradicted, [\d,]+ not found, in the opinion of",
+    r"\n\s\sHypothesis\s\s(?s:.){1,5000}?\n\s\sKey words\s\s",
     # The JSON of `check` and of `explain`.
     r'"counts":\s*\{[^{}]{0,200}"not_found":',
     r'"model_calls":\s*\d',

@@ -222,10 +222,13 @@ class Draft:
         with transaction(self.path, write=not dry_run) as db:
             numbers = rows.column(db, query, confidence)
             # To count, only the entries that may be held back need reading.
-            read = sorted({*numbers} & {*offensive_entries(db)}) if dry_run else numbers
+            rejections = Rejections.of(db)
+            held = {*offensive_entries(db), *rejections.numbers} if dry_run else {*numbers}
+            read = [number for number in numbers if number in held]
             changes: list[rows.Change] = [
                 (entry.drafted_as, "decision", candidate.target, "accepted")
-                for entry in rows.load(db, read)
+                for entry in map(rejections.applied, rows.load(db, read))
+                if not entry.headword_rejected
                 for candidate in entry.candidates
                 if candidate.decision is None and candidate.confidence >= confidence
                 if not is_withheld(entry, candidate)

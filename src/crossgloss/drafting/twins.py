@@ -26,10 +26,16 @@ class Rejections:
             {word: list(rows.load(db, found)) for word, found in numbers.items() if found[1:]}
         )
 
+    @property
+    def numbers(self) -> list[int]:
+        """The `id` of each twin."""
+        return [entry.id for twins in self.twins.values() for entry in twins]
+
     def applied(self, entry: DraftEntry) -> DraftEntry:
         """Reject in an entry what is undecided there and rejected under another spelling."""
         twins = self.twins.get(fold(entry.source), [entry])
-        if not entry.history and any(twin.headword_rejected for twin in twins):
+        is_accepted = entry.status == "accepted"
+        if not is_accepted and any(twin.headword_rejected for twin in twins):
             return replace(entry, headword_rejected=True)
         rejected = {fold(c.target) for t in twins for c in t.candidates if c.decision == "rejected"}
         if not rejected:

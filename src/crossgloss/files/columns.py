@@ -37,7 +37,7 @@ class Headings:
         """Take a role's value from fields that are kept under `column_key`."""
         values = (fields.get(column_key(heading)) for heading in self.of(role))
         filled = [value for value in values if value is not None]
-        return next((value for value in filled if value != ""), filled[0] if filled else None)
+        return next((value for value in filled if _is_filled(value)), filled[0] if filled else None)
 
     def require_one_each(self, roles: Iterable[str], record: Record, path: FilePath | None) -> None:
         """Refuse a row that fills two of a role's headings differently, since one would be lost."""
@@ -47,7 +47,10 @@ class Headings:
                 for name in self.of(role)
                 if not self._is_named(name)
             }
-            filled = [name for name, value in values.items() if value not in (None, "")]
+            filled = [name for name, value in values.items() if _is_filled(value)]
+            if repeated := [name for name in values if column_key(name) in record.repeated]:
+                problem = f"two fields are named {repeated[0]}; rename all but the one to be read."
+                raise InputError(problem, path, record.line)
             if others := [name for name in filled if values[name] != values[filled[0]]]:
                 problem = f"both {filled[0]} and {others[0]} could be the {role}; say which, as in"
                 example = f"`columns={{{role!r}: {filled[0]!r}}}`"
@@ -65,3 +68,7 @@ class Headings:
 
     def _is_named(self, heading: str) -> bool:
         return column_key(heading) in map(column_key, self.named.values())
+
+
+def _is_filled(value: object) -> bool:
+    return bool(value.strip()) if isinstance(value, str) else value not in (None, [], {})

@@ -30,11 +30,15 @@ _AFTER_AN_ITEM = re.compile(r"\s*(?:,\s*(?=\S)|\]\s*\Z)")
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One row by column name, or the reason why it could not be read."""
+    """One row by column name, or the reason why it could not be read.
+
+    `repeated` has the names that several fields of a JSON object share, but for their spelling.
+    """
 
     line: int
     fields: Mapping[str, Any]
     problem: str | None = None
+    repeated: frozenset[str] = frozenset()
 
 
 def read_records(
@@ -176,7 +180,10 @@ def _array_records(text: str, path: FilePath) -> Iterator[Record]:
 def _json_record(line: int, value: Any) -> Record:
     if not isinstance(value, dict):
         return Record(line, {}, "not a JSON object; write one object for each row.")
-    return Record(line, {column_key(str(key)): item for key, item in reversed(value.items())})
+    keyed = [(column_key(str(key)), item) for key, item in value.items()]
+    fields = dict(reversed(keyed))
+    repeated = (key for key, item in keyed if item is not fields[key] and item != fields[key])
+    return Record(line, fields, repeated=frozenset(repeated))
 
 
 def _reason(error: Exception) -> str:

@@ -14,6 +14,7 @@ from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, RowStream
 from crossgloss.readers.named_languages import (
     Wanted,
+    holds_words,
     languages_in_header,
     languages_in_name,
     require_languages,
@@ -29,7 +30,6 @@ _HEADINGS = {
 }
 _ROWS_BEFORE_HEADER = 5
 _SAMPLE_ROWS = 200
-_ID = re.compile(r"\S*\d\S*")
 
 Columns = Mapping[str, str] | tuple[int, int] | None
 """The headings of `source` and `target`, or their numbers from 1, or None to find them."""
@@ -59,8 +59,9 @@ def find_columns(
     header, rows = head[index] if headed else None, head[index + 1 :] if headed else head
     places = headed or _columns_of_text(rows, table.separator)
     if any(languages) and not (names or columns):
-        names = languages_in_name(path, len(places), languages) or languages_in_name(
-            path, 2, languages
+        texts = [[row.cell(at) for row in rows] for at in places]
+        names = languages_in_name(path, texts, languages) or languages_in_name(
+            path, texts[:2], languages
         )
     by_language = bool(names and any(languages) and not columns)
     if by_language:
@@ -101,15 +102,15 @@ def _find_header(
 
 
 def _columns_of_text(head: Sequence[Row], separator: str | None) -> list[int]:
-    """List two or more columns, passing over those that hold only ids or scores."""
+    """List two or more columns, passing over those that hold only ids, scores or labels."""
     cells: dict[int, list[str]] = defaultdict(list)
     for row in (row.cells for row in head if sum(map(bool, row.cells)) > 1):
         for column, cell in enumerate(row):
             cells[column] += [cell] * bool(cell)
     filled = sorted(column for column in cells if cells[column]) or [0]
-    for is_no_text in (_ID.fullmatch, NUMBER.fullmatch):
+    for is_text in (holds_words, lambda column: not all(map(NUMBER.fullmatch, column))):
         # The first cell may be a heading that we do not know.
-        text = [at for at in filled if not all(map(is_no_text, cells[at][1:] or cells[at]))]
+        text = [at for at in filled if is_text(cells[at][1:] or cells[at])]
         # Between spaces, a number may as well be the first word of a phrase.
         if text[1:] and separator != " ":
             return text

@@ -27,6 +27,7 @@ STREAM_SAMPLE = 2_000
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 500, 300
 # Of `Identification.misfit`. Text in the expected language stays below it at any length.
 _PLAINLY = 8.0
+_FEWEST_PAIRS = 10
 _IDENTIFIER_CODES = {"nb": "no", "fil": "tl", "ki": "kik", "cmn": "zh"}
 
 
@@ -76,9 +77,12 @@ def runs_backwards(
     pairs: Sequence[Sequence[str]], languages: Sequence[str | None], path: _Place
 ) -> bool:
     """Say whether pairs have their two `languages` the wrong way round, and refuse any others."""
-    # What is left untranslated, such as a name, tells nothing.
+    # What is left untranslated, such as a name, tells nothing, unless whole texts are copies.
     translated = [pair for pair in pairs if pair[0] != pair[1]]
-    left, right = (Identification([pair[side] for pair in translated]) for side in (0, 1))
+    tested = translated or [pair for pair in pairs if " " in pair[0]]
+    left, right = (Identification([pair[side] for pair in tested]) for side in (0, 1))
+    if len(tested) >= _FEWEST_PAIRS and (left.language is None) != (right.language is None):
+        raise InputError("one side holds only ids or numbers; give both languages.", path)
     source, target = languages
     gain = left.misfit(source) + right.misfit(target) - left.misfit(target) - right.misfit(source)
     if gain > _PLAINLY and not (left.rules_out(target) or right.rules_out(source)):

@@ -16,8 +16,6 @@ from crossgloss.dictionary.formats.base import (
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
 from crossgloss.dictionary.formats.statuses import is_unreviewed
-from crossgloss.errors import InputError
-from crossgloss.files.opening import FilePath
 
 DOUBTFUL = 0.5
 """A translation that no one vouches for gets a question mark below this confidence."""
@@ -59,10 +57,10 @@ def _example(example: Quotation, languages: tuple[str, str]) -> Markup:
 
 
 def equivalents_in(
-    blocks: Iterable[str], path: FilePath, headword: str = "", language: str | None = None
+    blocks: Iterable[str], headword: str = "", language: str | None = None
 ) -> Iterator[Equivalent]:
     """Read what `article_html` wrote. An element of the class `headword` starts an article."""
-    parser = _ArticleParser(path, headword, language)
+    parser = _ArticleParser(headword, language)
     for block in blocks:
         parser.feed(block)
         yield from parser.found
@@ -70,10 +68,10 @@ def equivalents_in(
 
 
 class _ArticleParser(HTMLParser):
-    def __init__(self, path: FilePath, headword: str, language: str | None) -> None:
+    def __init__(self, headword: str, language: str | None) -> None:
         super().__init__()
         self.found: list[Equivalent] = []
-        self._path, self._headword = path, headword
+        self._headword = headword
         self._languages: Languages = language, None
         self._pos: PartOfSpeech | None = None
         self._kind: str | None = None
@@ -89,11 +87,8 @@ class _ArticleParser(HTMLParser):
             self._languages = language, None
         elif self._kind == "translation":
             self._languages = self._languages[0], language
-            self._status = dict(attrs).get("data-status")
-        elif tag == "sup" and self._status is None:
-            # Release 0.3 marked only the least likely of its guesses.
-            problem = "this export does not say which of its translations were reviewed"
-            raise InputError(f"{problem}; export the draft again, and give that.", self._path)
+            # Release 0.3 wrote a language and no status, so any of its words may be a guess.
+            self._status = dict(attrs).get("data-status", "not reviewed" if language else "")
 
     def handle_data(self, data: str) -> None:
         self._text.append(data)

@@ -1,14 +1,14 @@
 """Word pairs in a table, a workbook, or a list that someone typed."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from crossgloss.dictionary.formats.base import Equivalent, Languages
 from crossgloss.dictionary.formats.glosses import listed_translations, without_notes
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import is_unreviewed
+from crossgloss.dictionary.formats.statuses import withholds
 from crossgloss.dictionary.formats.vetting import needs_vetting, vetted
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.tables import (
@@ -23,7 +23,6 @@ from crossgloss.readers.columns import NUMBER, find_columns
 
 _SAMPLE_ROWS = 100
 _POS_HEADINGS = {"pos", "partofspeech", "upos", "wordclass", "category", "szófaj"}
-_STATUS_HEADINGS = {"status", "termstatus", "administrativestatus"}
 _SIGN = re.compile(r"[ \xa0](?:--?>?|=>|[–—→])[ \xa0]|=|:[ \xa0]")
 _TYPED_LINE = re.compile(rf'[^\t,;|"]+?(?:{_SIGN.pattern}|  )[^\t]+')
 _GAP = re.compile(r" {2,}|\t")
@@ -53,15 +52,14 @@ def read_pair_table(
         found = vetted([(row.line, {k: row.cell(n) for k, n in at.items()}) for row in rows], path)
         return map(Equivalent.swapped, found) if turn else found, by_language
     tagged = next((at for at, key in enumerate(keys) if key in _POS_HEADINGS), None)
-    marked = next((at for at, key in enumerate(keys) if key in _STATUS_HEADINGS), None)
-    return _equivalents(rows, sides, tagged, marked, table.separator, path), by_language
+    return _equivalents(rows, sides, tagged, keys, table.separator, path), by_language
 
 
 def _equivalents(
     rows: Iterable[Row],
     sides: tuple[int, int],
     pos_column: int | None,
-    status_column: int | None,
+    headings: Sequence[str],
     separator: str | None,
     path: FilePath,
 ) -> Iterator[Equivalent]:
@@ -77,7 +75,7 @@ def _equivalents(
             ambiguous.append(row.line)
         else:
             tag = row.cell(max(sides) + 1 if pos_column is None else pos_column)
-            unreviewed = status_column is not None and is_unreviewed(row.cell(status_column))
+            unreviewed = any(map(withholds, headings, row.cells))
             found.append((source, target, unreviewed, tag))
     if found:
         warn_of_lines(path, incomplete, "a word or its translation is missing")

@@ -68,7 +68,9 @@ def _reviewed(found: list[Equivalent], path: FilePath) -> list[Equivalent]:
     """A guess that came back as a seed would pass for a known translation."""
     kept = [each for each in found if not each.unreviewed]
     if not kept:
-        raise InputError("no pair is accepted here; review some, or give other pairs.", path)
+        raise InputError(
+            "no pair is accepted here; review some and export them, or give other pairs.", path
+        )
     if left_out := len(found) - len(kept):
         message = "%s: left out the pairs that are marked as unreviewed or deprecated: %s."
         logger.warning(message, path, f"{left_out:,}")
@@ -101,7 +103,7 @@ def _structured(
     if root[2] in XML_READERS:
         return XML_READERS[root[2]](path, wanted)
     if root[2].lower() == "html":
-        return article_html.equivalents_in(read_blocks(path, encoding), path)
+        return article_html.equivalents_in(read_blocks(path, encoding))
     if root[2] == "tmx":
         raise InputError("this is a translation memory; give it as parallel text.", path)
     if root[1] or head.startswith("<?xml"):

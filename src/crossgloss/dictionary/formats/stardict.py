@@ -45,14 +45,10 @@ def read_stardict(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
             if start + size > len(articles) or size > MAX_ARTICLE_BYTES:
                 raise ValueError(f"the article of {word!r:.40} is cut short or too long")
             fields = _fields(articles[start : start + size], types)
-            found = [
-                each for field in fields for each in _equivalents(word, *field, language, path)
-            ]
+            found = [each for field in fields for each in _equivalents(word, *field, language)]
             without += not found
             yield from found
             at = end + 1 + place.size
-    except InputError:
-        raise
     except (ValueError, struct.error) as error:
         raise InputError(f"the dictionary is damaged ({error}); fetch it again.", path) from error
     if without:
@@ -87,11 +83,9 @@ def _fields(data: bytes, types: str) -> Iterator[tuple[str, str]]:
             yield kind, data[start:end].decode()
 
 
-def _equivalents(
-    word: str, kind: str, text: str, language: str | None, path: FilePath
-) -> list[Equivalent]:
+def _equivalents(word: str, kind: str, text: str, language: str | None) -> list[Equivalent]:
     if kind == "h" and '<span class="translation"' in text:
-        return list(equivalents_in([text], path, word, language))
+        return list(equivalents_in([text], word, language))
     if kind != "m":
         text = html.unescape(_NO_TRANSLATION.sub("", _BREAKS.sub("\n", text)))
     lines = (_NUMBERING.sub("", line) for line in text.splitlines())

@@ -9,10 +9,11 @@ _UNREVIEWED = re.compile(
             *("tentative", "pending", "disproved"),
             # TBX and the tools that write it
             *("deprecated", "superseded", "notrecommended", "obsolete", "forbidden", "rejected"),
-            *("unprocessed", "provisional", "starterelement", "workingelement", "unapproved"),
+            *("unprocessed", "provisional", "starterelement", "workingelement"),
             # TEI
             *("draft", "unfinished", "proposed", "candidate", "withdrawn"),
-            "notreviewed",
+            # People
+            *("(?:not|non|un)(?:reviewed|approved|verified)", "needsreview", "donotuse"),
         ]
     )
 )
@@ -21,3 +22,13 @@ _UNREVIEWED = re.compile(
 def is_unreviewed(status: str | None) -> bool:
     """Tell a status such as `Tentative` or `deprecatedTerm-admn-sts`."""
     return bool(_UNREVIEWED.match(re.sub(r"[\W_]", "", status or "").lower()))
+
+
+def withholds(category: str, value: str) -> bool:
+    """Tell whether a table's column or a termbase's field, with this value, denies approval."""
+    category = re.sub(r"[\W_]", "", category).lower()
+    if category == "forbidden":
+        return value.lower() in ("true", "yes", "1")
+    if category == "reliabilitycode":
+        return value == "1"
+    return ("status" in category or "authorization" in category) and is_unreviewed(value)

@@ -17,7 +17,7 @@ from crossgloss.dictionary.formats.base import (
     numbered_senses,
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import is_unreviewed
+from crossgloss.dictionary.formats.statuses import withholds
 from crossgloss.dictionary.formats.xml_files import (
     LANG,
     child,
@@ -80,12 +80,8 @@ def _terms(section: Element) -> Iterator[_Term]:
 
 def _withholds(element: Element) -> bool:
     """Tell a mark, named by its type or its tag, that a term or concept is not approved."""
-    category = element.get("type", element.tag).lower()
-    if category.endswith(("status", "authorization")):
-        return is_unreviewed(text_of(element))
-    if category == "reliabilitycode":
-        return text_of(element) == "1"
-    return category == "note" and text_of(element).startswith(_NOT_REVIEWED)
+    category, value = element.get("type", element.tag), text_of(element)
+    return withholds(category, value) or (category == "note" and value.startswith(_NOT_REVIEWED))
 
 
 def _write(edition: Edition, path: Path) -> None:

@@ -15,7 +15,7 @@ LISTS = Path(__file__).with_name("lists")
 EXEMPT = "!"
 """In a user's list, this before a word says that it is not offensive."""
 
-_HARMLESS = Path(__file__).with_name("harmless.toml")
+_AMENDMENTS = Path(__file__).with_name("amendments.toml")
 _SAME_LIST = {"nb": "no", "nn": "no"}
 # Hyphens and apostrophes part words too, so that a compound or a possessive is found.
 _PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -47,10 +47,13 @@ def offensive_words(language: str | None, own: tuple[str, ...] = ()) -> Offensiv
     """Load a language's list, if there is one, and add the user's `own` words to it."""
     code = _list_name(language)
     shipped = (LISTS / f"{code}.txt").read_text("utf-8").splitlines() if has_list(code) else []
-    harmless = tomllib.loads(_HARMLESS.read_text("utf-8")).get(code, "").split()
-    exempt = _spelt(word for word in own if word.startswith(EXEMPT))
-    listed = (_spelt(shipped) - _spelt(harmless)) | _spelt(own)
-    return OffensiveWords(listed - exempt, exempt)
+    amended = tomllib.loads(_AMENDMENTS.read_text("utf-8"))
+    further, harmless = (
+        _spelt(amended[k].get(code, "").split()) for k in ("offensive", "harmless")
+    )
+    added = _spelt(word for word in own if not word.startswith(EXEMPT))
+    exempt = (harmless - added) | _spelt(word for word in own if word.startswith(EXEMPT))
+    return OffensiveWords((_spelt(shipped) | further | added) - exempt, exempt)
 
 
 def has_list(language: str | None) -> bool:

@@ -4,7 +4,7 @@ import { capital, count, h, key, percent, slicer, spoken } from "./dom.js";
 const MARKS = { open: "", accepted: "✓", rejected: "✕" };
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 const word = (text) => h("bdi", null, text);
-const offensive = () => h("span.badge.rejected", { title: "No export holds it until it is accepted" }, "offensive");
+const offensive = () => h("span.badge.offensive", { title: "No export holds it until it is accepted" }, "offensive");
 
 export function listItem(entry, onclick) {
   const accepted = entry.candidates.filter(({ decision }) => decision === "accepted");
