@@ -308,14 +308,12 @@ def _read(
         if isinstance(given, str):
             refuse_path_as_text(given)
     document = as_document(text, "text", encoding)
-    index = evidence if isinstance(evidence, PassageIndex) else None
-    read = (
-        evidence.documents
-        if isinstance(evidence, PassageIndex)
-        else gather_documents(evidence, encoding=encoding)
-    )
-    kept = independent_of(document, read, is_file=isinstance(text, PathLike))
-    return document, index if index and len(kept) == len(read) else kept
+    is_file = isinstance(text, PathLike)
+    if isinstance(evidence, PassageIndex):
+        kept = independent_of(document, evidence.documents, is_file=is_file)
+        return document, evidence if len(kept) == len(evidence.documents) else kept
+    read = gather_documents(evidence, encoding=encoding)
+    return document, independent_of(document, read, is_file=is_file)
 
 
 def _count_tokens(text: str) -> int:
