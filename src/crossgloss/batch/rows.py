@@ -80,16 +80,17 @@ class RowJob(Generic[Worker, Row, Answer]):
         self,
         output: FilePath,
         signature: Mapping[str, Any],
-        require_kept: Callable[[Row, Fields, bool], None],
+        require_kept: Callable[[Row, Fields, bool], bool],
         *,
         resume: bool,
         adopt_output: bool = False,
     ) -> Iterator[tuple[Fields, bool]]:
         """Write a line for each row, and yield its fields and whether an earlier run made it.
 
-        `require_kept(row, fields, needs_proof)` refuses an earlier line that does not belong. Proof
-        is needed where the signature cannot tell: for a finished output, which `resume` adopts, and
-        for a model with no weights to name it by, unless `resume` vouches for that.
+        `require_kept(row, fields, needs_proof)` refuses an earlier line that does not belong, and
+        says whether it has proved the line by working it out again. One proof is needed where the
+        signature cannot tell: for a finished output, which `resume` adopts, and for a model with no
+        weights to name it by, unless `resume` vouches for that.
         """
         shards, done, failed = self._shards(), 0, 0
         with open_partial(output, signature, adopt_output=resume and adopt_output) as file:
@@ -100,7 +101,8 @@ class RowJob(Generic[Worker, Row, Answer]):
                     break
                 for row, (number, line) in zip(shard, lines, strict=True):
                     try:
-                        require_kept(row, fields := json.loads(line), needs_proof)
+                        if require_kept(row, fields := json.loads(line), needs_proof):
+                            needs_proof = False
                     except (KeyError, RecursionError, TypeError, ValueError) as error:
                         problem = getattr(error, "problem", "this is not a line that we wrote")
                         raise InputError(

@@ -186,7 +186,8 @@ def check_file(
     signature = job.worker.signature | {"columns": dict(columns or {}), "rows": digest}
     counts = Counter(dict.fromkeys([*VERDICTS, DISPUTED], 0))
     rows = failed = resumed = without_claims = 0
-    for fields, kept in job.write(output, signature, _Keeper(job.worker).require, resume=resume):
+    require_kept = partial(_require_kept, job.worker)
+    for fields, kept in job.write(output, signature, require_kept, resume=resume):
         counts.update(fields.get("counts", {}))
         rows, failed, resumed = rows + 1, failed + ("error" in fields), resumed + kept
         without_claims += fields.get("claims") == []
@@ -222,25 +223,15 @@ def _digest(rows: Iterable[TextRow]) -> str:
     return digest.hexdigest()[:16]
 
 
-@dataclass
-class _Keeper:
-    """Tells which lines of an earlier run may stay."""
-
-    checker: Checker
-    is_proven: bool = False
-
-    def require(self, row: TextRow, fields: Fields, needs_proof: bool) -> None:
-        match fields:
-            case {"counts": dict(), "claims": [_, *_] as claims} if (
-                needs_proof and not self.is_proven
-            ):
-                (again,) = _check_rows(self.checker, [row])
-                supports = [claim["support"] for claim in again.to_dict().get("claims", ())]
-                kept = [claim["support"] for claim in claims]
-                if len(kept) != len(supports) or not np.allclose(kept, supports, atol=1e-3):
-                    raise InputError("this result is of another model")
-                self.is_proven = True
-            case {"error": str()} | {"counts": dict()}:
-                pass
-            case _:
-                raise InputError("this is not a line that `check` wrote")
+def _require_kept(checker: Checker, row: TextRow, fields: Fields, needs_proof: bool) -> bool:
+    match fields:
+        case {"counts": dict(), "claims": [_, *_] as claims} if needs_proof:
+            (again,) = _check_rows(checker, [row])
+            supports = [claim["support"] for claim in again.to_dict().get("claims", ())]
+            kept = [claim["support"] for claim in claims]
+            if len(kept) != len(supports) or not np.allclose(kept, supports, atol=1e-3):
+                raise InputError("this result is of another model")
+            return True
+        case {"error": str()} | {"counts": dict()}:
+            return False
+    raise InputError("this is not a line that `check` wrote")

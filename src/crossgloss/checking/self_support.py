@@ -38,9 +38,11 @@ def independent_of(
 
     If the text `is_file`, its `source` is the path.
     """
+    words = text.text.split() if text else []
     kept, reasons = [], []
     for document in documents:
-        if text and _is_the_text(document, text, is_file, is_alone=len(documents) == 1):
+        is_copy = document.text.split(maxsplit=len(words)) == words
+        if text and is_copy and _is_the_text(document, text, is_file, is_alone=len(documents) == 1):
             reasons.append(f"{document.source} is the text that is checked")
         elif is_own_result(document.text):
             reasons.append(f"{document.source} is a result of crossgloss")
@@ -54,10 +56,7 @@ def independent_of(
 
 
 def _is_the_text(document: Document, text: Document, is_file: bool, *, is_alone: bool) -> bool:
-    """A string, or the only source, was chosen on purpose, and the text may quote all of it."""
-    words = text.text.split()
-    if document.text.split(maxsplit=len(words)) != words:
-        return False
+    """A copy that is a string, or the only source, was chosen on purpose: the text quotes it."""
     was_file = document.blocks is not None
     return (was_file and not is_alone) or (is_file and _are_one_file(document.source, text.source))
 

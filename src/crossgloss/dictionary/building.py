@@ -4,17 +4,16 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from os import PathLike
 
 import numpy as np
 
 from crossgloss.dictionary.decisions import Decisions, as_decisions
 from crossgloss.dictionary.entries import MAX_TOP, Candidate, Dictionary, Entry, Status, is_new
-from crossgloss.dictionary.formats.pairs import read_words
+from crossgloss.dictionary.formats.pairs import as_words
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.morphology.lemmas import find_headwords, translate_lemmas
 from crossgloss.dictionary.morphology.spelling import Speller
-from crossgloss.dictionary.offensive.labels import Labeller, own_words
+from crossgloss.dictionary.offensive.labels import Labeller
 from crossgloss.dictionary.options import CutoffOptions, TopOptions
 from crossgloss.dictionary.ranking.confidence import cutoff_for_precision
 from crossgloss.dictionary.translator import Translator
@@ -66,9 +65,7 @@ def build_dictionary(
     require_cutoff(min_cosine, min_precision)
     decided = as_decisions(decisions)
     reviews = _by_source(decided)
-    listed = None
-    if words is not None:
-        listed = read_words(words) if isinstance(words, str | PathLike) else [*dict.fromkeys(words)]
+    listed = None if words is None else [*dict.fromkeys(as_words(words))]
 
     # Rejected candidates make room for others.
     depth = min(MAX_TOP, top + max(map(len, reviews.values()), default=0))
@@ -95,7 +92,7 @@ def build_dictionary(
         for e in entries
     ]
 
-    entries = _without_offensive_guesses(entries, own_words(offensive))
+    entries = _without_offensive_guesses(entries, as_words(offensive))
     warn_of_untranslated([entry.source for entry in entries if not entry.candidates])
     entries = [entry for entry in entries if entry.candidates]
     min_confidence = None if min_precision is None else confidence_cutoff(entries, min_precision)

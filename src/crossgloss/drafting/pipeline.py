@@ -13,11 +13,10 @@ from crossgloss.dictionary.formats.pairs import (
     Pair,
     Pairs,
     as_pairs,
+    as_words,
     read_pairs,
     read_parts_of_speech,
-    read_words,
 )
-from crossgloss.dictionary.offensive.labels import own_words
 from crossgloss.dictionary.translator import Translator
 from crossgloss.drafting.learning import FEWEST_TARGETS, learn
 from crossgloss.drafting.options import DEFAULT_ENCODER, DraftOptions
@@ -118,15 +117,8 @@ def draft_dictionary(
     require_language(paths_of(source), first, encoding)
     require_language(paths_of(target), second, encoding)
     pairs, tagged = _read_seeds(given_seeds, options)
-    own_offensive = own_words(offensive, encoding)
-    wanted = None
-    if words is not None:
-        is_file = isinstance(words, str | PathLike)
-        wanted = (
-            read_words(options.words, encoding=encoding, language=first)
-            if is_file
-            else list(options.words)
-        )
+    own_offensive = as_words(offensive, encoding)
+    wanted = None if words is None else as_words(options.words, encoding, first)
     _tell_the_plan(options, texts, len(wanted) if wanted else max_words)
     with claiming(output):
         writer, headwords = learn(options, pairs, tagged, wanted, progress)

@@ -55,14 +55,18 @@ def _places(
     # A reviewer may have set `polish` beside a `Polish` that was there already.
     had = set(map(fold, known))
     edited_by_fold = {fold(new): word for new, word in edited.items() if fold(new) not in had}
-    return {
-        word: word
-        if word in reviewed
-        else edited.get(word)
-        or by_fold.pop(fold(word), None)
-        or edited_by_fold.get(fold(word), word)
-        for word in words
-    }
+    places = {}
+    for word in words:
+        if word in reviewed:
+            places[word] = word
+        elif word in edited:
+            places[word] = edited[word]
+        elif fold(word) in by_fold:
+            # Of several spellings in the rerun, only the first takes the entry.
+            places[word] = by_fold.pop(fold(word))
+        else:
+            places[word] = edited_by_fold.get(fold(word), word)
+    return places
 
 
 def _respell_unreviewed(

@@ -291,11 +291,9 @@ def _entry(db: Connection, source: str | int, revision: int | None = None) -> Dr
         query = "SELECT id FROM entries WHERE headword = ? ORDER BY revision DESC"
         numbers = rows.column(db, query, word)
         numbers = numbers or rows.column(db, "SELECT id FROM articles WHERE source = ?", word)
-        numbers = numbers or [
-            number
-            for number, headword in db.execute("SELECT id, headword FROM entries")
-            if fold(headword) == fold(word)
-        ]
+        if not numbers:
+            folded, entries = fold(word), db.execute("SELECT id, headword FROM entries")
+            numbers = [number for number, headword in entries if fold(headword) == folded]
     if (entry := next(rows.load(db, numbers[:1]), None)) is None:
         raise NotInDraftError(f"the draft has no entry {source!r:.80}; check the spelling.")
     if revision is not None and revision != entry.revision:

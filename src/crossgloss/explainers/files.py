@@ -112,8 +112,8 @@ def explain_file(
 
     Args:
         path: A file of pairs, or rows in memory.
-        output: Lines collect in `OUTPUT.partial` until the last is done. `resume` keeps them, if
-            they match the input and were made with the same model and options.
+        output: Lines collect in `OUTPUT.partial` until the last is done. A stopped run goes on
+            from there if the rows, the model and the options are the same, and is else refused.
         progress: Called with a `Step` as the work goes on.
 
     Returns:
@@ -128,9 +128,9 @@ def explain_file(
     require_lines_output(output, paths_among(path, vectors, model))
     job = _job(path, reading, options, progress)
     rows = failed = resumed = 0
-    keeper = _Keeper(job.worker)
+    require_kept = partial(_require_kept, job.worker)
     for fields, kept in job.write(
-        output, job.worker.signature, keeper.require, resume=resume, adopt_output=True
+        output, job.worker.signature, require_kept, resume=resume, adopt_output=True
     ):
         rows, failed, resumed = rows + 1, failed + ("error" in fields), resumed + kept
     return FileSummary(rows, failed, resumed)
@@ -176,29 +176,25 @@ def _explain_shard(explainer: Explainer, rows: Sequence[PairRow | FailedRow]) ->
     return [results[index] for index in range(len(rows))]
 
 
-@dataclass
-class _Keeper:
-    """Tells which lines of an earlier run may stay."""
-
-    explainer: Explainer
-    is_proven: bool = False
-
-    def require(self, row: PairRow | FailedRow, fields: Fields, needs_proof: bool) -> None:
-        result = _restored(fields)
-        if isinstance(result, FailedRow) or isinstance(row, FailedRow):
-            (again,) = _explain_shard(self.explainer, [row])
-            if (type(again), again.id) != (type(result), result.id):
-                raise InputError("this result is of another input or method")
-            return
-        found = result.id, result.premise.text, result.hypothesis.text, result.method
-        if found != (row.id, *row.pair.texts, self.explainer.method):
+def _require_kept(
+    explainer: Explainer, row: PairRow | FailedRow, fields: Fields, needs_proof: bool
+) -> bool:
+    result = _restored(fields)
+    if isinstance(result, FailedRow) or isinstance(row, FailedRow):
+        (again,) = _explain_shard(explainer, [row])
+        if (type(again), again.id) != (type(result), result.id):
             raise InputError("this result is of another input or method")
-        if needs_proof and not self.is_proven:
-            (again,) = _explain_shard(self.explainer, [row])
-            if isinstance(again, FailedRow) or not _alike(result, again):
-                raise InputError("this result is of another model or options")
-            logger.info("Row %s comes out the same again, so the earlier rows are kept.", row.id)
-            self.is_proven = True
+        return False
+    found = result.id, result.premise.text, result.hypothesis.text, result.method
+    if found != (row.id, *row.pair.texts, explainer.method):
+        raise InputError("this result is of another input or method")
+    if not needs_proof:
+        return False
+    (again,) = _explain_shard(explainer, [row])
+    if isinstance(again, FailedRow) or not _alike(result, again):
+        raise InputError("this result is of another model or options")
+    logger.info("Row %s comes out the same again, so the earlier rows are kept.", row.id)
+    return True
 
 
 def _alike(first: Explanation, second: Explanation) -> bool:

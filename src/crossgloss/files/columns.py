@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 from crossgloss.errors import InputError, require_choice
@@ -25,9 +26,7 @@ class Headings:
 
     def of(self, role: str) -> Sequence[str]:
         """List the headings that a role may have, the preferred one first."""
-        if role in self.named:
-            return (self.named[role],)
-        return sorted(self.usual[role], key=self._is_named)
+        return tuple(self._keys[role])
 
     def required(self, *roles: str) -> list[Collection[str]]:
         """List the headings of these roles, and of every role that the user named."""
@@ -35,20 +34,17 @@ class Headings:
 
     def pick(self, role: str, fields: Mapping[str, Value]) -> Value | None:
         """Take a role's value from fields that are kept under `column_key`."""
-        values = (fields.get(column_key(heading)) for heading in self.of(role))
+        values = map(fields.get, self._keys[role].values())
         filled = [value for value in values if value is not None]
         return next((value for value in filled if _is_filled(value)), filled[0] if filled else None)
 
     def require_one_each(self, roles: Iterable[str], record: Record, path: FilePath | None) -> None:
         """Refuse a row that fills two of a role's headings differently, since one would be lost."""
         for role in roles:
-            values = {
-                name: record.fields.get(column_key(name))
-                for name in self.of(role)
-                if not self._is_named(name)
-            }
+            keys = {name: key for name, key in self._keys[role].items() if key not in self._taken}
+            values = {name: record.fields.get(key) for name, key in keys.items()}
             filled = [name for name, value in values.items() if _is_filled(value)]
-            if repeated := [name for name in values if column_key(name) in record.repeated]:
+            if repeated := [name for name, key in keys.items() if key in record.repeated]:
                 problem = f"two fields are named {repeated[0]}; rename all but the one to be read."
                 raise InputError(problem, path, record.line)
             if others := [name for name in filled if values[name] != values[filled[0]]]:
@@ -66,8 +62,20 @@ class Headings:
         given = self.pick("id", fields)
         return str(number if given in (None, "") else given).strip()
 
-    def _is_named(self, heading: str) -> bool:
-        return column_key(heading) in map(column_key, self.named.values())
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(map(column_key, self.named.values()))
+
+    @cached_property
+    def _keys(self) -> dict[str, dict[str, str]]:
+        """Each role's headings with their keys. One that the user gave to another role is last."""
+        headings = {
+            role: sorted(usual, key=lambda heading: column_key(heading) in self._taken)
+            for role, usual in self.usual.items()
+        } | {role: [heading] for role, heading in self.named.items()}
+        return {
+            role: {each: column_key(each) for each in names} for role, names in headings.items()
+        }
 
 
 def _is_filled(value: object) -> bool:

@@ -10,7 +10,8 @@ from crossgloss.batch.rows import paths_among
 from crossgloss.dictionary.articles import Article, Translation
 from crossgloss.dictionary.decisions import require_no_lost_review
 from crossgloss.dictionary.formats.base import Edition, is_settled
-from crossgloss.dictionary.offensive.labels import own_words, tell_of_missing_lists
+from crossgloss.dictionary.formats.pairs import as_words
+from crossgloss.dictionary.offensive.labels import tell_of_missing_lists
 from crossgloss.drafting.database import read_fact, transaction
 from crossgloss.drafting.review import Draft
 from crossgloss.drafting.rows import labeller
@@ -81,15 +82,12 @@ def export_dictionary(
     for file in files:
         require_output(file, inputs=paths_among(draft.path, offensive))
     require_no_lost_review(output, {})
-    printable, withheld = _printable(draft, own_words(offensive))
+    printable, withheld = _printable(draft, as_words(offensive))
     articles = _chosen(printable, options)
     if not articles:
         advice = "review some first" if options.accepted else "lower `min_precision` or raise `top`"
-        advice = (
-            "accept those that are withheld as offensive"
-            if withheld and not any(each.candidates for each in printable)
-            else advice
-        )
+        if withheld and not any(each.candidates for each in printable):
+            advice = "accept those that are withheld as offensive"
         raise InputError(f"no translation is left to export; {advice}.", draft.path)
     name = options.title or f"{'–'.join(draft.languages)} dictionary"
     with replacing_file(output) as new:

@@ -1,7 +1,7 @@
 """Identify the language of texts or of a list of words, with py3langid.
 
-Callers never trust the likeliest language alone, which for a few words or for close relatives is
-often wrong. They ask how far the expected one falls behind it. docs/results.md has the error rates.
+The likeliest language is often wrong for a few words or for close relatives, so a refusal rests on
+how far the expected one falls behind it. docs/results.md has the error rates.
 """
 
 import logging
@@ -14,7 +14,7 @@ from typing import Any
 from langcodes import Language
 
 from crossgloss.errors import InputError
-from crossgloss.text.languages import language_tag
+from crossgloss.text.languages import language_tag, primary_language
 from crossgloss.text.words import split_words
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class Identification:
     def require(self, language: str | None, what: str, path: _Place) -> None:
         """Refuse texts that are plainly not in a language. The message calls them `what`."""
         if language and self.language and self.rules_out(language):
-            code = language_tag(language).partition("-")[0]
+            code = primary_language(language)
             found, wanted = (Language.get(each).display_name() for each in (self.language, code))
             raise InputError(
                 f"{what} reads as {found}, and not as {wanted}; check `languages`. For another "

@@ -134,6 +134,15 @@ def fold_pair(pair: Pair) -> Pair:
     return fold(pair[0]), fold(pair[1])
 
 
+def as_words(
+    words: FilePath | Iterable[str] | None, encoding: str | None = None, language: str | None = None
+) -> list[str]:
+    """Take words from a file, or as they are given."""
+    if isinstance(words, str | PathLike):
+        return read_words(words, encoding=encoding, language=language)
+    return [] if words is None else list(words)
+
+
 def as_pairs(
     pairs: Pairs, languages: Sequence[str | None] | None = None, encoding: str | None = None
 ) -> list[Pair]:

@@ -25,8 +25,7 @@ def is_unreviewed(status: str | None) -> bool:
 
 
 def withholds(category: str, value: str) -> bool:
-    """Tell whether a table's column or a termbase's field, with this value, denies approval."""
-    category = re.sub(r"[\W_]", "", category).lower()
+    """Tell whether a column or a field, named by its `column_key`, denies approval by its value."""
     if category == "forbidden":
         return value.lower() in ("true", "yes", "1")
     if category == "reliabilitycode":

@@ -28,6 +28,7 @@ from crossgloss.dictionary.formats.xml_files import (
 )
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
+from crossgloss.files.tables import column_key
 
 MAX_TERMS = 1000
 # TBX-Basic has no status for a term that is only proposed.
@@ -81,7 +82,8 @@ def _terms(section: Element) -> Iterator[_Term]:
 def _withholds(element: Element) -> bool:
     """Tell a mark, named by its type or its tag, that a term or concept is not approved."""
     category, value = element.get("type", element.tag), text_of(element)
-    return withholds(category, value) or (category == "note" and value.startswith(_NOT_REVIEWED))
+    is_our_note = category == "note" and value.startswith(_NOT_REVIEWED)
+    return is_our_note or withholds(column_key(category), value)
 
 
 def _write(edition: Edition, path: Path) -> None:

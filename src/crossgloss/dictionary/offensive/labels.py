@@ -3,13 +3,10 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
 from typing import TypeVar
 
 from crossgloss.dictionary.articles import Article, Translation
-from crossgloss.dictionary.formats.pairs import read_words
 from crossgloss.dictionary.offensive.words import OffensiveWords, has_list, offensive_words
-from crossgloss.files.opening import FilePath
 
 logger = logging.getLogger(__name__)
 
@@ -65,15 +62,6 @@ class Labeller:
 def is_withheld(article: Article, candidate: Translation) -> bool:
     """Tell a pair of a labelled article that waits for a reviewer. A seed is not enough."""
     return (article.offensive or candidate.offensive) and candidate.decision is None
-
-
-def own_words(given: FilePath | Iterable[str] | None, encoding: str | None = None) -> list[str]:
-    """Take the user's list from a file, or as it is given."""
-    return (
-        read_words(given, encoding=encoding)
-        if isinstance(given, str | PathLike)
-        else list(given or ())
-    )
 
 
 def tell_of_missing_lists(languages: Iterable[str]) -> None:

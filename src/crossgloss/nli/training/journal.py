@@ -71,6 +71,7 @@ class EpochFiles:
             tensors |= {f"optimizer/{parameter}/{name}": value for name, value in state.items()}
         copies = {name: tensor.cpu().clone() for name, tensor in tensors.items()}
         if len(history) == 1:
+            # The manifest alone, with the signature that a later run must match.
             with self.checkpoint.saving():
                 pass
         with replacing_file(self._file(len(history))) as draft:
