@@ -16,12 +16,13 @@ from pathlib import Path
 from claim_cache import remember_passes
 
 from crossgloss import evaluate_claims
-from crossgloss.checking.checker import CHECKING_MODEL, Checker
+from crossgloss.checking.checker import Checker
 from crossgloss.checking.claims import CheckedText, Claim
-from crossgloss.checking.documents import Document
+from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.cli.console import show
 from crossgloss.files.opening import read_lines
 from crossgloss.progress import Step
+from crossgloss.readers.documents.document import Document
 from crossgloss.report.checked_rows import evaluation_parts
 
 CLAIMS = Path(__file__).parent / "claims"

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crossgloss import Explainer
-from crossgloss.nli.classifier import DEFAULT_MODEL
 from crossgloss.nli.data.labelled import LabelledReader
+from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import fold
 

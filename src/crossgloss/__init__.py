@@ -5,7 +5,5 @@ Names are imported on first use, so `import crossgloss` loads neither torch nor 
 
 import lazy_loader
 
-from crossgloss import _moved  # noqa: F401
-
 __version__ = "0.3.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

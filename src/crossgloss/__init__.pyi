@@ -13,6 +13,7 @@ from .dictionary.building import build_dictionary as build_dictionary
 from .dictionary.entries import Dictionary as Dictionary
 from .dictionary.entries import Entry as Entry
 from .dictionary.evaluation import evaluate_dictionary as evaluate_dictionary
+from .dictionary.formats.base import ExportFormat as ExportFormat
 from .dictionary.formats.pairs import read_pairs as read_pairs
 from .dictionary.mapping.mapping import Mapping as Mapping
 from .dictionary.mapping.method import MappingMethod as MappingMethod
@@ -47,6 +48,7 @@ from .readers.corpora.corpus import read_corpus as read_corpus
 from .readers.corpora.parallel import read_parallel as read_parallel
 from .readers.documents.document import Document as Document
 from .readers.documents.reading import read_document as read_document
+from .readers.documents.structure import Content as Content
 from .report.dictionary_files import write_dictionary as write_dictionary
 from .report.exporting import export_dictionary as export_dictionary
 from .report.vectors_plot import plot_vectors as plot_vectors
@@ -56,6 +58,7 @@ from .study.study import StudyResult as StudyResult
 from .study.study import run_study as run_study
 from .training.train import train_vectors as train_vectors
 from .vectors.embedding import embed_words as embed_words
+from .vectors.formats.base import VectorFormat as VectorFormat
 from .vectors.questions.building import build_questions as build_questions
 from .vectors.scoring.analogies import compare_analogies as compare_analogies
 from .vectors.scoring.analogies import score_analogies as score_analogies

@@ -8,7 +8,7 @@ import torch
 import transformers
 
 from crossgloss import Explainer, InputError, explain, load_classifier
-from crossgloss.nli.classifier import DEFAULT_MODEL
+from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 
 AWKWARD = "She doesn't  see 🐕, kutya\u0301k or a megszentségteleníthetetlen box."

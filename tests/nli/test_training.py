@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from crossgloss import Explainer, InputError, evaluate_classifier, explain, load_classifier
-from crossgloss.explainers.explainer import METHODS
+from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.training.journal import Epoch
 from crossgloss.nli.training.loop import choose_epoch
 

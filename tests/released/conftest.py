@@ -1,8 +1,6 @@
 """Compare what a program gives with what it gave in 0.2.0."""
 
-import ast
 import json
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -58,22 +56,6 @@ class Released:
 def released(request):
     job = request.path.stem.removeprefix("test_").removesuffix("_programs")
     return Released(HERE / "outputs" / f"{job}.json")
-
-
-@pytest.fixture(scope="session")
-def defaults():
-    """Every keyword that a function had in 0.2.0, with its default then, to pass outright."""
-    surface = tomllib.loads((HERE / "surface.toml").read_text("utf-8"))
-    calls = [call for module in surface.values() for call in module.get("calls", ())]
-
-    def of(name, **changed):
-        (call,) = (call for call in calls if call.startswith(f"{name}("))
-        arguments = ast.parse(f"def f{call.removeprefix(name)}: pass").body[0].args
-        keywords = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
-        given = {key.arg: ast.literal_eval(value) for key, value in keywords if value}
-        return {key: value for key, value in given.items() if value is not ...} | changed
-
-    return of
 
 
 @pytest.fixture(autouse=True)

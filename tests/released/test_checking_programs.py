@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import crossgloss
-from crossgloss.checking.documents import Document
-from crossgloss.report.checked_text import write_checked_text
+from crossgloss import Document
 
 MODEL = Path(__file__).with_name("model-lstm-2")
 LABELS = ["entailment", "neutral", "contradiction"]
@@ -35,8 +34,8 @@ def _files(_work_in_an_empty_folder):
     Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
 
 
-def test_a_text_is_checked(defaults, released):
-    options = defaults("check", model=literal_reader, labels=LABELS)
+def test_a_text_is_checked(released):
+    options = {"model": literal_reader, "labels": LABELS}
     checked = crossgloss.check(TEXT, {"notice": EVIDENCE}, **options)
     true, false, unrelated = checked.claims
     assert all(TEXT[claim.start : claim.end] == claim.text for claim in checked.claims)
@@ -49,8 +48,6 @@ def test_a_text_is_checked(defaults, released):
     assert false.explanation.label == "contradiction"
     assert "blue" in false.explanation.hypothesis.selected
     released.keys("text", checked.to_dict())
-    write_checked_text("page.html", checked)
-    assert "Penguins" in Path("page.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -58,8 +55,8 @@ def test_a_text_is_checked(defaults, released):
     [EVIDENCE, ["Nothing happened.", EVIDENCE], Path("sources"), [Path("sources/notice.md")]],
     ids=["text", "texts", "folder", "files"],
 )
-def test_a_checker_takes_each_kind_of_evidence(evidence, defaults):
-    checker = crossgloss.Checker(literal_reader, **defaults("Checker", labels=LABELS))
+def test_a_checker_takes_each_kind_of_evidence(evidence):
+    checker = crossgloss.Checker(literal_reader, labels=LABELS)
     checked = checker.check(Path("text.txt"), evidence)
     assert [claim.verdict == "supported" for claim in checked.claims] == [True, False, False]
 
@@ -72,8 +69,8 @@ def test_a_checker_takes_documents():
     assert checker.explainer.classifier.labels == tuple(LABELS)
 
 
-def test_rows_are_checked(defaults, released):
-    options = defaults("check_file", model=literal_reader, labels=LABELS)
+def test_rows_are_checked(released):
+    options = {"model": literal_reader, "labels": LABELS}
     summary = crossgloss.check_file("rows.jsonl", "out.jsonl", **options)
     assert (summary.rows, summary.failed, summary.resumed) == (2, 1, 0)
     assert summary.counts["supported"] == 1

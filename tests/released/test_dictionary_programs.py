@@ -10,8 +10,6 @@ import pytest
 
 import crossgloss
 from crossgloss import Mapping, Vectors
-from crossgloss.dictionary.decisions import read_decisions
-from crossgloss.report.dictionary_files import write_pairs
 
 SEEDS = [(f"s{number}", f"t{number}") for number in range(150)]
 TESTS = [(f"s{number}", f"t{number}") for number in range(150, 200)]
@@ -43,14 +41,14 @@ def firsts(entries):
 @pytest.mark.parametrize(
     "mapping", ["auto", "least-squares", "procrustes", "whitened", "ridge", "rcsls"]
 )
-def test_each_mapping_translates_new_words(mapping, defaults):
-    fitted = Mapping.fit("source", "target.bin", SEEDS, **defaults("Mapping.fit", mapping=mapping))
+def test_each_mapping_translates_new_words(mapping):
+    fitted = Mapping.fit("source", "target.bin", SEEDS, mapping=mapping)
     assert firsts(fitted.translate([source for source, _ in TESTS[:5]])) == TESTS[:5]
     assert mapping in ("auto", fitted.method)
     assert (fitted.retrieval, fitted.seed_report.usable) == ("csls", 150)
 
 
-def test_a_dictionary_is_built_reviewed_and_written(defaults, released):
+def test_a_dictionary_is_built_reviewed_and_written(released):
     fitted = Mapping.fit(Vectors.load("source"), Path("target.bin"), "seeds.tsv")
     fitted.save("mapping")
     loaded = Mapping.load("mapping", "source", "target.bin")
@@ -60,8 +58,7 @@ def test_a_dictionary_is_built_reviewed_and_written(defaults, released):
     Path("review.tsv").write_text(
         "source\ttarget\tdecision\ns170\tt170\treject\ns171\tt5\taccept\n"
     )
-    assert read_decisions("review.tsv") == {("s170", "t170"): False, ("s171", "t5"): True}
-    options = defaults("build_dictionary", top=3, decisions="review.tsv")
+    options = {"top": 3, "decisions": "review.tsv"}
     dictionary = crossgloss.build_dictionary(loaded, **options)
     entries = {entry.source: entry for entry in dictionary.entries}
     assert (len(entries), entries["s0"].seed, entries["s160"].seed) == (200, True, False)
@@ -80,12 +77,12 @@ def test_a_dictionary_is_built_reviewed_and_written(defaults, released):
         crossgloss.write_dictionary(dictionary, name)
     released.keys("d.tsv", table("d.tsv"))
     released.keys("d.jsonl", list(map(json.loads, Path("d.jsonl").read_text().splitlines())))
-    assert read_decisions("d.xlsx")[("s171", "t5")]
+    assert crossgloss.build_dictionary(loaded, decisions="d.xlsx").decisions[("s171", "t5")]
     assert "t160" in Path("d.html").read_text("utf-8")
 
 
-def test_evaluation(cli, defaults, released):
-    options = defaults("evaluate_dictionary", test=TESTS)
+def test_evaluation(cli, released):
+    options = {"test": TESTS}
     evaluation = crossgloss.evaluate_dictionary("source", "target.bin", dict(SEEDS), **options)
     assert (evaluation.score.tested, evaluation.score.precision[1]) == (50, 1)
     assert isinstance(evaluation.mapping, Mapping)
@@ -118,16 +115,15 @@ def test_seeds_through_a_pivot(cli, released):
     sides = ["hu-en.tsv", crossgloss.read_pairs("sl-en.csv", reverse=True)]
     (pair,) = crossgloss.triangulate_pairs(sides, min_pivots=2)
     assert (pair.source, pair.target, pair.pivots, pair.languages) == ("kutya", "pes", 2, 1)
-    write_pairs([pair], "one.tsv")
-    assert crossgloss.read_pairs("one.tsv") == [("kutya", "pes")]
+    assert ("kutya", "pes") in crossgloss.read_pairs("hu-sl.tsv")
 
 
-def test_seeds_from_parallel_text(cli, defaults, released):
+def test_seeds_from_parallel_text(cli, released):
     chance = random.Random(0)
     lines = [chance.sample(SEEDS[:12], 3) for _ in range(300)]
     for side, name in enumerate(("s.txt", "t.txt")):
         Path(name).write_text("".join(" ".join(p[side] for p in line) + "\n" for line in lines))
-    pairs = crossgloss.extract_pairs(["s.txt", "t.txt"], **defaults("extract_pairs"))
+    pairs = crossgloss.extract_pairs(["s.txt", "t.txt"])
     assert {(pair.source, pair.target) for pair in pairs} == set(SEEDS[:12])
     assert all(pair.count >= 2 and 0.2 <= pair.probability <= 1 for pair in pairs)
     assert cli("dictionary", "extract", "s.txt", "t.txt", "-o", "found.tsv").status == 0

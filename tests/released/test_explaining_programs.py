@@ -7,13 +7,7 @@ import numpy as np
 import pytest
 
 import crossgloss
-from crossgloss import Explainer, Explanation
-from crossgloss.explainers.files import read_explanations
-from crossgloss.highlights.explanation import FailedRow
-from crossgloss.nli.classifier import Traits
-from crossgloss.nli.labelled import LabelledReader
-from crossgloss.report.explanations import write_explanations
-from crossgloss.report.nli_scores import write_evaluation
+from crossgloss import Explainer, Explanation, FailedRow, Traits
 
 MODEL = Path(__file__).with_name("model-aligned-1")
 PAIR = "The dog is happy today.", "The dog is sad."
@@ -60,8 +54,8 @@ def verdict(fields):
 
 
 @pytest.mark.parametrize("method", [None, "occlusion", "lime", "anchors"])
-def test_a_function_is_explained(method, defaults):
-    options = defaults("explain", model=negation, labels=LABELS, method=method)
+def test_a_function_is_explained(method):
+    options = {"model": negation, "labels": LABELS, "method": method}
     explanation = crossgloss.explain("It rains", "It does not rain", **options)
     assert explanation.probabilities == pytest.approx({"entailment": 0.1, "contradiction": 0.9})
     assert (explanation.label, explanation.hypothesis.selected) == ("contradiction", ["not"])
@@ -77,8 +71,6 @@ def test_a_classifier_of_ones_own_explains_many_pairs():
     assert [each.label for each in explanations] == LABELS
     assert (explainer.method, explainer.classifier.traits.name) == ("occlusion", "my own")
     assert explainer.selection.hypothesis > 0
-    write_explanations("page.html", explanations)
-    assert "rains" in Path("page.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -99,14 +91,13 @@ def test_occlusion_gives_the_same_scores(released):
     released.values("scores", [list(classifier.labels), probabilities, scores])
 
 
-def test_a_file_is_explained(cli, defaults, released):
+def test_a_file_is_explained(cli, released):
     chosen = {"model": MODEL, "method": "occlusion"}
     chosen["columns"] = {"premise": "first", "hypothesis": "second"}
-    summary = crossgloss.explain_file("pairs.csv", "a.jsonl", **defaults("explain_file", **chosen))
+    summary = crossgloss.explain_file("pairs.csv", "a.jsonl", **chosen)
     assert (summary.rows, summary.failed, summary.resumed) == (2, 1, 0)
-    rows = crossgloss.explain_rows("pairs.csv", **defaults("explain_rows", **chosen))
-    for results in (rows, read_explanations("a.jsonl")):
-        assert [(type(each), each.id) for each in results] == [(Explanation, "a"), (FailedRow, "b")]
+    rows = crossgloss.explain_rows("pairs.csv", **chosen)
+    assert [(type(each), each.id) for each in rows] == [(Explanation, "a"), (FailedRow, "b")]
     line = ["explain", "--input", "pairs.csv", "--model", MODEL, "--method", "occlusion", "--json"]
     line += ["--column", "premise=first", "--column", "hypothesis=second"]
     released.keys("rows", cli(*line).json)
@@ -115,26 +106,22 @@ def test_a_file_is_explained(cli, defaults, released):
     assert "happy" in Path("b.html").read_text("utf-8")
 
 
-def test_a_model_is_evaluated(cli, defaults, released):
+def test_a_model_is_evaluated(cli, released):
     methods = ["occlusion", "tagger"]
-    options = defaults("evaluate_classifier", model=MODEL, methods=methods)
+    options = {"model": MODEL, "methods": methods}
     evaluation = crossgloss.evaluate_classifier("labelled.jsonl", **options)
     released.keys("evaluate", evaluation.to_dict())
     assert 0 <= evaluation.methods["tagger"].highlights.hypothesis.f1 <= 1
-    write_evaluation("page.html", evaluation)
     flags = ["--model", MODEL, "--method", "occlusion", "--method", "tagger", "--json"]
     printed = cli("nli", "evaluate", "labelled.jsonl", *flags).json
     released.keys("evaluate", printed)
     kept = ("pairs", "skipped", "highlighted", "accuracy", "majority", "accuracy_by_label")
     released.values("accuracy", {key: printed[key] for key in kept})
-    pairs, skipped = LabelledReader().read("labelled.jsonl", limit=2)
-    assert (len(pairs), skipped, pairs[1].label) == (2, 0, "neutral")
-    assert pairs[1].pair.texts == ("The dog is happy.", "The dog is hungry.")
 
 
-def test_a_model_is_trained(cli, defaults, released):
+def test_a_model_is_trained(cli, released):
     chosen = {"dev": "labelled.jsonl", "vectors": MODEL / "vectors", "epochs": 2, "hidden": 8}
-    options = defaults("train_classifier", tagger=True, **chosen)
+    options = dict(tagger=True, **chosen)
     report = crossgloss.train_classifier("labelled.jsonl", "aligned", **options)
     assert (report.pairs, [epoch.number for epoch in report.epochs]) == (9, [1, 2])
     assert crossgloss.explain(*PAIR, model="aligned", method="tagger").label in report.labels

@@ -8,7 +8,6 @@ import pytest
 
 import crossgloss
 from crossgloss import InputError, Vectors
-from crossgloss.text.splitting import Splitting
 
 TOPICS = [[f"{topic}{letter}" for letter in "abcdef"] for topic in ("sun", "ice", "oak", "fog")]
 VECTORS = """8 4
@@ -81,9 +80,9 @@ def _files(_work_in_an_empty_folder):
     ],
     ids=["skipgram", "cbow", "subwords", "lbl-skipgram", "lbl-cbow", "glove"],
 )
-def test_training_finds_the_topics(model, defaults, released):
+def test_training_finds_the_topics(model, released):
     steps = []
-    options = defaults("train_vectors", dim=12, threads=1, progress=steps.append, **model)
+    options = dict(dim=12, threads=1, progress=steps.append, **model)
     vectors = crossgloss.train_vectors("corpus.txt", **options)
     released.values("counts", {"words": list(vectors.words), "counts": vectors.counts.tolist()})
     assert (vectors.matrix.shape, vectors.matrix.dtype) == ((24, 12), np.float32)
@@ -100,7 +99,7 @@ def test_one_thread_gives_the_same_bytes_at_the_shell_and_in_python(cli, release
     options = {"dim": 12, "threads": 1, "seed": 3, "subsample": 0.01, "subwords": True}
     trained = crossgloss.train_vectors([Path("corpus.txt")], **options)
     assert Vectors.load("v").matrix.tobytes() == trained.matrix.tobytes()
-    assert (trained.splitting, trained.subwords.shortest) == (Splitting(), 3)
+    assert trained.subwords.shortest == 3
     released.keys("trained info", cli("vectors", "info", "v", "--json").json)
 
 
@@ -137,12 +136,12 @@ def test_bad_input_names_its_place():
         crossgloss.train_vectors("corpus.txt", dim=0)
 
 
-def test_scores_in_python(defaults, released):
-    scores = crossgloss.score_analogies("v.txt", "questions.txt", **defaults("score_analogies"))
+def test_scores_in_python(released):
+    scores = crossgloss.score_analogies("v.txt", "questions.txt")
     both = crossgloss.compare_analogies(
         [Vectors.load("v.txt"), Vectors.load("v.txt").head(4)], "questions.txt", method="3cosmul"
     )
-    rated = crossgloss.score_similarity("v.txt", "ratings.tsv", **defaults("score_similarity"))
+    rated = crossgloss.score_similarity("v.txt", "ratings.tsv")
     found = {
         "accuracy": [scores.total.accuracy, scores.semantic.correct, scores.morphological.correct],
         "mistakes": [[each.section, each.question, each.answer] for each in scores.mistakes],
@@ -173,18 +172,18 @@ def test_converting_writes_the_same_files(cli, released):
     released.values("converted", [Path("v.bin").read_bytes().hex(), Path("back.txt").read_text()])
 
 
-def test_questions_are_built(cli, defaults, released):
+def test_questions_are_built(cli, released):
     assert cli("vectors", "questions", "nouns.conllu", "-o", "built.txt", "--ordered").status == 0
-    built = crossgloss.build_questions(["nouns.conllu"], **defaults("build_questions"))
+    built = crossgloss.build_questions(["nouns.conllu"])
     built.save("once.txt")
     texts = [Path(name).read_text() for name in ("built.txt", "once.txt")]
     released.values("questions", [*texts, dict(built.pairs)])
 
 
-def test_a_study_runs_once(cli, defaults, released):
+def test_a_study_runs_once(cli, released):
     printed = cli("study", "run", "study.toml", "-o", "study", "--json").json
     released.keys("study", printed)
-    again = crossgloss.run_study("study.toml", "study", **defaults("run_study"))
+    again = crossgloss.run_study("study.toml", "study")
     assert (again.steps, again.ran, again.failed) == (printed["steps"], 0, 0)
     header = Path("study/results.csv").read_text("utf-8").splitlines()[0]
     released.keys("results.csv", dict.fromkeys(header.split(",")))

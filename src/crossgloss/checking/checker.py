@@ -10,7 +10,6 @@ from crossgloss.checking.calibration import Calibration, read_calibration
 from crossgloss.checking.claims import CheckedText, Claim
 from crossgloss.checking.context import WordedClaim, in_context
 from crossgloss.checking.documents import (
-    Document,
     Evidence,
     Text,
     as_document,
@@ -20,8 +19,8 @@ from crossgloss.checking.documents import (
 from crossgloss.checking.gate import Gate
 from crossgloss.checking.gathering import Gathered, gather, topic_of
 from crossgloss.checking.judging import Judge
-from crossgloss.checking.options import CHECKING_MODEL as CHECKING_MODEL
 from crossgloss.checking.options import (
+    CHECKING_MODEL,
     CheckerOptions,
     GateOptions,
     TextOptions,
@@ -41,6 +40,7 @@ from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.loading import Model
 from crossgloss.options import takes
 from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.statements import Statement, find_statements
 from crossgloss.text.words import tokenize
 from crossgloss.vectors.vectors import VectorSource

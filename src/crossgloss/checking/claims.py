@@ -40,14 +40,6 @@ class Quote:
         source = self.document.source
         return f"{source}, page {self.page}" if self.page else f"{source}:{self.line}"
 
-    def holds(self, other: "Quote") -> bool:
-        """Say whether another passage lies inside this one."""
-        return self.overlaps(other) and self.start <= other.start and other.end <= self.end
-
-    def overlaps(self, other: "Quote") -> bool:
-        """Say whether two passages share any text."""
-        return self.document is other.document and self.start < other.end and other.start < self.end
-
     def to_dict(self) -> dict[str, Any]:
         """Convert to the keys `source` and `passage`."""
         passage = {"start": self.start, "end": self.end, "line": self.line, "text": self.text}

@@ -14,7 +14,7 @@ from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.documents import reading
 from crossgloss.readers.documents.cache import read_remembering
-from crossgloss.readers.documents.document import Document as Document
+from crossgloss.readers.documents.document import Document
 
 logger = logging.getLogger(__name__)
 
@@ -43,11 +43,6 @@ def as_document(text: Text, name: str, encoding: str | None = None) -> Document:
     except UnicodeEncodeError as error:
         raise InputError("a text is not valid Unicode; check its encoding.") from error
     return Document(name, text)
-
-
-def as_text(text: Text, encoding: str | None = None) -> str:
-    """Take a string as the text itself, and read a path. Kept from release 0.2."""
-    return as_document(text, "", encoding).text
 
 
 def gather_documents(evidence: Evidence, *, encoding: str | None = None) -> list[Document]:

@@ -8,8 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from crossgloss.arrays import Floats, Longs
-from crossgloss.checking.leads import Lead as Lead
-from crossgloss.checking.leads import find_leads
 from crossgloss.checking.terms import Terms
 from crossgloss.errors import InputError
 from crossgloss.highlights.explanation import Passage
@@ -82,10 +80,6 @@ class PassageIndex:
         if self.encoder is None or self._vectors is None:
             return np.zeros(len(self), np.float32)
         return np.asarray(self._vectors @ self.encoder([text], keep=False)[0])
-
-    def leads(self, claim: str) -> list[Lead]:
-        """Find the few sentences that hold most of a claim's terms, the best first."""
-        return find_leads(self, claim)
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -14,7 +14,7 @@ from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.claims import DISPUTED, VERDICTS, CheckedText
-from crossgloss.checking.documents import Document, as_document, gather_documents
+from crossgloss.checking.documents import as_document, gather_documents
 from crossgloss.checking.gate import Gate
 from crossgloss.checking.options import (
     CHECKING_MODEL,
@@ -35,6 +35,7 @@ from crossgloss.hub.encoder import EncoderSource
 from crossgloss.nli.loading import Model
 from crossgloss.options import takes
 from crossgloss.progress import Progress, no_progress
+from crossgloss.readers.documents.document import Document
 from crossgloss.results import OMIT, Result
 from crossgloss.vectors.vectors import VectorSource
 

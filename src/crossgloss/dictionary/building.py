@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from crossgloss.dictionary.decisions import Decisions, as_decisions
-from crossgloss.dictionary.entries import MAX_TOP, Candidate, Dictionary, Entry, Status, is_new
+from crossgloss.dictionary.entries import Candidate, Dictionary, Entry, Status, is_new
 from crossgloss.dictionary.formats.pairs import as_words
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.morphology.lemmas import find_headwords, translate_lemmas
 from crossgloss.dictionary.morphology.spelling import Speller
 from crossgloss.dictionary.offensive.labels import Labeller
-from crossgloss.dictionary.options import CutoffOptions, TopOptions
+from crossgloss.dictionary.options import MAX_TOP, CutoffOptions, TopOptions
 from crossgloss.dictionary.ranking.confidence import cutoff_for_precision
 from crossgloss.dictionary.translator import Translator
 from crossgloss.files.opening import FilePath
@@ -62,7 +62,7 @@ def build_dictionary(
         ```
     """
     TopOptions(top=top)
-    require_cutoff(min_cosine, min_precision)
+    CutoffOptions.among(locals())
     decided = as_decisions(decisions)
     reviews = _by_source(decided)
     listed = None if words is None else [*dict.fromkeys(as_words(words))]
@@ -104,11 +104,6 @@ def build_dictionary(
     dictionary = Dictionary(kept, decided, min_confidence)
     warn_if_poor(Dictionary(tuple(entries), decided).expected_precision, mapping)
     return dictionary
-
-
-def require_cutoff(min_cosine: float | None, min_precision: float | None) -> None:
-    """Refuse a cut-off that is out of range, or both at once."""
-    CutoffOptions(min_cosine=min_cosine, min_precision=min_precision)
 
 
 def warn_of_untranslated(words: Sequence[str]) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from crossgloss.dictionary.decisions import Decisions
-from crossgloss.dictionary.options import MAX_TOP as MAX_TOP
 from crossgloss.results import Result
 
 Status = Literal["", "seed", "accepted"]

@@ -12,18 +12,18 @@ from crossgloss.errors import InputError
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.minimal import minimal_selection, smallest_edit
 from crossgloss.explainers.options import (
-    EvaluationOptions,
     ExplainerOptions,
     Perturbation,
     SelectionName,
 )
-from crossgloss.explainers.registry import METHODS as METHODS
+from crossgloss.explainers.registry import METHODS
 from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Both
 from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.highlights.links import strongest_links, worth_showing
-from crossgloss.nli.classifier import DEFAULT_MODEL, POOR_COVERAGE, Classifier, ReadsVectors
+from crossgloss.nli.classifier import POOR_COVERAGE, Classifier, ReadsVectors
 from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.loading import Model, load_classifier
+from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus, focus
 from crossgloss.options import takes
@@ -260,14 +260,3 @@ def _usable_method(classifier: Classifier, name: str | None) -> Method:
             f"With {classifier.traits.name}, choose one of {', '.join(usable)}."
         )
     return METHODS[name or usable[0]]
-
-
-def require_options(
-    methods: Sequence[str], perturbation: str | None, max_calls: int | None, seed: int
-) -> None:
-    """Refuse the options that would be wrong with any model. Kept from release 0.2."""
-    EvaluationOptions.among(locals())
-
-
-# The type of these keywords, under the name that release 0.2 gave it.
-Options = dict[str, Any]

@@ -11,7 +11,6 @@ from typing import Protocol, runtime_checkable
 from crossgloss.arrays import Doubles, Floats
 from crossgloss.highlights.attribution import Attribution
 from crossgloss.highlights.selection import Selection
-from crossgloss.nli.options import DEFAULT_MODEL as DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 from crossgloss.vectors.vectors import Vectors
 

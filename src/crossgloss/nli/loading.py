@@ -10,10 +10,10 @@ from crossgloss.errors import InputError
 from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import FilePath
 from crossgloss.hub.fetching import require_model_name
-from crossgloss.nli.classifier import DEFAULT_MODEL, Classifier, ReadsVectors
+from crossgloss.nli.classifier import Classifier, ReadsVectors
 from crossgloss.nli.function import FunctionClassifier, ModelFunction
 from crossgloss.nli.labels import model_labels
-from crossgloss.nli.options import ModelOptions
+from crossgloss.nli.options import DEFAULT_MODEL, ModelOptions
 from crossgloss.options import takes
 from crossgloss.vectors.vectors import Vectors, as_vectors
 

@@ -73,11 +73,6 @@ def notebook_parts(explanation: Explanation) -> list[Markup]:
     return [Markup(render("explanation_notebook.html", explanation=explanation, runs=runs))]
 
 
-def notebook_card(explanation: Explanation) -> str:
-    """Draw one card as an HTML fragment whose styles touch nothing around it."""
-    return render("notebook.html", parts=notebook_parts(explanation))
-
-
 def terminal_card(result: Explanation | FailedRow) -> RenderableType:
     """Lay out one result. Nothing is told by colour alone, so it reads as well in a pipe."""
     heading = Text() if result.id is None else literal(f"{result.id}  ", "dim")

@@ -20,8 +20,13 @@ from crossgloss.vectors.formats.base import VectorArrays
 from crossgloss.vectors.formats.gensim import KeyedVectors, keyed_arrays
 from crossgloss.vectors.formats.rows import require_finite
 from crossgloss.vectors.formats.storage import read_vectors, write_vectors
-from crossgloss.vectors.options import MAX_WORDS as MAX_WORDS
-from crossgloss.vectors.options import LoadingOptions, NearestOptions, SavingOptions, SearchOptions
+from crossgloss.vectors.options import (
+    MAX_WORDS,
+    LoadingOptions,
+    NearestOptions,
+    SavingOptions,
+    SearchOptions,
+)
 from crossgloss.vectors.search import best_of, top_matches
 from crossgloss.vectors.subwords import Subwords
 

@@ -20,18 +20,20 @@ from crossgloss.explainers.evaluation.scores import (
     MethodScores,
     score_highlights,
 )
-from crossgloss.explainers.explainer import METHODS, Explainer
+from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import EvaluationOptions, Perturbation, SelectionName
+from crossgloss.explainers.registry import METHODS
 from crossgloss.files.opening import FilePath
 from crossgloss.highlights.agreement import mean_interval
 from crossgloss.highlights.attribution import Attribution, Both
 from crossgloss.highlights.explanation import Explanation
 from crossgloss.highlights.selection import Selection
-from crossgloss.nli.classifier import DEFAULT_MODEL, POOR_COVERAGE, Classifier, ReadsVectors
+from crossgloss.nli.classifier import POOR_COVERAGE, Classifier, ReadsVectors
 from crossgloss.nli.data.cases import Case, make_cases, tune
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.labels import require_comparable, same_verdict
 from crossgloss.nli.loading import Model, load_classifier
+from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.options import takes
 from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.vectors.vectors import Vectors, as_vectors
@@ -233,8 +235,3 @@ def _baselines(
 
 def _as_scores(probabilities: Doubles, marks: Both[Mask]) -> Attribution:
     return Attribution(probabilities, (marks[0].astype(float), marks[1].astype(float)))
-
-
-def require_limit(limit: int | None) -> None:
-    """Refuse a `limit` that would leave no rows. Kept from release 0.2."""
-    EvaluationOptions(limit=limit)

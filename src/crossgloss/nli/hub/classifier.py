@@ -12,9 +12,10 @@ from crossgloss.arrays import Doubles, Mask
 from crossgloss.errors import InputError
 from crossgloss.highlights.attribution import Attribution, Both
 from crossgloss.highlights.links import contrasts
-from crossgloss.nli.classifier import DEFAULT_MODEL, Inspection, Traits, batches_by_length
+from crossgloss.nli.classifier import Inspection, Traits, batches_by_length
 from crossgloss.nli.hub.checkpoints import Pretrained, fingerprint
 from crossgloss.nli.hub.pieces import Pieces, encode, encode_traced, largest_of_pieces, piece_shares
+from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.tensors import doubles, verdict_margin
 from crossgloss.text.words import compose

@@ -12,7 +12,6 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import nn
 
-from crossgloss._moved import moved_names
 from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
@@ -126,6 +125,3 @@ def _read_epoch(path: Path) -> Epoch:
         return Epoch(**fields, selections=rules)
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise InputError("this file is damaged; delete it and run again.", path) from error
-
-
-__getattr__ = moved_names(__name__)

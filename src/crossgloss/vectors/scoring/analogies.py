@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -20,8 +20,6 @@ from crossgloss.vectors.questions.files import (
 )
 from crossgloss.vectors.scoring.shares import share
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
-
-METHODS = get_args(AnalogyMethod)
 
 _CANDIDATES_A_BLOCK = 8 * GROUP
 
