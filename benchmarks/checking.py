@@ -17,11 +17,11 @@ from claim_cache import remember_passes
 
 from crossgloss import evaluate_claims
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.claims import CheckedText, Claim
 from crossgloss.checking.options import CHECKING_MODEL
+from crossgloss.checking.verdicts import CheckedText, Claim
 from crossgloss.cli.console import show
+from crossgloss.core.progress import Step
 from crossgloss.files.opening import read_lines
-from crossgloss.progress import Step
 from crossgloss.readers.documents.document import Document
 from crossgloss.report.checked_rows import evaluation_parts
 

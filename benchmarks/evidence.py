@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from crossgloss import Mapping, Translator, Vectors, read_pairs
-from crossgloss.dictionary.evidence.pivots import pivoted_words
+from crossgloss.core.progress import no_progress
+from crossgloss.dictionary.candidates.pivots import pivoted_words
 from crossgloss.dictionary.ranking.training import learn_ranker
-from crossgloss.progress import no_progress
 from crossgloss.text.words import fold
 
 ENCODER = "sentence-transformers/LaBSE"

@@ -26,13 +26,13 @@ from sklearn.metrics import roc_auc_score
 
 from crossgloss import Checker, Document, load_classifier
 from crossgloss.checking import scorer as scoring
+from crossgloss.checking.claims import find_statements
 from crossgloss.checking.judging import Reading, read
 from crossgloss.checking.measures import calibration_error
 from crossgloss.checking.options import CHECKING_MODEL
+from crossgloss.core.logistic import platt_scaling
 from crossgloss.files.manifest import write_manifest
 from crossgloss.files.opening import read_lines
-from crossgloss.probabilities import platt_scaling
-from crossgloss.readers.documents.statements import find_statements
 
 FOLDS = 5
 HIDDEN = 32

@@ -18,14 +18,14 @@ import torch
 from captum.attr import LayerIntegratedGradients
 
 from crossgloss import Explainer
-from crossgloss.highlights.agreement import f1_score
-from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.emphasis import content_words, emphasize
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.data.cases import Case, make_cases, selected_words, tune
 from crossgloss.nli.data.labelled import LabelledReader
-from crossgloss.nli.hub.classifier import HubClassifier
-from crossgloss.nli.hub.pieces import encode_traced, largest_of_pieces
+from crossgloss.nli.highlights.agreement import f1_score
+from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.emphasis import content_words, emphasize
+from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.transformer.classifier import HubClassifier
+from crossgloss.nli.transformer.subwords import encode_traced, largest_of_pieces
 
 POOLINGS = {
     "sum": lambda values: values.sum(axis=1),

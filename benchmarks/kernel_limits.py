@@ -19,16 +19,16 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from crossgloss.core.progress import no_progress
 from crossgloss.kernels.batches import draw_batch, train_on
 from crossgloss.kernels.compiling import kernel
 from crossgloss.kernels.glove import train_records
 from crossgloss.kernels.rows import add_fetching, padded_zeros, row_address
-from crossgloss.progress import no_progress
-from crossgloss.training.corpus.encoded import encode_corpus
-from crossgloss.training.corpus.sources import Sources
-from crossgloss.training.models.glove import GloveModel
-from crossgloss.training.models.word2vec import WindowModel
-from crossgloss.training.options import TrainingOptions
+from crossgloss.vectors.training.architectures.glove import GloveModel
+from crossgloss.vectors.training.architectures.word2vec import WindowModel
+from crossgloss.vectors.training.corpus.encoded import encode_corpus
+from crossgloss.vectors.training.corpus.sources import Sources
+from crossgloss.vectors.training.options import TrainingOptions
 
 MODELS = {
     "Skip-gram": {},

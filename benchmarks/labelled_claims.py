@@ -18,13 +18,13 @@ import numpy as np
 from claim_cache import remember_passes
 
 import crossgloss
+from crossgloss.checking.claims import find_statements
 from crossgloss.checking.measures import Outcomes, measure
 from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.cli.console import show
 from crossgloss.cli.progress import progress_display
 from crossgloss.files.opening import read_lines
 from crossgloss.nli.pairs import Pair
-from crossgloss.readers.documents.statements import find_statements
 from crossgloss.report.checked_rows import evaluation_parts
 
 CHUNK_PIECES = 350

@@ -25,8 +25,8 @@ import psutil
 
 from crossgloss import Draft
 from crossgloss.dictionary.articles import Article, Quotation, Translation
-from crossgloss.drafting.store import write_draft
 from crossgloss.files.opening import read_lines
+from crossgloss.review.store import write_draft
 
 CROSSGLOSS = [sys.executable, "-m", "crossgloss"]
 ENTRIES = 100_000

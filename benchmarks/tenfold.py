@@ -13,8 +13,8 @@ from pathlib import Path
 from measuring import measure
 from serving import made_up_articles
 
-from crossgloss.drafting.store import write_draft
 from crossgloss.files.opening import read_lines
+from crossgloss.review.store import write_draft
 
 SUMMARY = Path(__file__).parents[1] / "examples" / "checking" / "summary.txt"
 

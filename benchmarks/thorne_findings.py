@@ -20,13 +20,13 @@ import numpy as np
 import crossgloss
 from crossgloss.explainers.evaluation.scores import score_highlights
 from crossgloss.files.opening import read_lines
-from crossgloss.highlights.agreement import f1_score
-from crossgloss.highlights.attribution import SIDE_NAMES, SIDES, Attribution
-from crossgloss.highlights.emphasis import emphasize
-from crossgloss.highlights.explanation import Sentence
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.data.cases import Case, make_cases, tune
 from crossgloss.nli.data.labelled import LabelledReader
+from crossgloss.nli.highlights.agreement import f1_score
+from crossgloss.nli.highlights.attribution import SIDE_NAMES, SIDES, Attribution
+from crossgloss.nli.highlights.emphasis import emphasize
+from crossgloss.nli.highlights.explanation import Sentence
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.word_models.mil import DEFAULT_WEIGHTS
 
 DEV, GOLD = "esnli-dev-3annotators", "esnli-test-3annotators"

@@ -26,7 +26,7 @@ from crossgloss import (
 )
 from crossgloss.dictionary.decisions import read_decisions
 from crossgloss.dictionary.formats.pairs import read_words
-from crossgloss.explainers.files import read_explanations
+from crossgloss.explainers.batches import read_explanations
 from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.study.grid import read_study
 from crossgloss.study.planning import plan_study

@@ -12,10 +12,10 @@ from xopen import xopen
 
 import crossgloss
 from crossgloss import InputError
-from crossgloss.dictionary.morphology.spelling import Speller
 from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import read_text
 from crossgloss.nli.data.labelled import LabelledReader
+from crossgloss.text.hunspell import Speller
 from crossgloss.vectors.scoring.ratings import read_ratings
 
 RELEASED = Path(__file__).with_name("released")

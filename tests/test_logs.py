@@ -2,7 +2,7 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-from crossgloss.logs import collected_warnings
+from crossgloss.core.logs import collected_warnings
 
 
 def test_each_thread_collects_its_own_warnings():

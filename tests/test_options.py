@@ -8,9 +8,9 @@ import pytest
 
 import crossgloss
 from crossgloss import InputError, train_vectors
-from crossgloss.errors import respell
-from crossgloss.registry import Registry
-from crossgloss.training.options import TrainingOptions
+from crossgloss.core.errors import respell
+from crossgloss.core.registry import Registry
+from crossgloss.vectors.training.options import TrainingOptions
 
 
 def functions_with_options():

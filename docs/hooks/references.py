@@ -2,7 +2,6 @@
 
 import html
 import inspect
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,10 +13,10 @@ from crossgloss.cli.app import build_app
 # The API's sections, each with the packages whose public names it lists.
 SECTIONS = {
     "Checking a text": ("checking", "readers"),
-    "Explaining verdicts": ("explainers", "highlights"),
+    "Explaining verdicts": ("explainers", "nli.highlights"),
     "NLI models": ("nli",),
-    "Word vectors": ("training", "vectors"),
-    "Dictionaries": ("drafting", "dictionary"),
+    "Word vectors": ("vectors",),
+    "Dictionaries": ("review", "dictionary"),
     "Studies": ("study",),
     "The server": ("server",),
 }
@@ -44,12 +43,10 @@ def _api() -> Iterator[str]:
 
 
 def _section(public: Any) -> str:
-    """The first word of the module's path that names a job decides: `report.dictionary_files`."""
-    for word in re.split(r"[._]", public.__module__):
-        for title, packages in SECTIONS.items():
-            if word in packages:
-                return title
-    return OTHER_SECTION
+    module = public.__module__.removeprefix("crossgloss.")
+    return next(
+        (title for title, homes in SECTIONS.items() if module.startswith(homes)), OTHER_SECTION
+    )
 
 
 def _commands() -> Iterator[str]:

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from crossgloss import Document, InputError, read_document
+from crossgloss.checking.claims import find_statements
 from crossgloss.checking.context import in_context
 from crossgloss.checking.terms import Terms
 from crossgloss.readers.documents.reading import parse_document
-from crossgloss.readers.documents.statements import find_statements
 
 FILLER = " ".join(f"Crate {word} left the yard." for word in "abcdefghijklm")
 

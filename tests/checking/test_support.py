@@ -13,7 +13,7 @@ from sklearn import metrics
 import crossgloss
 from crossgloss import Checker, InputError
 from crossgloss.checking.measures import Outcomes, calibration_error
-from crossgloss.probabilities import platt_scaling
+from crossgloss.core.logistic import platt_scaling
 
 LABELS = ["entailment", "neutral", "contradiction"]
 EVIDENCE = "Rain fell all day. The old ferry is red and sails daily."

@@ -8,12 +8,12 @@ import openpyxl
 import pytest
 
 from crossgloss import InputError, read_pairs, write_dictionary
+from crossgloss.core.progress import no_progress
 from crossgloss.dictionary.decisions import as_decisions, read_decisions
 from crossgloss.dictionary.entries import Candidate, Dictionary, Entry
 from crossgloss.dictionary.formats.pairs import read_parts_of_speech, read_words
 from crossgloss.dictionary.materials import Materials
 from crossgloss.dictionary.options import EvidenceOptions
-from crossgloss.progress import no_progress
 
 PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home"), ("fagylalt", "ice cream")]
 

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from crossgloss.dictionary.building import build_dictionary
 from crossgloss.dictionary.evaluation import evaluate_dictionary
-from crossgloss.dictionary.ranking.confidence import EVIDENCE, ConfidenceModel, cutoff_for_precision
+from crossgloss.dictionary.mapping.confidence import EVIDENCE, ConfidenceModel, cutoff_for_precision
 from crossgloss.dictionary.scores import Score
 from crossgloss.vectors.vectors import Vectors
 

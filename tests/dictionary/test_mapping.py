@@ -5,12 +5,12 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist
 
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import no_progress
 from crossgloss.dictionary.mapping.closed_forms import orthogonal_map
 from crossgloss.dictionary.mapping.learning import MAPPINGS
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.mapping.rcsls import csls_slope, rcsls
-from crossgloss.errors import InputError
-from crossgloss.progress import no_progress
 from crossgloss.vectors.subwords import Subwords
 from crossgloss.vectors.vectors import Vectors
 

@@ -2,10 +2,10 @@ from collections import defaultdict
 
 import pytest
 
+from crossgloss.core.errors import InputError
+from crossgloss.dictionary.extraction import extract_pairs
 from crossgloss.dictionary.formats.pairs import read_pairs
-from crossgloss.dictionary.seeds.extraction import extract_pairs
-from crossgloss.dictionary.seeds.triangulation import triangulate_pairs
-from crossgloss.errors import InputError
+from crossgloss.dictionary.triangulation import triangulate_pairs
 
 SENTENCES = [
     ("A kutya alszik.", "The dog sleeps."),

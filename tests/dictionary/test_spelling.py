@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.building import build_dictionary
 from crossgloss.dictionary.mapping.mapping import Mapping
-from crossgloss.dictionary.morphology.spelling import Speller
-from crossgloss.errors import InputError
+from crossgloss.text.hunspell import Speller
 from crossgloss.vectors.vectors import Vectors
 
 pytestmark = pytest.mark.hunspell

@@ -8,8 +8,8 @@ import pytest
 import crossgloss
 from crossgloss import InputError, Mapping, MappingMethod, Translator, Vectors
 from crossgloss.dictionary.mapping.registry import MAPPINGS
-from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
-from crossgloss.dictionary.morphology.units import SentenceNumbering, find_phrases
+from crossgloss.text.lemmas import Lemmatizer
+from crossgloss.text.token_ids import SentenceNumbering, find_phrases
 
 SIZE = 500
 PAIRS = [(f"s{n}", f"t{n * 7 % SIZE}x") for n in range(SIZE)]

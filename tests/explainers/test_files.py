@@ -1,7 +1,7 @@
 import pytest
 
 from crossgloss import InputError, explain_file
-from crossgloss.explainers.files import read_explanations
+from crossgloss.explainers.batches import read_explanations
 
 ROWS = ["a smiling,b frowning", "c smiling,", "d smiling,e frowning", "f,g", "h,i"]
 

@@ -2,7 +2,7 @@
 
 from crossgloss import Draft
 from crossgloss.dictionary.articles import Article, Translation
-from crossgloss.drafting.store import write_draft
+from crossgloss.review.store import write_draft
 
 
 def prepare(folder):

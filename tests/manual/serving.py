@@ -1,7 +1,7 @@
 """A toy draft to review."""
 
 from crossgloss.dictionary.articles import Article, Translation
-from crossgloss.drafting.store import write_draft
+from crossgloss.review.store import write_draft
 
 
 def prepare(folder):

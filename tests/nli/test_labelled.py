@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from crossgloss import InputError
-from crossgloss.highlights.explanation import Passage
 from crossgloss.nli.data.cases import Case
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
+from crossgloss.nli.highlights.explanation import Passage
 from crossgloss.nli.labels import same_verdict
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus

@@ -1,8 +1,8 @@
 import pytest
 
 from crossgloss import InputError
-from crossgloss.highlights.explanation import FailedRow
-from crossgloss.nli.data.rows import read_pair_rows
+from crossgloss.nli.data.sentence_pairs import read_pair_rows
+from crossgloss.nli.highlights.explanation import FailedRow
 
 
 @pytest.mark.shared

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from crossgloss import InputError, Vectors, load_classifier
+from crossgloss.core.progress import no_progress
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.training.teaching import made_pairs, taught
-from crossgloss.progress import no_progress
 
 LABELS = ["entailment", "neutral", "contradiction"]
 

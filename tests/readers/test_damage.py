@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crossgloss import InputError, read_corpus, read_pairs
+from crossgloss.checking.claims import find_statements
 from crossgloss.readers.corpora.parallel import read_parallel
 from crossgloss.readers.documents.reading import read_document
-from crossgloss.readers.documents.statements import find_statements
 
 
 def word_file():

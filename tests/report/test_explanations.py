@@ -5,7 +5,7 @@ from rich.console import Console
 
 import crossgloss
 from crossgloss import Explanation
-from crossgloss.highlights.explanation import FailedRow, Link, Passage, ScoredToken, Sentence
+from crossgloss.nli.highlights.explanation import FailedRow, Link, Passage, ScoredToken, Sentence
 from crossgloss.report.explanations import terminal_card, write_explanations
 from crossgloss.text.words import tokenize
 

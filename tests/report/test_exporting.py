@@ -12,8 +12,8 @@ from lxml import etree, html
 from crossgloss import Draft, InputError, export_dictionary, read_pairs
 from crossgloss.dictionary.articles import Article, Quotation, Translation
 from crossgloss.dictionary.formats.recognition import read_equivalents
-from crossgloss.drafting.store import write_draft
 from crossgloss.report.export_options import EXPORT_FORMATS
+from crossgloss.review.store import write_draft
 
 AWKWARD = ["<b>&amp;</b>", 'a, b; "c" (d)', "=1+1", "-ban", "007", "it's", "犬"]
 ARTICLES = [

@@ -13,7 +13,7 @@ from starlette.routing import Mount
 
 from crossgloss import Draft, create_app, load_classifier
 from crossgloss.dictionary.articles import Article, Quotation, Translation
-from crossgloss.drafting.store import write_draft
+from crossgloss.review.store import write_draft
 
 HOSTILE = '<img src=x onerror="throw 1">'
 

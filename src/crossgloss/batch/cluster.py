@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from crossgloss import __version__
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 

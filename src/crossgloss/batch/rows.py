@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from crossgloss.batch.workers import alone_on_one_thread, map_in_order, open_workers
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, Step
+from crossgloss.core.results import Result
 from crossgloss.files.opening import STANDARD_INPUT, FilePath
 from crossgloss.files.partial import open_partial
-from crossgloss.progress import Progress, Step
-from crossgloss.results import Result
 
 logger = logging.getLogger(__name__)
 

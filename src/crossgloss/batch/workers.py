@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from crossgloss.batch.cluster import Cluster
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 
 Item = TypeVar("Item")
 Returned = TypeVar("Returned")

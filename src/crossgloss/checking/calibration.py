@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass
 
 from scipy.special import expit
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.results import Result, adapter
 from crossgloss.files.manifest import require_version
 from crossgloss.files.opening import FilePath, read_text
 from crossgloss.files.output import replacing_file
-from crossgloss.results import Result, adapter
 
 _KIND, _FORMAT = "calibration", 1
 

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from crossgloss.checking.calibration import Calibration, read_calibration
-from crossgloss.checking.claims import CheckedText, Claim
+from crossgloss.checking.claims import Statement, find_statements
 from crossgloss.checking.context import WordedClaim, in_context
 from crossgloss.checking.documents import (
     Evidence,
@@ -17,7 +17,6 @@ from crossgloss.checking.documents import (
     refuse_path_as_text,
 )
 from crossgloss.checking.gate import Gate
-from crossgloss.checking.gathering import Gathered, gather, topic_of
 from crossgloss.checking.judging import Judge
 from crossgloss.checking.options import (
     CHECKING_MODEL,
@@ -26,22 +25,23 @@ from crossgloss.checking.options import (
     TextOptions,
 )
 from crossgloss.checking.passages import PassageIndex
+from crossgloss.checking.retrieval import Gathered, gather, topic_of
 from crossgloss.checking.scorer import scorer_for
 from crossgloss.checking.self_support import independent_of
 from crossgloss.checking.terms import Terms
-from crossgloss.errors import InputError
+from crossgloss.checking.verdicts import CheckedText, Claim
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import ExplainerOptions, Perturbation, SelectionName
 from crossgloss.files.cache import tidy_cache
 from crossgloss.files.opening import FilePath
-from crossgloss.hub.encoder import Encoder, EncoderSource
+from crossgloss.models.encoder import Encoder, EncoderSource
 from crossgloss.nli.classifier import HasLimit
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.loading import Model
-from crossgloss.options import takes
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.readers.documents.document import Document
-from crossgloss.readers.documents.statements import Statement, find_statements
 from crossgloss.text.words import tokenize
 from crossgloss.vectors.vectors import VectorSource
 

@@ -1,172 +1,143 @@
-"""What a check finds, and its form in JSON."""
+"""Turn a document into the statements to check, and the spans that state nothing."""
 
-from collections import Counter
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 
-from crossgloss.highlights.explanation import Explanation
-from crossgloss.readers.documents.document import Document
-from crossgloss.readers.documents.statements import PassedOver
-from crossgloss.results import Result
+from crossgloss.checking import check_worthiness
+from crossgloss.checking.check_worthiness import Reason
+from crossgloss.readers.documents.document import Document, Segment
+from crossgloss.readers.documents.structure import Block
+from crossgloss.readers.documents.wording import plain_wording
 
-SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
-DISPUTED = "disputed"
-
-
-@dataclass(frozen=True)
-class Quote:
-    """The slice `start:end` of a document, with the headings above it and perhaps its page."""
-
-    document: Document = field(repr=False)
-    start: int
-    end: int
-    headings: tuple[str, ...] = ()
-    page: int | None = None
-    first_line: int | None = field(default=None, repr=False)
-
-    @property
-    def text(self) -> str:
-        """The words of the passage."""
-        return self.document.text[self.start : self.end]
-
-    @property
-    def line(self) -> int:
-        """The line on which the passage begins, counted from 1."""
-        return self.first_line or self.document.text.count("\n", 0, self.start) + 1
-
-    @property
-    def place(self) -> str:
-        """The source with the page or line, as a reader would cite it."""
-        source = self.document.source
-        return f"{source}, page {self.page}" if self.page else f"{source}:{self.line}"
-
-    def to_dict(self) -> dict[str, Any]:
-        """Convert to the keys `source` and `passage`."""
-        passage = {"start": self.start, "end": self.end, "line": self.line, "text": self.text}
-        return {"source": self.document.source, "passage": passage}
-
-    def cited(self) -> dict[str, Any]:
-        """Convert to an item of a claim's `passages`."""
-        fields = self.to_dict()
-        page = {"page": self.page} if self.page else {}
-        return {
-            "source": fields["source"],
-            **fields["passage"],
-            "headings": [*self.headings],
-        } | page
+_TOKEN = re.compile(r"[^\W_]+|\S")
+# A longer sentence would leave a model no room for evidence, so it is checked in parts.
+_LONGEST_STATEMENT = 800
+_PLACES_TO_CUT = ("\n", "; ", ": ", ", ", "，", " ")
 
 
-@dataclass(frozen=True)
-class Span:
-    """Words that the evidence does not back: `start:end` of the whole text, and how surely."""
-
-    start: int
-    end: int
-    score: float
-
-
-@dataclass(frozen=True)
-class Dispute:
-    """A passage that contradicts a claim which another supports."""
-
-    passage: Quote
-    explanation: Explanation
-
-
-@dataclass(frozen=True)
-class Claim:
-    """The sentence `start:end` of the checked text, with its verdict.
-
-    The premise of `explanation` is the deciding `passage`. A claim that is `not_found` has neither,
-    but may have a `closest` passage to look at.
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A sentence or a row that claims something.
 
     Attributes:
-        support: The probability that the evidence backs all of the claim.
-        unsupported: In a claim that fails, the words to blame.
-        passages: All that the model read for this verdict.
-    """
-
-    text: str
-    start: int
-    end: int
-    verdict: str
-    passage: Quote | None = None
-    explanation: Explanation | None = None
-    dispute: Dispute | None = None
-    closest: Quote | None = None
-    support: float = 0.0
-    unsupported: tuple[Span, ...] = ()
-    passages: tuple[Quote, ...] = ()
-
-    @property
-    def source(self) -> str | None:
-        """The name of the document that decided the verdict."""
-        return self.passage.document.source if self.passage else None
-
-    def moved_to(self, start: int) -> "Claim":
-        """Return the same claim at another place in its text."""
-        by = start - self.start
-        spans = tuple(Span(each.start + by, each.end + by, each.score) for each in self.unsupported)
-        return replace(self, start=start, end=self.end + by, unsupported=spans)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Convert to JSON values."""
-        dispute = self.dispute
-        return {
-            "text": self.text,
-            "start": self.start,
-            "end": self.end,
-            "verdict": self.verdict,
-            "support": self.support,
-            "unsupported": list(map(asdict, self.unsupported)),
-            "passages": [quote.cited() for quote in self.passages],
-            **(self.passage.to_dict() if self.passage else {"source": None, "passage": None}),
-            "explanation": self.explanation.to_dict() if self.explanation else None,
-            "dispute": dispute
-            and dispute.passage.to_dict() | {"explanation": dispute.explanation.to_dict()},
-            "closest": self.closest.to_dict() if self.closest else None,
-        }
-
-
-@dataclass(frozen=True)
-class CheckedText(Result):
-    """A text with a verdict on each of its claims, and the model that gave them.
-
-    `fails_gate` says whether it has a verdict that `fail_on` named.
+        text: The slice `start:end` of the document's text.
+        start: Where it begins.
+        end: Where it ends.
+        wording: What it states, without citation markers or markup.
+        line: The line on which it begins, counted from 1.
+        page: Its page, in a format that has pages.
+        headings: The headings above it, the outermost first.
+        lead_in: For a list item, the wording of the line that introduces the list with a colon.
     """
 
     text: str = field(repr=False)
-    claims: tuple[Claim, ...]
-    model: str
-    passed_over: tuple[PassedOver, ...] = ()
-    threshold: float = 0.5
-    id: str | None = None
-    fails_gate: bool = False
+    start: int
+    end: int
+    wording: str
+    line: int
+    page: int | None
+    headings: tuple[str, ...]
+    lead_in: str | None
 
-    @property
-    def support(self) -> float | None:
-        """The support of the weakest claim, or None for a text that has no claim."""
-        return min((claim.support for claim in self.claims), default=None)
+    def locate(self, start: int, end: int) -> tuple[int, int]:
+        """Find `wording[start:end]` in the document's text.
 
-    @property
-    def is_supported(self) -> bool | None:
-        """Whether every claim is supported, or None for a text that has no claim."""
-        return all(claim.verdict == SUPPORTED for claim in self.claims) if self.claims else None
+        Words that are not there, such as a column's name, stand for the whole statement.
+        """
+        if (shift := self.text.find(self.wording)) >= 0:
+            return self.start + shift + start, self.start + shift + end
+        worded, typed = (list(_TOKEN.finditer(text)) for text in (self.wording, self.text))
+        ours, theirs = ([token[0].lower() for token in side] for side in (worded, typed))
+        matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
+        wanted = {at for at, word in enumerate(worded) if word.start() < end and start < word.end()}
+        found = []
+        for change, first, last, first_typed, last_typed in matcher.get_opcodes():
+            inside = wanted.intersection(range(first, last))
+            if change == "equal":
+                found += [typed[at - first + first_typed] for at in inside]
+            elif any(worded[at][0].isalnum() for at in inside):
+                found += [word for word in typed[first_typed:last_typed] if word[0].isalnum()]
+        if not found:
+            return self.start, self.end
+        left, right = min(word.start() for word in found), max(word.end() for word in found)
+        return self.start + left, self.start + right
 
-    @property
-    def counts(self) -> dict[str, int]:
-        """How many claims got each verdict, and how many of the supported ones are disputed."""
-        verdicts = Counter(claim.verdict for claim in self.claims)
-        disputed = sum(claim.dispute is not None for claim in self.claims)
-        return {verdict: verdicts[verdict] for verdict in VERDICTS} | {DISPUTED: disputed}
 
-    def to_dict(self) -> dict[str, Any]:
-        """Convert to what `crossgloss check --json` prints."""
-        return ({} if self.id is None else {"id": self.id}) | {
-            "model": self.model,
-            "support": self.support,
-            "threshold": self.threshold,
-            "counts": self.counts,
-            "claims": [claim.to_dict() for claim in self.claims],
-            "passed_over": list(map(asdict, self.passed_over)),
-        }
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    """The slice `start:end` of a text, which was not taken as a claim, and the `reason`."""
+
+    start: int
+    end: int
+    reason: Reason
+
+
+def find_statements(
+    document: Document, language: str = "en"
+) -> tuple[list[Statement], list[PassedOver]]:
+    """Sort a document's sentences into claims and the rest. Whatever is in doubt is a claim.
+
+    Args:
+        document: The text that is to be checked.
+        language: A code, which decides what abbreviations are known.
+
+    Returns:
+        The statements and the spans passed over, each in order. Every word is in one of them.
+
+    Example:
+        >>> statements, passed = find_statements(Document("answer", "Sure! It is 40 m tall [1]."))
+        >>> statements[0].wording, passed[0].reason
+        ('It is 40 m tall.', 'courtesy')
+    """
+    statements, passed = [], []
+    blocks = [(block, found) for block, found in document.by_block(language) if found]
+    lead_in = None
+    for (block, sentences), following in zip(blocks, [*blocks[1:], None], strict=False):
+        lead_in = lead_in if block.kind == "item" else None
+        last = sentences[-1]
+        leads_in = last.wording.endswith(":") and bool(following and following[0].kind == "item")
+        heading = lead_in or "".join(block.headings[-1:])
+        is_reference = block.kind in ("prose", "item") and check_worthiness.is_reference(
+            document.text[block.start : block.end], " ".join(s.wording for s in sentences), heading
+        )
+        for sentence in (part for whole in sentences for part in _parts(whole, block, document)):
+            start, end, wording = sentence.start, sentence.end, sentence.wording
+            wording = check_worthiness.without_frame(wording)
+            reason = _reason(block, wording, language, leads_in and sentence is last)
+            if reason or is_reference:
+                passed.append(PassedOver(start, end, reason or "citation"))
+            else:
+                place = sentence.line, sentence.page, sentence.headings, lead_in
+                statements.append(Statement(document.text[start:end], start, end, wording, *place))
+        if leads_in:
+            lead_in = check_worthiness.without_frame(last.wording)
+    return statements, passed
+
+
+def _reason(block: Block, wording: str, language: str, leads_in: bool) -> Reason | None:
+    if block.kind == "code":
+        return "code"
+    if block.kind == "header":
+        return "table header"
+    if block.kind == "heading" and not check_worthiness.heading_states_something(wording):
+        return "heading"
+    return check_worthiness.reason_to_pass_over(wording, language, leads_in=leads_in)
+
+
+def _parts(sentence: Segment, block: Block, document: Document) -> Iterator[Segment]:
+    if len(sentence.wording) <= _LONGEST_STATEMENT or sentence.kind == "code":
+        yield sentence
+        return
+    text, start, line = document.text, sentence.start, sentence.line
+    while start < sentence.end:
+        end = min(start + _LONGEST_STATEMENT, sentence.end)
+        if end < sentence.end:
+            cuts = (text.rfind(mark, (start + end) // 2, end) + 1 for mark in _PLACES_TO_CUT)
+            end = next(filter(None, cuts), end)
+        part = text[start:end]
+        if part.strip():
+            left, right = end - len(part.lstrip()), start + len(part.rstrip())
+            yield replace(sentence, start=left, end=right, wording=plain_wording(part), line=line)
+        start, line = end, block.line or line + part.count("\n")

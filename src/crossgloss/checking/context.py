@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from crossgloss.readers.documents.statements import Statement
+from crossgloss.checking.claims import Statement
 
 _OPENING_PRONOUN = re.compile(
     r"(?:(?:However|Also|Additionally|But|And|Then|Later|In \d{4}),? )?"

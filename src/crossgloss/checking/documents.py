@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from crossgloss.checking.self_support import is_own_result
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.documents import reading
 from crossgloss.readers.documents.cache import read_remembering

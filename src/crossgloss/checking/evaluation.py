@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from crossgloss.arrays import Longs
 from crossgloss.batch.rows import Rows, paths_among, require_a_usable_row
+from crossgloss.checking.batches import TextRow, checking_job, open_rows
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.claims import CheckedText
 from crossgloss.checking.measures import (
     ClaimScores,
     Outcomes,
@@ -25,19 +24,20 @@ from crossgloss.checking.options import (
     CheckerOptions,
     ClaimRowsOptions,
 )
-from crossgloss.checking.rows import TextRow, checking_job, open_rows
 from crossgloss.checking.terms import Terms
-from crossgloss.errors import InputError
+from crossgloss.checking.verdicts import CheckedText
+from crossgloss.core.arrays import Longs
+from crossgloss.core.errors import InputError
+from crossgloss.core.logistic import platt_scaling
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
+from crossgloss.core.results import Result
 from crossgloss.explainers.options import Perturbation, SelectionName
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import require_output
 from crossgloss.files.tables import column_key
-from crossgloss.hub.encoder import EncoderSource
+from crossgloss.models.encoder import EncoderSource
 from crossgloss.nli.loading import Model
-from crossgloss.options import takes
-from crossgloss.probabilities import platt_scaling
-from crossgloss.progress import Progress, no_progress
-from crossgloss.results import Result
 from crossgloss.vectors.vectors import VectorSource
 
 Spans = Sequence[tuple[int, int]]

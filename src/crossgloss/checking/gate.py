@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from crossgloss.checking.claims import CONTRADICTED, DISPUTED, NOT_FOUND
-from crossgloss.errors import InputError
+from crossgloss.checking.verdicts import CONTRADICTED, DISPUTED, NOT_FOUND
+from crossgloss.core.errors import InputError
 from crossgloss.nli.labels import CONTRADICTION
 
 

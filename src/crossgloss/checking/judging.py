@@ -6,9 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crossgloss.arrays import Doubles
 from crossgloss.checking.calibration import Calibration
-from crossgloss.checking.claims import (
+from crossgloss.checking.context import WordedClaim
+from crossgloss.checking.features import Signs, find_signs
+from crossgloss.checking.passages import PassageIndex
+from crossgloss.checking.retrieval import Gathered, premise_of, runs_of
+from crossgloss.checking.scorer import Scorer
+from crossgloss.checking.verdicts import (
     CONTRADICTED,
     NOT_FOUND,
     SUPPORTED,
@@ -17,13 +21,9 @@ from crossgloss.checking.claims import (
     Quote,
     Span,
 )
-from crossgloss.checking.context import WordedClaim
-from crossgloss.checking.gathering import Gathered, premise_of, runs_of
-from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.scorer import Scorer
-from crossgloss.checking.signs import Signs, find_signs
-from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
+from crossgloss.core.arrays import Doubles
 from crossgloss.nli.classifier import Classifier, HasStates, Inspection
+from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import tokenize

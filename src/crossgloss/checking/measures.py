@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from crossgloss.arrays import Doubles, Longs, Mask
-from crossgloss.results import Result
+from crossgloss.core.arrays import Doubles, Longs, Mask
+from crossgloss.core.results import Result
 
 _RESAMPLES = 1000
 _BINS = 10

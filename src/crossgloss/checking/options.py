@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from crossgloss.explainers.options import ExplainerOptions
-from crossgloss.explainers.registry import METHODS
-from crossgloss.nli.options import ModelName
-from crossgloss.options import (
+from crossgloss.core.options import (
     Cluster,
     Columns,
     Encoding,
@@ -18,6 +15,9 @@ from crossgloss.options import (
     about,
     split_commas,
 )
+from crossgloss.explainers.options import ExplainerOptions
+from crossgloss.explainers.registry import METHODS
+from crossgloss.nli.options import ModelName
 
 CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 

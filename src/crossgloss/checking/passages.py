@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
 from crossgloss.checking.terms import Terms
-from crossgloss.errors import InputError
-from crossgloss.highlights.explanation import Passage
-from crossgloss.hub.encoder import Encoder
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, Step, no_progress
+from crossgloss.models.encoder import Encoder
+from crossgloss.nli.highlights.explanation import Passage
 from crossgloss.nli.windows import WindowCutter
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.readers.documents.document import Document, Segment
 from crossgloss.readers.documents.wording import plain_wording
 

@@ -12,8 +12,8 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy.special import expit
 
-from crossgloss.arrays import Doubles, Floats
-from crossgloss.checking.signs import CLAIM_SIGNS, Signs
+from crossgloss.checking.features import CLAIM_SIGNS, Signs
+from crossgloss.core.arrays import Doubles, Floats
 from crossgloss.files.manifest import read_manifest
 from crossgloss.nli.classifier import Inspection
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.document import Document
 
 logger = logging.getLogger(__name__)

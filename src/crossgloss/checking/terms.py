@@ -7,7 +7,7 @@ import unicodedata
 import Stemmer
 from bm25s import stopwords
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.text.words import fold, split_words
 
 logger = logging.getLogger(__name__)

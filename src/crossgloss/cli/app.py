@@ -19,7 +19,7 @@ import typer
 
 from crossgloss import __version__
 from crossgloss.cli.console import show, show_logs, tell
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 
 # Each has a module of its name, whose `app` is a named group or holds the one command.
 COMMANDS = {

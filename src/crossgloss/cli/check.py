@@ -10,7 +10,7 @@ from crossgloss.checking.options import CheckerOptions, CheckFileOptions, GateOp
 from crossgloss.cli.console import show, show_json
 from crossgloss.cli.flags import AsJson, Html, command
 from crossgloss.cli.progress import progress_display
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 
 app = typer.Typer()
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from rich.console import Console, RenderableType
 
-from crossgloss.errors import respell
+from crossgloss.core.errors import respell
+from crossgloss.core.logs import collector
 from crossgloss.files.json_lines import json_line
-from crossgloss.logs import collector
 from crossgloss.report.terminal import literal
 
 # Where there is no window to fit, a row of a table stays on one line.

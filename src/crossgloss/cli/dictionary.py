@@ -13,6 +13,7 @@ from crossgloss.cli.flags import AsJson, command
 from crossgloss.cli.progress import progress_display
 from crossgloss.cli.seeds import app as seed_commands
 from crossgloss.cli.training import OUTPUT_HELP, tell_written
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.options import (
     CutoffOptions,
     EvidenceOptions,
@@ -20,7 +21,6 @@ from crossgloss.dictionary.options import (
     PairFileOptions,
     TopOptions,
 )
-from crossgloss.errors import InputError
 from crossgloss.files.opening import require_file
 from crossgloss.files.output import require_output
 

@@ -10,11 +10,11 @@ import crossgloss
 from crossgloss.cli.console import show, show_json
 from crossgloss.cli.flags import AsJson, Html, command
 from crossgloss.cli.progress import progress_display
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.explainers.options import ExplainerOptions, ExplainFileOptions
 
 if TYPE_CHECKING:
-    from crossgloss.explainers.files import Explained, FileSummary
+    from crossgloss.explainers.batches import Explained, FileSummary
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def explain(
 ) -> None:
     """Judge whether a premise entails a hypothesis, and show the words that decided it."""
     from crossgloss.batch.rows import paths_among, require_a_usable_row
-    from crossgloss.explainers.files import read_explanations
+    from crossgloss.explainers.batches import read_explanations
     from crossgloss.files.output import require_output
     from crossgloss.nli.pairs import Pair
     from crossgloss.report.explanations import write_explanations

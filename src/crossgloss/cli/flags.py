@@ -12,10 +12,10 @@ import typer
 from pydantic.fields import FieldInfo
 from typer.core import TyperCommand
 
-from crossgloss import errors
 from crossgloss.cli import console
-from crossgloss.errors import InputError
-from crossgloss.options import Flag, Options, describe, marker, shown_default
+from crossgloss.core import errors
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import Flag, Options, describe, marker, shown_default
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Html = Annotated[Path | None, typer.Option(help="Also write a self-contained HTML page.")]

@@ -8,7 +8,7 @@ from datetime import timedelta
 import rich.progress
 
 from crossgloss.cli.console import stderr, tell
-from crossgloss.progress import Progress, Step
+from crossgloss.core.progress import Progress, Step
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -8,8 +8,8 @@ import typer
 from crossgloss.cli.console import tell
 from crossgloss.cli.flags import command
 from crossgloss.cli.progress import progress_display
+from crossgloss.core.errors import InputError, require_range
 from crossgloss.dictionary.options import ExtractionOptions, TriangulationOptions
-from crossgloss.errors import InputError, require_range
 
 app = typer.Typer()
 
@@ -31,7 +31,7 @@ def triangulate(
 ) -> None:
     """Join dictionaries through pivot languages into seed pairs, the best attested first."""
     from crossgloss.dictionary.formats.pairs import read_pairs
-    from crossgloss.dictionary.seeds.triangulation import triangulate_pairs
+    from crossgloss.dictionary.triangulation import triangulate_pairs
     from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
 
     require_pairs_output(output, dictionaries)
@@ -59,7 +59,7 @@ def extract(
     ] = None,
 ) -> None:
     """Find seed pairs in sentence-aligned text, ranked by the probability of the target word."""
-    from crossgloss.dictionary.seeds.extraction import extract_pairs
+    from crossgloss.dictionary.extraction import extract_pairs
     from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
 
     require_pairs_output(output, parallel)

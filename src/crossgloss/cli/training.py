@@ -8,7 +8,7 @@ import typer
 import crossgloss
 from crossgloss.cli.console import tell
 from crossgloss.cli.progress import progress_display
-from crossgloss.training.options import TrainingOptions
+from crossgloss.vectors.training.options import TrainingOptions
 
 if TYPE_CHECKING:
     from crossgloss.vectors.vectors import Vectors

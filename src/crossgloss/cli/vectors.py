@@ -13,10 +13,10 @@ from crossgloss.cli.console import show, show_json, tell, warn
 from crossgloss.cli.embed import embed
 from crossgloss.cli.flags import AsJson, command
 from crossgloss.cli.progress import progress_display
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.output import require_output
 from crossgloss.files.tables import parse_number
-from crossgloss.report import vectors as report
+from crossgloss.report import vector_scores as report
 from crossgloss.vectors.options import (
     AnalogyOptions,
     LoadingOptions,

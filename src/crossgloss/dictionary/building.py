@@ -7,19 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.decisions import Decisions, as_decisions
 from crossgloss.dictionary.entries import Candidate, Dictionary, Entry, Status, is_new
 from crossgloss.dictionary.formats.pairs import as_words
+from crossgloss.dictionary.mapping.confidence import cutoff_for_precision
+from crossgloss.dictionary.mapping.lemma_pooling import find_headwords, translate_lemmas
 from crossgloss.dictionary.mapping.mapping import Mapping
-from crossgloss.dictionary.morphology.lemmas import find_headwords, translate_lemmas
-from crossgloss.dictionary.morphology.spelling import Speller
 from crossgloss.dictionary.offensive.labels import Labeller
 from crossgloss.dictionary.options import MAX_TOP, CutoffOptions, TopOptions
-from crossgloss.dictionary.ranking.confidence import cutoff_for_precision
 from crossgloss.dictionary.translator import Translator
 from crossgloss.files.opening import FilePath
-from crossgloss.options import takes
-from crossgloss.progress import Progress, no_progress
+from crossgloss.text.hunspell import Speller
 from crossgloss.text.language_id import Identification
 from crossgloss.text.words import fold
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from types import MappingProxyType
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.formats.pairs import Pair, fold_pair
 from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS
 from crossgloss.dictionary.formats.vetting import parse_decision, row_decisions
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record, read_records
 from crossgloss.files.tables import column_key, is_workbook, read_table

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from crossgloss.core.results import Result
 from crossgloss.dictionary.decisions import Decisions
-from crossgloss.results import Result
 
 Status = Literal["", "seed", "accepted"]
 

@@ -8,22 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.building import confidence_cutoff, passes
 from crossgloss.dictionary.entries import Entry
 from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS
 from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
+from crossgloss.dictionary.mapping.seeds import match_seeds
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
 from crossgloss.dictionary.materials import Materials
 from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions, MappingOptions, Retrieval
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
-from crossgloss.dictionary.seeds.matching import match_seeds
 from crossgloss.dictionary.translator import Translator, learn_translator
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
-from crossgloss.hub.encoder import EncoderSource
-from crossgloss.options import takes
-from crossgloss.progress import Progress, no_progress
+from crossgloss.models.encoder import EncoderSource
 from crossgloss.text.words import fold
 from crossgloss.vectors.scoring.shares import share
 from crossgloss.vectors.vectors import VectorSource

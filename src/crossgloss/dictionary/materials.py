@@ -8,18 +8,18 @@ from os import PathLike
 
 import numpy as np
 
-from crossgloss.dictionary.evidence.base import Inventory
-from crossgloss.dictionary.evidence.pivots import Pivot
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress
+from crossgloss.dictionary.candidates.base import Inventory
+from crossgloss.dictionary.candidates.pivots import Pivot
 from crossgloss.dictionary.formats.pairs import Pair, as_pairs
-from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
-from crossgloss.dictionary.morphology.units import Numbered, find_phrases
 from crossgloss.dictionary.options import EvidenceOptions
-from crossgloss.dictionary.seeds.alignment import SentencePairs, number_pairs
-from crossgloss.errors import InputError
+from crossgloss.dictionary.word_alignment import SentencePairs, number_pairs
 from crossgloss.files.opening import FilePath, require_file
-from crossgloss.hub.encoder import Encoder
-from crossgloss.progress import Progress
+from crossgloss.models.encoder import Encoder
 from crossgloss.readers.corpora.parallel import read_parallel
+from crossgloss.text.lemmas import Lemmatizer
+from crossgloss.text.token_ids import Numbered, find_phrases
 from crossgloss.text.words import fold
 
 # Seeds with this share of lemmas among their translations ask for a dictionary of lemmas.

@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
-from crossgloss.dictionary.mapping.registry import MAPPINGS
-from crossgloss.errors import InputError, require_choice
-from crossgloss.options import (
+from crossgloss.core.errors import InputError, require_choice
+from crossgloss.core.options import (
     COLUMN_FLAG,
     Cluster,
     Columns,
@@ -19,6 +18,7 @@ from crossgloss.options import (
     about,
     split_commas,
 )
+from crossgloss.dictionary.mapping.registry import MAPPINGS
 from crossgloss.vectors.options import MAX_WORDS
 
 MAX_TOP = 100

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from crossgloss.core.results import Result
 from crossgloss.dictionary.mapping.mapping import Mapping
-from crossgloss.results import Result
 from crossgloss.vectors.scoring.shares import share, share_interval
 
 RANKS = (1, 5, 10)

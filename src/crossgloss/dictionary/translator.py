@@ -8,27 +8,27 @@ from functools import cached_property
 
 import numpy as np
 
-from crossgloss.arrays import Floats
+from crossgloss.core.arrays import Floats
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
+from crossgloss.dictionary.candidates.base import NONE, EvidenceKind, Inventory
+from crossgloss.dictionary.candidates.encoder import EncodedWords
+from crossgloss.dictionary.candidates.mapped import MappedVectors
+from crossgloss.dictionary.candidates.parallel import aligned_words
+from crossgloss.dictionary.candidates.pivots import pivoted_words
+from crossgloss.dictionary.candidates.shortlist import SHORTLIST, Pool
+from crossgloss.dictionary.candidates.spelling import Spelling
 from crossgloss.dictionary.decisions import Decisions, as_decisions
 from crossgloss.dictionary.entries import Candidate, Entry
-from crossgloss.dictionary.evidence.base import NONE, EvidenceKind, Inventory
-from crossgloss.dictionary.evidence.encoder import EncodedWords
-from crossgloss.dictionary.evidence.parallel import aligned_words
-from crossgloss.dictionary.evidence.pivots import pivoted_words
-from crossgloss.dictionary.evidence.spelling import Spelling
-from crossgloss.dictionary.evidence.vectors import MappedVectors
 from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs, fold_pair
 from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
 from crossgloss.dictionary.materials import Materials
 from crossgloss.dictionary.options import EvidenceOptions, MappingOptions, Retrieval, TopOptions
-from crossgloss.dictionary.ranking.pool import SHORTLIST, Pool
 from crossgloss.dictionary.ranking.ranker import Ranker
 from crossgloss.dictionary.ranking.training import find_seeds, learn_ranker, trust_in
 from crossgloss.files.opening import FilePath
-from crossgloss.hub.encoder import EncoderSource
-from crossgloss.options import takes
-from crossgloss.progress import Progress, no_progress
+from crossgloss.models.encoder import EncoderSource
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import VectorSource
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Mask
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.minimal import minimal_selection, smallest_edit
 from crossgloss.explainers.options import (
@@ -17,17 +19,15 @@ from crossgloss.explainers.options import (
     SelectionName,
 )
 from crossgloss.explainers.registry import METHODS
-from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Both
-from crossgloss.highlights.explanation import Explanation, ScoredToken, Sentence
-from crossgloss.highlights.links import strongest_links, worth_showing
 from crossgloss.nli.classifier import POOR_COVERAGE, Classifier, ReadsVectors
+from crossgloss.nli.highlights.attribution import PREMISE, SIDES, Attribution, Both
+from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
+from crossgloss.nli.highlights.links import strongest_links, worth_showing
 from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus, focus
-from crossgloss.options import takes
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
 
 _SHARD_PAIRS = 64

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.explainers.registry import METHODS
-from crossgloss.highlights.attribution import Attribution
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
-from crossgloss.progress import Progress, no_progress
 from crossgloss.vectors.vectors import Vectors
 
 _COSTLY_MODEL_CALLS = 200

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from crossgloss.arrays import Mask
+from crossgloss.core.arrays import Mask
 from crossgloss.explainers.methods.probing import keeping
-from crossgloss.highlights.attribution import HYPOTHESIS, PREMISE, SIDES, Attribution, Both
-from crossgloss.highlights.emphasis import content_words
-from crossgloss.highlights.explanation import Edit
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.highlights.attribution import HYPOTHESIS, PREMISE, SIDES, Attribution, Both
+from crossgloss.nli.highlights.emphasis import content_words
+from crossgloss.nli.highlights.explanation import Edit
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import fold

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from crossgloss.core.options import Cluster, Flag, Needs, OneOf, Resume, Seed, about
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.options import LabelledOptions, ModelOptions, PairOptions
-from crossgloss.options import Cluster, Flag, Needs, OneOf, Resume, Seed, about
 
 Perturbation = Literal["unknown", "neighbours"]
 SelectionName = Literal["tuned", "minimal"]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossgloss.registry import Registry
+from crossgloss.core.registry import Registry
 
 if TYPE_CHECKING:
     from crossgloss.explainers.method import Method

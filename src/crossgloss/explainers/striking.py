@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.results import Result
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import focus
-from crossgloss.results import Result
 from crossgloss.text.words import Token
 
 

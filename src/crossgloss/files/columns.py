@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
-from crossgloss.errors import InputError, require_choice
+from crossgloss.core.errors import InputError, require_choice
 from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record
 from crossgloss.files.tables import column_key

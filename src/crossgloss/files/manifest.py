@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 
 MANIFEST = "crossgloss.json"
 

@@ -15,7 +15,7 @@ from typing import IO
 
 from xopen import xopen
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 

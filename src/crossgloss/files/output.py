@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import MANIFEST, stored_kind
 from crossgloss.files.opening import STANDARD_INPUT, FilePath
 

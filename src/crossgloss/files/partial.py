@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.json_lines import json_line, require_json_lines_name
 from crossgloss.files.manifest import require_version
 from crossgloss.files.opening import FilePath

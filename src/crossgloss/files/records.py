@@ -9,7 +9,7 @@ from itertools import chain, islice
 from os import PathLike
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, join_within_limit, read_lines
 from crossgloss.files.tables import (
     SAMPLE_LINES,

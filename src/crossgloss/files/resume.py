@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import read_manifest, write_manifest
 from crossgloss.files.output import replacing_folder, require_output
 

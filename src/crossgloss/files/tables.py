@@ -15,7 +15,7 @@ from statistics import mode
 from types import SimpleNamespace
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.output import replacing_file
 from crossgloss.text.words import fold

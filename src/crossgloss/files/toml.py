@@ -3,7 +3,7 @@
 import tomllib
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import require_version
 from crossgloss.files.opening import FilePath, read_text
 

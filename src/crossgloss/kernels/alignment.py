@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Ints, Longs
+from crossgloss.core.arrays import Floats, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
 
 EMPTY = -1

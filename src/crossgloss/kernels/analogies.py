@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Ints
+from crossgloss.core.arrays import Floats, Ints
 from crossgloss.kernels.compiling import LANES, inner, kernel
 from crossgloss.kernels.rows import row_address
 from crossgloss.kernels.simd import STRIDE, Pack, broadcast, largest, load, maximum

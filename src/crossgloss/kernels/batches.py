@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossgloss.arrays import Floats, Ints, Longs
+from crossgloss.core.arrays import Floats, Ints, Longs
 from crossgloss.kernels.compiling import kernel
 from crossgloss.kernels.rows import aligned_zeros, assign, row_address
 from crossgloss.kernels.sampling import LINE_END, draw_negatives, draw_windows

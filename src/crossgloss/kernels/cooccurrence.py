@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crossgloss.arrays import Ints, Longs
+from crossgloss.core.arrays import Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
 from crossgloss.kernels.sampling import LINE_END, random_bits
 from crossgloss.kernels.simd import address_of, prefetch

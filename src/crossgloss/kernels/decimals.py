@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from crossgloss.arrays import Bytes, Floats, Longs
+from crossgloss.core.arrays import Bytes, Floats, Longs
 from crossgloss.kernels.compiling import inner, kernel
 
 LONGEST_NUMBER = 18

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from crossgloss.arrays import Floats
+from crossgloss.core.arrays import Floats
 from crossgloss.kernels.compiling import inner, kernel
 from crossgloss.kernels.rows import prefetch_row, row_address
 from crossgloss.kernels.simd import STRIDE, broadcast, load, rough_inverse_root, store, total

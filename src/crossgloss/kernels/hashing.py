@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crossgloss.arrays import Bytes, Floats, Ints, Longs
+from crossgloss.core.arrays import Bytes, Floats, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
 
 _FNV_START = 2166136261

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crossgloss.arrays import Ints, Longs
+from crossgloss.core.arrays import Ints, Longs
 from crossgloss.kernels.compiling import kernel
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crossgloss.arrays import Floats
+from crossgloss.core.arrays import Floats
 from crossgloss.kernels.compiling import inner, kernel
 from crossgloss.kernels.simd import (
     CACHE_LINE,

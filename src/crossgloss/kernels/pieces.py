@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossgloss.arrays import Bytes, Ints, Longs
+from crossgloss.core.arrays import Bytes, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
 from crossgloss.kernels.sampling import LINE_END
 from crossgloss.kernels.simd import address_of, prefetch

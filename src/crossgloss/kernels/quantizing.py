@@ -6,7 +6,7 @@ the bytes and multiplied in float32, as in LLM.int8() (Dettmers et al. 2022), bu
 
 import numpy as np
 
-from crossgloss.arrays import Bytes, Floats, Ints
+from crossgloss.core.arrays import Bytes, Floats, Ints
 from crossgloss.kernels.compiling import reordering_kernel
 
 # In root mean squares of the row. At most one value in its square can lie beyond it.

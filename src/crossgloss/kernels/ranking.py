@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
 from crossgloss.kernels.compiling import kernel
 
 # Almost no score enters a list, so scores are tested a run at a time, in SIMD and with no branch.

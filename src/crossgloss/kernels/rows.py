@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crossgloss.arrays import Floats
+from crossgloss.core.arrays import Floats
 from crossgloss.kernels.compiling import LANES, inner, kernel
 from crossgloss.kernels.simd import (
     CACHE_LINE,

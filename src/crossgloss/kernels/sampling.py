@@ -7,7 +7,7 @@ rows before they need them.
 import numpy as np
 from numpy.typing import NDArray
 
-from crossgloss.arrays import Ints, Longs
+from crossgloss.core.arrays import Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
 
 LINE_END = -1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Ints, Longs
+from crossgloss.core.arrays import Floats, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
 from crossgloss.kernels.logistic import (
     OUTPUTS,

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
-from crossgloss.arrays import Doubles, Floats
-from crossgloss.highlights.attribution import Attribution
-from crossgloss.highlights.selection import Selection
+from crossgloss.core.arrays import Doubles, Floats
+from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 from crossgloss.vectors.vectors import Vectors
 

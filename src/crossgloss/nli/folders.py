@@ -12,10 +12,10 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import nn
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import read_manifest, write_manifest
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier, Traits
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.word_models.aligned import AlignedNetwork
 from crossgloss.nli.word_models.classifier import WordClassifier
 from crossgloss.nli.word_models.lexicon import Lexicon
@@ -23,7 +23,7 @@ from crossgloss.nli.word_models.lstm import LstmNetwork
 from crossgloss.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
-    from crossgloss.nli.hub.checkpoints import Pretrained
+    from crossgloss.nli.transformer.checkpoints import Pretrained
 
 ARCHITECTURES: dict[str, type[LstmNetwork | AlignedNetwork]] = {
     network.architecture: network for network in (LstmNetwork, AlignedNetwork)
@@ -64,8 +64,8 @@ def read_model(folder: Path, device: torch.device) -> Classifier:
 
 def with_shipped_head(checkpoint: "Pretrained", device: torch.device) -> Classifier:
     """Wrap a checkpoint, adding the package's tagger if it was fitted on these very weights."""
-    from crossgloss.nli.hub.checkpoints import fingerprint
-    from crossgloss.nli.hub.classifier import HubClassifier
+    from crossgloss.nli.transformer.checkpoints import fingerprint
+    from crossgloss.nli.transformer.classifier import HubClassifier
 
     manifest = read_manifest(_SHIPPED_HEAD, KIND, _FORMAT)
     if manifest["base"]["fingerprint"] != fingerprint(checkpoint):
@@ -74,7 +74,7 @@ def with_shipped_head(checkpoint: "Pretrained", device: torch.device) -> Classif
 
 
 def _read_head(folder: Path, manifest: Mapping[str, Any], device: torch.device) -> Classifier:
-    from crossgloss.nli.hub.checkpoints import fingerprint, load_checkpoint
+    from crossgloss.nli.transformer.checkpoints import fingerprint, load_checkpoint
 
     base = manifest["base"]
     checkpoint = load_checkpoint(base["name"], manifest["labels"], base["revision"])
@@ -91,7 +91,7 @@ def _tagged(
     device: torch.device,
     name: str,
 ) -> Classifier:
-    from crossgloss.nli.hub.tagger import TaggedHubClassifier
+    from crossgloss.nli.transformer.tagger import TaggedHubClassifier
 
     classifier = TaggedHubClassifier(checkpoint, device)
     classifier.head.load_state_dict(load_file(folder / _WEIGHTS))

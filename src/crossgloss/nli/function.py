@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crossgloss.arrays import Doubles
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Doubles
+from crossgloss.core.errors import InputError
 from crossgloss.nli.classifier import MAX_BATCH, Traits
 from crossgloss.nli.labels import model_labels
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.tables import column_key
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"

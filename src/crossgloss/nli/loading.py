@@ -6,15 +6,15 @@ from os import fspath
 from pathlib import Path
 from typing import TypeAlias
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
 from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import FilePath
-from crossgloss.hub.fetching import require_model_name
+from crossgloss.models.fetching import require_model_name
 from crossgloss.nli.classifier import Classifier, ReadsVectors
 from crossgloss.nli.function import FunctionClassifier, ModelFunction
 from crossgloss.nli.labels import model_labels
 from crossgloss.nli.options import DEFAULT_MODEL, ModelOptions
-from crossgloss.options import takes
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
 Model: TypeAlias = FilePath | Classifier | ModelFunction
@@ -76,13 +76,13 @@ def _load(model: Model, labels: tuple[str, ...] | None, device: str) -> Classifi
 
 def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Classifier:
     # PyTorch and transformers take seconds to import, and a function needs neither.
-    from crossgloss.hub.devices import find_device
+    from crossgloss.models.devices import find_device
     from crossgloss.nli.folders import read_model, with_shipped_head
 
     place = find_device(device)
     if Path(name, MANIFEST).is_file():
         return read_model(Path(name), place)
-    from crossgloss.nli.hub.checkpoints import load_checkpoint
+    from crossgloss.nli.transformer.checkpoints import load_checkpoint
 
     return with_shipped_head(load_checkpoint(name, labels), place)
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
-from crossgloss.errors import InputError
-from crossgloss.options import (
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import (
     COMMAS,
     Columns,
     Device,

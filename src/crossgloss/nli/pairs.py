@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import SIDE_NAMES, Both
+from crossgloss.core.errors import InputError
+from crossgloss.nli.highlights.attribution import SIDE_NAMES, Both
 from crossgloss.text.words import Token, tokenize
 
 MAX_CHARACTERS = 1_000_000

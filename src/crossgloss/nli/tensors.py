@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from crossgloss.arrays import Doubles
+from crossgloss.core.arrays import Doubles
 
 
 def doubles(tensor: Tensor) -> Doubles:

@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from crossgloss.arrays import Doubles
-from crossgloss.errors import InputError
-from crossgloss.highlights.explanation import Passage
+from crossgloss.core.arrays import Doubles
+from crossgloss.core.errors import InputError
 from crossgloss.nli.classifier import Classifier, HasLimit
+from crossgloss.nli.highlights.explanation import Passage
 from crossgloss.nli.labels import ENTAILMENT
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.sentences import split_sentences

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from statistics import mode
 from typing import NamedTuple
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.columns import Headings
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, RowStream

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row
 from crossgloss.text.language_id import Identification

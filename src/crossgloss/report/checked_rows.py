@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from crossgloss.checking.batches import CheckedFile
 from crossgloss.checking.evaluation import ClaimEvaluation
 from crossgloss.checking.measures import ClaimScores
-from crossgloss.checking.rows import CheckedFile
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.report.checked_text import marked_parts, tally
 from crossgloss.report.pages import write_page

@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from crossgloss.checking.claims import (
+from crossgloss.checking.verdicts import (
     CONTRADICTED,
     DISPUTED,
     NOT_FOUND,
@@ -20,7 +20,7 @@ from crossgloss.checking.claims import (
     Quote,
 )
 from crossgloss.files.opening import FilePath
-from crossgloss.highlights.explanation import Explanation, Sentence
+from crossgloss.nli.highlights.explanation import Explanation, Sentence
 from crossgloss.report import tables
 from crossgloss.report.excerpts import Excerpts
 from crossgloss.report.explanations import runs

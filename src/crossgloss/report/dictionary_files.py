@@ -7,11 +7,11 @@ from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.decisions import require_no_lost_review
 from crossgloss.dictionary.entries import Dictionary
-from crossgloss.dictionary.seeds.extraction import ExtractedPair
-from crossgloss.dictionary.seeds.triangulation import PivotedPair
-from crossgloss.errors import InputError
+from crossgloss.dictionary.extraction import ExtractedPair
+from crossgloss.dictionary.triangulation import PivotedPair
 from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from rich.console import RenderableType
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.entries import Dictionary, Entry
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file
 from crossgloss.report.tables import Table

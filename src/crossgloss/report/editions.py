@@ -9,8 +9,8 @@ from markupsafe import Markup
 from crossgloss.dictionary.formats.article_html import DOUBTFUL, article_html
 from crossgloss.dictionary.formats.base import Edition, ExportFormat
 from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS, export_rows
-from crossgloss.drafting.rows import search_key
 from crossgloss.report.pages import write_page
+from crossgloss.review.entry_tables import search_key
 
 
 def _workbook(edition: Edition, path: Path) -> None:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from dataclasses import dataclass, field
 
-from crossgloss.checking.claims import Quote
+from crossgloss.checking.verdicts import Quote
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.structure import Block
 

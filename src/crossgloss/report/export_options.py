@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from crossgloss.options import Flag, Offensive, Options, about
-from crossgloss.registry import Registry
+from crossgloss.core.options import Flag, Offensive, Options, about
+from crossgloss.core.registry import Registry
 
 if TYPE_CHECKING:
     from crossgloss.dictionary.formats.base import ExportFormat

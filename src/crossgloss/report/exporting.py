@@ -7,20 +7,20 @@ from math import inf
 from pathlib import Path
 
 from crossgloss.batch.rows import paths_among
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.results import Result
 from crossgloss.dictionary.articles import Article, Translation
 from crossgloss.dictionary.decisions import require_no_lost_review
 from crossgloss.dictionary.formats.base import Edition, is_settled
 from crossgloss.dictionary.formats.pairs import as_words
 from crossgloss.dictionary.offensive.labels import tell_of_missing_lists
-from crossgloss.drafting.database import read_fact, transaction
-from crossgloss.drafting.review import Draft
-from crossgloss.drafting.rows import labeller
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
-from crossgloss.options import takes
 from crossgloss.report.export_options import EXPORT_FORMATS, ExportFileOptions, ExportOptions
-from crossgloss.results import Result
+from crossgloss.review.database import read_fact, transaction
+from crossgloss.review.draft import Draft
+from crossgloss.review.entry_tables import labeller
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.decisions import Decisions, remarks_of
 from crossgloss.dictionary.formats.pairs import fold_pair
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file
 

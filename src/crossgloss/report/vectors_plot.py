@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from crossgloss.arrays import Floats
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Floats
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
-from crossgloss.options import takes
 from crossgloss.vectors.options import PlotOptions
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
 

@@ -9,10 +9,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from crossgloss.drafting.database import DraftUnavailableError
-from crossgloss.drafting.review import ConflictError, NotInDraftError
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.json_lines import json_line
+from crossgloss.review.database import DraftUnavailableError
+from crossgloss.review.draft import ConflictError, NotInDraftError
 from crossgloss.server.batching import QueueFullError
 
 logger = logging.getLogger(__name__)

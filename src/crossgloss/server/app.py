@@ -12,12 +12,12 @@ from fastapi.staticfiles import StaticFiles
 
 from crossgloss import __version__
 from crossgloss.checking.calibration import Calibration
-from crossgloss.drafting.review import Draft
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath, read_text
-from crossgloss.hub.encoder import EncoderSource
+from crossgloss.models.encoder import EncoderSource
 from crossgloss.nli.loading import Model
-from crossgloss.options import takes
+from crossgloss.review.draft import Draft
 from crossgloss.server.answers import EXPECTED_FAULTS, Json, answer_fault
 from crossgloss.server.guards import Guard, is_loopback
 from crossgloss.server.options import AppOptions, ServeOptions

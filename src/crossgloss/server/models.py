@@ -8,14 +8,14 @@ from typing import Any
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.logs import collected_warnings
+from crossgloss.core.progress import Progress
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.registry import METHODS
-from crossgloss.logs import collected_warnings
 from crossgloss.nli.classifier import Classifier, ReadsVectors
 from crossgloss.nli.loading import load_classifier
 from crossgloss.nli.options import DEFAULT_MODEL
-from crossgloss.progress import Progress
 from crossgloss.readers.documents.document import Document
 from crossgloss.server.answers import ModelUnavailableError, with_warnings
 from crossgloss.server.options import ServedModelOptions

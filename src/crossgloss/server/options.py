@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from crossgloss.checking.options import CheckerOptions
+from crossgloss.core.options import Device, Flag, Options, about
 from crossgloss.nli.options import Labels, ModelName
-from crossgloss.options import Device, Flag, Options, about
 
 _CHECKER = CheckerOptions.model_fields
 

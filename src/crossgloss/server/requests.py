@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import ConfigDict
 
 from crossgloss.checking.options import CheckerOptions, TextOptions
-from crossgloss.drafting.review_options import EditOptions, ListOptions
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import OneOf, Options, Seed, about
 from crossgloss.explainers.options import ExplainerOptions, MaxCalls, Perturbation, SelectionName
-from crossgloss.options import OneOf, Options, Seed, about
 from crossgloss.report.export_options import EXPORT_FORMATS, ExportOptions
+from crossgloss.review.options import EditOptions, ListOptions
 from crossgloss.server.options import ServedModelOptions
 
 _CHECKER, _EXPLAINER = CheckerOptions.model_fields, ExplainerOptions.model_fields

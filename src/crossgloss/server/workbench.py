@@ -6,11 +6,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from crossgloss.checking.claims import CheckedText
-from crossgloss.drafting.review import Draft
-from crossgloss.errors import InputError
+from crossgloss.checking.verdicts import CheckedText
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.documents.document import Document
+from crossgloss.review.draft import Draft
 from crossgloss.server.batching import WorkQueue
 from crossgloss.server.models import Models
 from crossgloss.server.options import AppOptions

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from crossgloss.errors import InputError, require_choice
+from crossgloss.core.errors import InputError, require_choice
 from crossgloss.files.toml import read_toml
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from crossgloss.options import Cluster, Flag, Options, about
+from crossgloss.core.options import Cluster, Flag, Options, about
 
 
 class StudyOptions(Options):

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from crossgloss import __version__
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.study.grid import Cell, Experiment, Study, require_known
 from crossgloss.study.steps.kinds import Kind, StepTable
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from crossgloss.batch.cluster import SchedulerLostError
 from crossgloss.batch.workers import alone_on_one_thread, result_of
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.logs import collected_warnings
+from crossgloss.core.progress import Progress, Step
 from crossgloss.files.manifest import MANIFEST, read_manifest, write_manifest
 from crossgloss.files.output import replacing_folder
-from crossgloss.logs import collected_warnings
-from crossgloss.progress import Progress, Step
 from crossgloss.study.planning import PlannedStep, kind_of
 from crossgloss.study.steps.kinds import Outcome
 

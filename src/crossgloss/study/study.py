@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from crossgloss.batch.workers import open_workers
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.files.manifest import MANIFEST, read_manifest, write_manifest
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import clear_scratch, replacing_folder, require_output
-from crossgloss.options import takes
-from crossgloss.progress import Progress, no_progress
 from crossgloss.report.sections import Section
 from crossgloss.report.study import write_study
 from crossgloss.study.grid import Experiment, read_study

@@ -13,7 +13,7 @@ from typing import Any
 
 from langcodes import Language
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.text.languages import language_tag, primary_language
 from crossgloss.text.words import split_words
 

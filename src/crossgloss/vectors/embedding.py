@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from os import PathLike
 
-from crossgloss.errors import InputError
-from crossgloss.hub.encoder import Encoder, EncoderSource
-from crossgloss.options import takes
-from crossgloss.progress import Progress, no_progress
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
+from crossgloss.models.encoder import Encoder, EncoderSource
 from crossgloss.vectors.options import EmbeddingOptions
 from crossgloss.vectors.vectors import Vectors
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from crossgloss.options import Cluster, Columns, Device, Encoding, Flag, OneOf, Options, about
+from crossgloss.core.options import Cluster, Columns, Device, Encoding, Flag, OneOf, Options, about
 from crossgloss.vectors.formats.registry import VECTOR_FORMATS
 
 MAX_WORDS = 2**31 - 1

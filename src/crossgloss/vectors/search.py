@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
-from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.progress import Progress, Step, no_progress
 
 # A block of scores is 8 MB: large enough for the matrix product, and still in cache for the scan.
 _BLOCK_QUERIES = 1024

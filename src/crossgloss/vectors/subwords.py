@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from crossgloss.arrays import Bytes, Floats, Ints, Longs
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Bytes, Floats, Ints, Longs
+from crossgloss.core.errors import InputError
 
 
 def character_ngrams(word: str, shortest: int, longest: int) -> list[str]:

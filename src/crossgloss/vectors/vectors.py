@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crossgloss.arrays import Floats, Longs
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath
-from crossgloss.options import takes
 from crossgloss.text.splitting import Splitting
 from crossgloss.text.words import fold
 from crossgloss.vectors.formats.base import VectorArrays
 from crossgloss.vectors.formats.gensim import KeyedVectors, keyed_arrays
-from crossgloss.vectors.formats.rows import require_finite
 from crossgloss.vectors.formats.storage import read_vectors, write_vectors
+from crossgloss.vectors.formats.word_rows import require_finite
 from crossgloss.vectors.options import (
     MAX_WORDS,
     LoadingOptions,

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from crossgloss.core.errors import InputError
+from crossgloss.core.results import adapter
 from crossgloss.dictionary.articles import Article
 from crossgloss.dictionary.formats.base import (
     Edition,
@@ -15,10 +17,8 @@ from crossgloss.dictionary.formats.base import (
 )
 from crossgloss.dictionary.formats.kaikki import kaikki_equivalents
 from crossgloss.dictionary.formats.vetting import vetted
-from crossgloss.errors import InputError
 from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import FilePath, read_lines
-from crossgloss.results import adapter
 
 _Row = tuple[int, dict[str, str]]
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 
+from crossgloss.core.errors import InputError
+from crossgloss.core.logs import collected_warnings
 from crossgloss.dictionary.articles import PartOfSpeech
 from crossgloss.dictionary.formats.base import Languages
 from crossgloss.dictionary.formats.recognition import read_equivalents
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, column_key, read_table, warn_of_lines
-from crossgloss.logs import collected_warnings
 from crossgloss.readers.columns import NUMBER, find_word_column
 from crossgloss.text.language_id import runs_backwards
 from crossgloss.text.words import compose, fold

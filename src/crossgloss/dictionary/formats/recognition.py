@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from crossgloss.core.errors import InputError
+from crossgloss.core.registry import Registry
 from crossgloss.dictionary.formats.base import Equivalent, Languages, language_code
 from crossgloss.dictionary.formats.pair_tables import read_pair_table
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, marked_encoding, open_bytes, read_blocks
 from crossgloss.files.tables import is_workbook
-from crossgloss.registry import Registry
 from crossgloss.text.language_id import runs_backwards
 
 logger = logging.getLogger(__name__)

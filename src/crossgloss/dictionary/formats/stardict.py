@@ -7,6 +7,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.formats.article_html import article_html, equivalents_in
 from crossgloss.dictionary.formats.base import (
     Edition,
@@ -16,7 +17,6 @@ from crossgloss.dictionary.formats.base import (
     language_code,
 )
 from crossgloss.dictionary.formats.glosses import short_glosses
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, open_bytes, read_lines
 
 logger = logging.getLogger(__name__)

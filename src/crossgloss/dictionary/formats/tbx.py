@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.articles import Article, PartOfSpeech
 from crossgloss.dictionary.formats.base import (
     OFFENSIVE,
@@ -26,7 +27,6 @@ from crossgloss.dictionary.formats.xml_files import (
     text_of,
     write_xml,
 )
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import column_key
 

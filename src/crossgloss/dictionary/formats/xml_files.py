@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.formats.base import language_code
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath, open_bytes
 
 LANG = "{http://www.w3.org/XML/1998/namespace}lang"

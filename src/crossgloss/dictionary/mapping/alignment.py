@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from crossgloss.arrays import Floats
+from crossgloss.core.arrays import Floats
+from crossgloss.core.progress import Progress, Step
 from crossgloss.dictionary.mapping.projection import blocks
-from crossgloss.progress import Progress, Step
 from crossgloss.vectors.subwords import Subwords
 from crossgloss.vectors.vectors import Vectors
 

@@ -6,7 +6,7 @@ where it is. The two sides may differ in dimension.
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Floats
+from crossgloss.core.arrays import Doubles, Floats
 from crossgloss.dictionary.mapping.method import MappingMethod, Matrices
 
 # For unit-length vectors; chosen on held-out Hungarian-English seeds.

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.progress import Progress, Step, no_progress
+from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, evidence
 from crossgloss.dictionary.mapping.method import Problem
 from crossgloss.dictionary.mapping.projection import Projection
 from crossgloss.dictionary.mapping.registry import MAPPINGS
@@ -15,11 +17,9 @@ from crossgloss.dictionary.mapping.retrieval import (
     measure_hubness,
     penalties,
 )
+from crossgloss.dictionary.mapping.seeds import Seeds, mark_right
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary
 from crossgloss.dictionary.options import MappingOptions
-from crossgloss.dictionary.ranking.confidence import CONTEXT, ConfidenceModel, evidence
-from crossgloss.dictionary.seeds.matching import Seeds, mark_right
-from crossgloss.progress import Progress, Step, no_progress
 
 PAPER_SEEDS = 5000
 

@@ -7,11 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.dictionary.decisions import Decisions, as_decisions
 from crossgloss.dictionary.entries import Candidate, Entry
 from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs, fold_pair
 from crossgloss.dictionary.mapping.alignment import align_vectors
+from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, evidence
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS, Learner, Projections
 from crossgloss.dictionary.mapping.projection import blocks
 from crossgloss.dictionary.mapping.registry import MAPPINGS
@@ -21,15 +25,11 @@ from crossgloss.dictionary.mapping.retrieval import (
     measure_hubness,
     penalties,
 )
+from crossgloss.dictionary.mapping.seeds import SeedReport, Seeds, identical_seeds, match_seeds
 from crossgloss.dictionary.mapping.storage import read_mapping, write_mapping
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
 from crossgloss.dictionary.options import MappingOptions, Retrieval, TopOptions
-from crossgloss.dictionary.ranking.confidence import CONTEXT, ConfidenceModel, evidence
-from crossgloss.dictionary.seeds.matching import SeedReport, Seeds, identical_seeds, match_seeds
-from crossgloss.errors import InputError
 from crossgloss.files.opening import FilePath
-from crossgloss.options import takes
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors, VectorSource, unit_length
 

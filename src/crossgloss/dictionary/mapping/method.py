@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crossgloss.arrays import Floats
-from crossgloss.progress import Progress
+from crossgloss.core.arrays import Floats
+from crossgloss.core.progress import Progress
 
 Matrices = tuple[Floats | None, Floats | None]
 """A matrix for each side; None leaves a side where it is."""

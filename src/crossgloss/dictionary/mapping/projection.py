@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
 from crossgloss.vectors.vectors import unit_length
 
 _BLOCK_ROWS = 8192

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from crossgloss.arrays import Floats
+from crossgloss.core.arrays import Floats
+from crossgloss.core.progress import Progress, Step
 from crossgloss.dictionary.mapping.closed_forms import orthogonal_map
 from crossgloss.dictionary.mapping.method import MappingMethod, Matrices
 from crossgloss.dictionary.mapping.retrieval import CSLS_NEIGHBOURS
-from crossgloss.progress import Progress, Step
 from crossgloss.vectors.search import top_matches
 
 _FIRST_RATE = 25.0

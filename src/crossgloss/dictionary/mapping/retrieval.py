@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.mapping.projection import lengths
 from crossgloss.dictionary.mapping.search import nearest
-from crossgloss.progress import Progress, no_progress
 from crossgloss.vectors.search import top_matches
 from crossgloss.vectors.vectors import unit_length
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
-from crossgloss.progress import Progress, Step, no_progress
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.vectors.search import top_matches
 
 # Below this many products, importing torch would take longer than it saves.
@@ -24,7 +24,7 @@ def nearest(
     if queries.size * len(candidates) >= _WORTH_IT:
         import torch
 
-        from crossgloss.hub.integers import has_fast_integers
+        from crossgloss.models.int8 import has_fast_integers
 
         if has_fast_integers(torch.device("cpu")):
             return in_integers(queries, candidates, k, bias, progress)
@@ -37,8 +37,8 @@ def in_integers(
     """Find a few more than `k` candidates with 8-bit products, and keep the best `k` of them."""
     import torch
 
-    from crossgloss.hub.integers import PackedRows
     from crossgloss.kernels.ranking import merge_best
+    from crossgloss.models.int8 import PackedRows
 
     bias = np.zeros(len(candidates), np.float32) if bias is None else bias.astype(np.float32)
     # A rotation spreads the few large axes of a learnt space over all, which suits rounding.

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from crossgloss.core.errors import InputError
+from crossgloss.dictionary.mapping.confidence import EVIDENCE, ConfidenceModel
 from crossgloss.dictionary.mapping.projection import Projection
+from crossgloss.dictionary.mapping.seeds import SeedReport, Seeds
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary
 from crossgloss.dictionary.options import Retrieval
-from crossgloss.dictionary.ranking.confidence import EVIDENCE, ConfidenceModel
-from crossgloss.dictionary.seeds.matching import SeedReport, Seeds
-from crossgloss.errors import InputError
 from crossgloss.files.manifest import require_version
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import replacing_file

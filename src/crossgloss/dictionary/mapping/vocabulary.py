@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.mapping.projection import blocks
-from crossgloss.dictionary.morphology.spelling import Speller
 from crossgloss.dictionary.options import MappingOptions
-from crossgloss.errors import InputError
-from crossgloss.progress import Progress, no_progress
+from crossgloss.text.hunspell import Speller
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
 
 logger = logging.getLogger(__name__)

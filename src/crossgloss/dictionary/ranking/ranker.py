@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from crossgloss.arrays import Doubles, Mask
-from crossgloss.dictionary.evidence.base import NONE
-from crossgloss.dictionary.ranking.pool import Shortlist
-from crossgloss.errors import InputError
-from crossgloss.probabilities import platt_scaling
+from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.errors import InputError
+from crossgloss.core.logistic import platt_scaling
+from crossgloss.dictionary.candidates.base import NONE
+from crossgloss.dictionary.candidates.shortlist import Shortlist
 
 FEWEST_WORDS = 150
 

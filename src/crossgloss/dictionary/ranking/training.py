@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from crossgloss.dictionary.evidence.base import NONE, Inventory
-from crossgloss.dictionary.evidence.vectors import MappedVectors
+from crossgloss.core.progress import Progress, Step, no_progress
+from crossgloss.dictionary.candidates.base import NONE, Inventory
+from crossgloss.dictionary.candidates.mapped import MappedVectors
+from crossgloss.dictionary.candidates.shortlist import SHORTLIST, Pool, Shortlist
 from crossgloss.dictionary.formats.pairs import Pair, fold_pair
-from crossgloss.dictionary.ranking.pool import SHORTLIST, Pool, Shortlist
 from crossgloss.dictionary.ranking.ranker import FEWEST_WORDS, Ranker
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from crossgloss.arrays import Mask
-from crossgloss.highlights.emphasis import content_words
+from crossgloss.core.arrays import Mask
+from crossgloss.nli.highlights.emphasis import content_words
 from crossgloss.nli.pairs import Pair
 from crossgloss.text.words import fold
 

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Mask
 from crossgloss.batch.rows import Rows
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.evaluation.baselines import BASELINES
 from crossgloss.explainers.evaluation.faithfulness import faithfulness
 from crossgloss.explainers.evaluation.scores import (
@@ -24,18 +26,16 @@ from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import EvaluationOptions, Perturbation, SelectionName
 from crossgloss.explainers.registry import METHODS
 from crossgloss.files.opening import FilePath
-from crossgloss.highlights.agreement import mean_interval
-from crossgloss.highlights.attribution import Attribution, Both
-from crossgloss.highlights.explanation import Explanation
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import POOR_COVERAGE, Classifier, ReadsVectors
 from crossgloss.nli.data.cases import Case, make_cases, tune
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
+from crossgloss.nli.highlights.agreement import mean_interval
+from crossgloss.nli.highlights.attribution import Attribution, Both
+from crossgloss.nli.highlights.explanation import Explanation
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.labels import require_comparable, same_verdict
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.options import DEFAULT_MODEL
-from crossgloss.options import takes
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
 logger = logging.getLogger(__name__)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Mask
+from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.progress import Progress, Step
 from crossgloss.explainers.methods.probing import keeping
-from crossgloss.highlights.agreement import Interval, mean_interval
-from crossgloss.highlights.attribution import SIDES, Attribution, Both
-from crossgloss.highlights.emphasis import content_words
 from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.highlights.agreement import Interval, mean_interval
+from crossgloss.nli.highlights.attribution import SIDES, Attribution, Both
+from crossgloss.nli.highlights.emphasis import content_words
 from crossgloss.nli.pairs import Pair
-from crossgloss.progress import Progress, Step
 from crossgloss.text.words import Token
 
 _PAIRS_BETWEEN_STEPS = 256

@@ -9,10 +9,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import PlainSerializer
 
-from crossgloss.arrays import Mask
+from crossgloss.core.arrays import Mask
+from crossgloss.core.results import OMIT, Result
 from crossgloss.explainers.evaluation.faithfulness import Faithfulness
-from crossgloss.highlights.agreement import Agreement, Interval, agreement, f1_score, mean_auprc
-from crossgloss.highlights.attribution import (
+from crossgloss.nli.data.cases import Case, selected_words
+from crossgloss.nli.data.labelled import LabelledPair
+from crossgloss.nli.highlights.agreement import Agreement, Interval, agreement, f1_score, mean_auprc
+from crossgloss.nli.highlights.attribution import (
     HYPOTHESIS,
     PREMISE,
     SIDE_NAMES,
@@ -20,12 +23,9 @@ from crossgloss.highlights.attribution import (
     Attribution,
     Both,
 )
-from crossgloss.highlights.emphasis import content_words
-from crossgloss.highlights.explanation import Explanation
-from crossgloss.highlights.selection import Selection
-from crossgloss.nli.data.cases import Case, selected_words
-from crossgloss.nli.data.labelled import LabelledPair
-from crossgloss.results import OMIT, Result
+from crossgloss.nli.highlights.emphasis import content_words
+from crossgloss.nli.highlights.explanation import Explanation
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.text.words import fold
 
 _COMMON_WORDS = 10

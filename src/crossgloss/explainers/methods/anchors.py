@@ -11,15 +11,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crossgloss.arrays import Longs, Mask
+from crossgloss.core.arrays import Longs, Mask
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.methods.bandit import best_arms, kl_bound
 from crossgloss.explainers.methods.perturbation import Perturbation
 from crossgloss.explainers.methods.probing import Prober
-from crossgloss.highlights.attribution import SIDE_NAMES, SIDES, Attribution
-from crossgloss.highlights.explanation import Anchor
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.highlights.attribution import SIDE_NAMES, SIDES, Attribution
+from crossgloss.nli.highlights.explanation import Anchor
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 
 _PRECISION = 0.95

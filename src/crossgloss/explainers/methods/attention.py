@@ -7,10 +7,10 @@ from typing import cast
 import numpy as np
 
 from crossgloss.explainers.method import Method, Settings
-from crossgloss.highlights.attribution import Attribution
-from crossgloss.highlights.emphasis import meaningful
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier, HasAttention
+from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.nli.highlights.emphasis import meaningful
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 
 

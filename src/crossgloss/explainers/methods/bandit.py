@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from scipy.special import rel_entr
 
-from crossgloss.arrays import Doubles, Longs
+from crossgloss.core.arrays import Doubles, Longs
 
 _BISECTIONS = 16
 

@@ -7,10 +7,10 @@ from typing import cast
 import numpy as np
 
 from crossgloss.explainers.method import Method, Settings
-from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.emphasis import emphasize, meaningful
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier, HasGradients
+from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.emphasis import emphasize, meaningful
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 
 

@@ -16,14 +16,14 @@ from itertools import combinations
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Longs, Mask
+from crossgloss.core.arrays import Doubles, Longs, Mask
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.methods.probing import Prober
 from crossgloss.explainers.methods.surrogate import Surrogate
-from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.emphasis import meaningful
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.emphasis import meaningful
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 
 # The package's defaults, which define the quantity.

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crossgloss.arrays import Doubles
+from crossgloss.core.arrays import Doubles
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.methods.probing import Prober
-from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.selection import Selection
 from crossgloss.nli.classifier import Classifier
+from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 
 _DEFAULT_CALLS = 2_000

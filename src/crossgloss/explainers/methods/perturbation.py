@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Mask
+from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.explainers.methods.probing import Variant
 from crossgloss.text.words import Token, fold, split_words
 from crossgloss.vectors.search import top_matches

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Mask
+from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.progress import Step
 from crossgloss.explainers.method import Settings
-from crossgloss.highlights.attribution import PREMISE
 from crossgloss.nli.classifier import MAX_BATCH, Classifier, ScoresVariants
+from crossgloss.nli.highlights.attribution import PREMISE
 from crossgloss.nli.pairs import Pair
-from crossgloss.progress import Step
 from crossgloss.text.words import Token, compose, split_words
 
 # One entry for each token of a sentence: its text, another word, or None where it is removed.

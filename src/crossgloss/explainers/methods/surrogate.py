@@ -9,7 +9,7 @@ from scipy.linalg import cholesky
 from scipy.linalg.lapack import dtrtri
 from scipy.special import expit, logit
 
-from crossgloss.arrays import Doubles, Mask
+from crossgloss.core.arrays import Doubles, Mask
 
 _SUREST = 1e-4
 _JITTER = 1e-4

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import cast
 
 from crossgloss.explainers.method import Method, Settings
-from crossgloss.highlights.attribution import Attribution
-from crossgloss.highlights.selection import TAGGER_SELECTION
 from crossgloss.nli.classifier import Classifier, HasTagger
+from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.nli.highlights.selection import TAGGER_SELECTION
 from crossgloss.nli.pairs import Pair
 
 

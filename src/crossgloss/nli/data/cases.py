@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Longs, Mask
-from crossgloss.errors import InputError
-from crossgloss.highlights.agreement import best_threshold
-from crossgloss.highlights.attribution import PREMISE, SIDES, Attribution, Both
-from crossgloss.highlights.selection import Selection
+from crossgloss.core.arrays import Doubles, Longs, Mask
+from crossgloss.core.errors import InputError
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.data.labelled import LabelledPair
+from crossgloss.nli.highlights.agreement import best_threshold
+from crossgloss.nli.highlights.attribution import PREMISE, SIDES, Attribution, Both
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.windows import Focus, focus
 
 logger = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.arrays import Mask
-from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import SIDE_NAMES, SIDES, Both
+from crossgloss.core.arrays import Mask
+from crossgloss.core.errors import InputError
+from crossgloss.nli.highlights.attribution import SIDE_NAMES, SIDES, Both
 from crossgloss.nli.pairs import Pair
 
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 
-from crossgloss.arrays import Mask
 from crossgloss.batch.rows import Rows
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Mask
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.files.opening import FilePath
-from crossgloss.highlights.attribution import Both
-from crossgloss.highlights.explanation import FailedRow
 from crossgloss.nli.data.gold import read_highlights
-from crossgloss.nli.data.rows import PairRow, read_pair_rows
+from crossgloss.nli.data.sentence_pairs import PairRow, read_pair_rows
+from crossgloss.nli.highlights.attribution import Both
+from crossgloss.nli.highlights.explanation import FailedRow
 from crossgloss.nli.labels import model_labels, standard_label
 from crossgloss.nli.pairs import Pair
-from crossgloss.progress import Progress, Step, no_progress
 
 logger = logging.getLogger(__name__)
 

@@ -8,17 +8,17 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.selection import TAGGER_SELECTION, Selection
-from crossgloss.hub.fetching import require_model_name
+from crossgloss.core.progress import Progress, Step
+from crossgloss.models.fetching import require_model_name
 from crossgloss.nli.classifier import MAX_BATCH
 from crossgloss.nli.data.cases import Case, make_cases
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.folders import HEAD
-from crossgloss.nli.hub.checkpoints import fingerprint, load_checkpoint
-from crossgloss.nli.hub.tagger import Features, TaggedHubClassifier
+from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.selection import TAGGER_SELECTION, Selection
+from crossgloss.nli.transformer.checkpoints import fingerprint, load_checkpoint
+from crossgloss.nli.transformer.tagger import Features, TaggedHubClassifier
 from crossgloss.nli.word_models.base import pad_rows
-from crossgloss.progress import Progress, Step
 
 logger = logging.getLogger(__name__)
 

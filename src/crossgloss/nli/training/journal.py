@@ -12,11 +12,11 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import nn
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
 from crossgloss.files.resume import Checkpoint
-from crossgloss.highlights.selection import Selection
+from crossgloss.nli.highlights.selection import Selection
 
 logger = logging.getLogger(__name__)
 

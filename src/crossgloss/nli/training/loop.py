@@ -11,14 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crossgloss.errors import InputError
-from crossgloss.highlights.agreement import f1_score
-from crossgloss.highlights.attribution import SIDES, Attribution
-from crossgloss.highlights.selection import Selection
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, Step
 from crossgloss.nli.data.cases import Case, selected_words, tune
+from crossgloss.nli.highlights.agreement import f1_score
+from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.labels import same_verdict
 from crossgloss.nli.training.journal import Epoch, EpochFiles
-from crossgloss.progress import Progress, Step
 
 logger = logging.getLogger(__name__)
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from crossgloss.arrays import Doubles, Floats
-from crossgloss.errors import InputError
-from crossgloss.highlights.emphasis import content_words
+from crossgloss.core.arrays import Doubles, Floats
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, Step
 from crossgloss.nli.classifier import Classifier, HasLimit
 from crossgloss.nli.data.labelled import LabelledPair
+from crossgloss.nli.highlights.emphasis import content_words
 from crossgloss.nli.labels import same_verdict
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.word_models.lexicon import Lexicon
-from crossgloss.progress import Progress, Step
 from crossgloss.text.words import fold, split_words, tokenize
 from crossgloss.vectors.search import top_matches
 from crossgloss.vectors.vectors import Vectors, unit_length

@@ -11,10 +11,13 @@ from typing import Any
 import torch
 
 from crossgloss.batch.rows import Rows, paths_among
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, no_progress
+from crossgloss.core.results import Result
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming, replacing_folder, require_output
-from crossgloss.hub.devices import find_device
+from crossgloss.models.devices import find_device
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.folders import ARCHITECTURES, KIND, PARTS, write_model
 from crossgloss.nli.labels import (
@@ -32,9 +35,6 @@ from crossgloss.nli.training.journal import Epoch, EpochFiles, require_journal
 from crossgloss.nli.training.loop import Objective, Schedule, choose_epoch, fit
 from crossgloss.nli.training.words import WordObjective
 from crossgloss.nli.word_models.mil import mil_weights
-from crossgloss.options import takes
-from crossgloss.progress import Progress, no_progress
-from crossgloss.results import Result
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors, as_vectors
 

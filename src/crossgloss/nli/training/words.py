@@ -9,13 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crossgloss.errors import InputError
-from crossgloss.highlights.attribution import SIDES, Attribution, Both
-from crossgloss.highlights.selection import TAGGER_SELECTION, Selection
+from crossgloss.core.errors import InputError
+from crossgloss.core.progress import Progress, Step
 from crossgloss.nli.classifier import POOR_COVERAGE, Traits
 from crossgloss.nli.data.cases import Case, make_cases
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.folders import VECTORS
+from crossgloss.nli.highlights.attribution import SIDES, Attribution, Both
+from crossgloss.nli.highlights.selection import TAGGER_SELECTION, Selection
 from crossgloss.nli.labels import NEUTRAL
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.windows import Focus
@@ -23,7 +24,6 @@ from crossgloss.nli.word_models.base import Output, Sentences, WordNetwork, pad_
 from crossgloss.nli.word_models.classifier import MAX_TOKENS, WordClassifier
 from crossgloss.nli.word_models.lexicon import Lexicon
 from crossgloss.nli.word_models.mil import regularisers
-from crossgloss.progress import Progress, Step
 from crossgloss.text.words import tokenize
 from crossgloss.vectors.vectors import Vectors
 

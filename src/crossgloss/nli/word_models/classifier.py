@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from crossgloss.arrays import Doubles
-from crossgloss.highlights.attribution import SIDES, Attribution, Both
-from crossgloss.highlights.links import contrasts, oppositions
+from crossgloss.core.arrays import Doubles
 from crossgloss.nli.classifier import Traits, batches_by_length
+from crossgloss.nli.highlights.attribution import SIDES, Attribution, Both
+from crossgloss.nli.highlights.links import contrasts, oppositions
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.tensors import doubles, verdict_margin
 from crossgloss.nli.word_models.base import Output, Sentences, WordNetwork

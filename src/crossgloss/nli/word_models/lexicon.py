@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from crossgloss.arrays import Floats
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Floats
+from crossgloss.core.errors import InputError
 from crossgloss.vectors.vectors import Vectors, unit_length
 
 logger = logging.getLogger(__name__)

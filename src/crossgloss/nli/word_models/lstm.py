@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crossgloss.highlights.attribution import PREMISE
-from crossgloss.highlights.selection import Selection
+from crossgloss.nli.highlights.attribution import PREMISE
+from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.word_models.base import (
     Output,
     Rows,

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, cast
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, decode_blocks, read_lines, split_lines
 from crossgloss.readers.corpora.translations import Unit
 

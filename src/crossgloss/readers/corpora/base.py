@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import IO, Any, cast
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import (
     BLOCK_BYTES,
     FilePath,

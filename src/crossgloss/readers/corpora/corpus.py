@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from crossgloss.errors import InputError, require_choice
+from crossgloss.core.errors import InputError, require_choice
 from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import (
     BLOCK_BYTES,
@@ -17,7 +17,7 @@ from crossgloss.files.opening import (
     split_lines,
 )
 from crossgloss.files.tables import is_workbook, read_table
-from crossgloss.readers.corpora import plain, records, translations
+from crossgloss.readers.corpora import datasets, plain, translations
 from crossgloss.readers.corpora.base import (
     TextFile,
     Wanted,
@@ -144,7 +144,9 @@ def _read_text(file: TextFile, wanted: Wanted, named: str | None) -> Iterator[st
         return in_blocks(_prose(page))
     if chosen is None:
         plain.require_plain(file)
-        chosen = records.TABLE if wanted.field and records.is_named_as_table(file) else plain.FORMAT
+        chosen = (
+            datasets.TABLE if wanted.field and datasets.is_named_as_table(file) else plain.FORMAT
+        )
     if not chosen.has_lemmas:
         _refuse_lemmas(wanted, chosen.title, file.path)
     # A line of plain text may be longer than memory, as text8's one line nearly is.
@@ -161,10 +163,10 @@ def _read_binary(path: FilePath, wanted: Wanted, encoding: str | None) -> Iterat
         return translations.as_corpus(units, wanted, path)
     if head.startswith(b"PAR1\x15"):
         _refuse_lemmas(wanted, "Parquet", path)
-        return records.read_parquet(path, wanted)
+        return datasets.read_parquet(path, wanted)
     if is_workbook(path):
         _refuse_lemmas(wanted, "a workbook", path)
-        return records.read_rows(read_table(path).rows, wanted, path)
+        return datasets.read_rows(read_table(path).rows, wanted, path)
     if head.startswith(b"%PDF-") or inner_suffix(Path(path)) in _DOCUMENT_SUFFIXES:
         from crossgloss.readers.documents.reading import read_document
 

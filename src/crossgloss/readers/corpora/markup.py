@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.corpora.base import TextFile
 
 TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>")

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 from statistics import mode
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.tables import (
     SAMPLE_LINES,

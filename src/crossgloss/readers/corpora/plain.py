@@ -2,7 +2,7 @@
 
 import re
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile
 
 _OPENINGS = {

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossgloss.registry import Registry
+from crossgloss.core.registry import Registry
 
 if TYPE_CHECKING:
     from crossgloss.readers.corpora.base import CorpusFormat
@@ -16,11 +16,11 @@ CORPUS_FORMATS: "Registry[CorpusFormat]" = Registry(
         "wikiextractor": f"{_HERE}.wikipedia:EXTRACTED",
         "tmx": f"{_HERE}.translations:TMX",
         "gettext": f"{_HERE}.translations:GETTEXT",
-        "json": f"{_HERE}.records:JSON",
+        "json": f"{_HERE}.datasets:JSON",
         "conllu": f"{_HERE}.tokens:CONLLU",
         "vertical": f"{_HERE}.tokens:VERTICAL",
         "tei": f"{_HERE}.tei:FORMAT",
-        "table": f"{_HERE}.records:TABLE",
+        "table": f"{_HERE}.datasets:TABLE",
         "text": f"{_HERE}.plain:FORMAT",
     },
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
 from crossgloss.readers.corpora.markup import SAFELY, local_name, naming_faults, xml_blocks
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
 from crossgloss.readers.corpora.plain import unreadable_kind
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, join_within_limit
 from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
 from crossgloss.readers.corpora.markup import local_name, stream_elements, without_tags

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from crossgloss import __version__
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.results import adapter
 from crossgloss.files.cache import DOCUMENTS
 from crossgloss.files.output import replacing_file
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.limits import MAX_FILE_BYTES
 from crossgloss.readers.documents.reading import read_document
 from crossgloss.readers.documents.structure import Content
-from crossgloss.results import adapter
 
 _PAGES_WORTH_KEEPING = 10
 

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from crossgloss.readers.documents import markdown, records
+from crossgloss.readers.documents import json_text, markdown
 from crossgloss.readers.documents.structure import Block
 from crossgloss.readers.documents.wording import Hyphenation, plain_wording, row_wording
 from crossgloss.text.sentences import SPAN_KINDS, split_paragraph
@@ -68,7 +68,7 @@ class Document:
         """Return the blocks that a reader found, or else find them in the text."""
         if self.blocks is not None:
             return self.blocks
-        parse = records.parse if records.is_json(self.text) else markdown.parse
+        parse = json_text.parse if json_text.is_json(self.text) else markdown.parse
         return parse(self.text).blocks
 
     def by_block(self, language: str = "en") -> Iterator[tuple[Block, list[Segment]]]:
@@ -96,9 +96,9 @@ class Document:
         elif block.kind in ("heading", "header"):
             yield block.start, block.end, plain_wording(text)
         else:
-            readable = records.unescaped_in_place(text) if block.is_escaped else text
+            readable = json_text.unescaped_in_place(text) if block.is_escaped else text
             for left, right in split_paragraph(readable, language):
                 words = text[left:right]
-                words = records.unescaped(words) if block.is_escaped else words
+                words = json_text.unescaped(words) if block.is_escaped else words
                 wording = plain_wording(hyphenation.mend(words))
                 yield block.start + left, block.start + right, wording

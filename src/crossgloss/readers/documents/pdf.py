@@ -16,7 +16,7 @@ from pdfminer.pdftypes import resolve1
 from pdfplumber.page import Page
 from pdfplumber.pdf import PDF
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.limits import MAX_PAGE_BYTES, MAX_PAGES
 from crossgloss.readers.documents.pdf_layout import Line, PageTable, PlacedCell, lay_out
 from crossgloss.readers.documents.structure import Content

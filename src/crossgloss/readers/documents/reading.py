@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
+from crossgloss.core.registry import Registry
 from crossgloss.files.opening import FilePath, inner_suffix, read_text
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from crossgloss.readers.documents.structure import Content
-from crossgloss.registry import Registry
 
 Reader = Callable[[Path, str | None], Content]
 
@@ -20,7 +20,7 @@ _MODULES = {
     "word": (".docx",),
     "web_page": (".html", ".htm", ".xhtml"),
     "spreadsheet": (".csv", ".tsv", ".xlsx"),
-    "records": (".json", ".jsonl", ".ndjson"),
+    "json_text": (".json", ".jsonl", ".ndjson"),
 }
 READERS: Registry[Reader] = Registry(
     "crossgloss.document_readers",

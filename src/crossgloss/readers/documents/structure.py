@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.limits import MAX_CHARACTERS
 from crossgloss.text.blocks import BlockKind
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lxml import etree, html
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import open_bytes, read_text
 from crossgloss.readers.documents.limits import MAX_COLUMNS, MAX_NESTING
 from crossgloss.readers.documents.structure import Content, ContentBuilder, has_header

@@ -8,7 +8,7 @@ from typing import Any
 import docx
 from docx.oxml import parse_xml
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.limits import MAX_COLUMNS
 from crossgloss.readers.documents.structure import Content, ContentBuilder, has_header
 from crossgloss.readers.documents.wording import SUPERSCRIPTS

@@ -12,13 +12,13 @@ from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
-from crossgloss.checking.claims import CheckedText, Claim
 from crossgloss.checking.documents import gather_documents
 from crossgloss.checking.self_support import independent_of
-from crossgloss.errors import InputError
+from crossgloss.checking.verdicts import CheckedText, Claim
+from crossgloss.core.errors import InputError
+from crossgloss.core.logs import collected_warnings
+from crossgloss.core.progress import Step
 from crossgloss.files.json_lines import json_line
-from crossgloss.logs import collected_warnings
-from crossgloss.progress import Step
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.reading import parse_document
 from crossgloss.report.checked_text import checked_text_page

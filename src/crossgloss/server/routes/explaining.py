@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from crossgloss.explainers.registry import METHODS
 from crossgloss.explainers.striking import verdict_without
-from crossgloss.highlights.explanation import Explanation
+from crossgloss.nli.highlights.explanation import Explanation
 from crossgloss.nli.pairs import Pair
 from crossgloss.server.answers import Json
 from crossgloss.server.batching import answer_to

@@ -8,13 +8,13 @@ from typing import Annotated, Any
 import fastapi
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.decisions import read_decisions
-from crossgloss.drafting.events import DraftEntry
-from crossgloss.drafting.importing import ImportedDecisions
-from crossgloss.drafting.review import Draft, EntryPage, Undone
-from crossgloss.errors import InputError
 from crossgloss.report.export_options import ExportOptions
 from crossgloss.report.exporting import export_dictionary
+from crossgloss.review.draft import Draft, EntryPage, Undone
+from crossgloss.review.events import DraftEntry
+from crossgloss.review.importing import ImportedDecisions
 from crossgloss.server.answers import Json
 from crossgloss.server.batching import answer_to
 from crossgloss.server.requests import (

@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
+from crossgloss.core.errors import InputError
 from crossgloss.dictionary.evaluation import evaluate_dictionary
+from crossgloss.dictionary.extraction import extract_pairs
 from crossgloss.dictionary.formats.pairs import Pair, read_pairs
-from crossgloss.dictionary.morphology.spelling import Speller
 from crossgloss.dictionary.options import (
     CutoffOptions,
     ExtractionOptions,
@@ -13,10 +14,9 @@ from crossgloss.dictionary.options import (
     TriangulationOptions,
 )
 from crossgloss.dictionary.scores import DictionaryEvaluation
-from crossgloss.dictionary.seeds.extraction import extract_pairs
-from crossgloss.dictionary.seeds.triangulation import triangulate_pairs
-from crossgloss.errors import InputError
+from crossgloss.dictionary.triangulation import triangulate_pairs
 from crossgloss.study.steps.kinds import Inputs, Kind, Outcome, ScoreRow, StepTable, keys_of
+from crossgloss.text.hunspell import Speller
 
 _SOURCES = {
     "pairs": (),

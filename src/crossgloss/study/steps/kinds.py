@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from crossgloss import options
+from crossgloss.core import options
 
 StepTable = Mapping[str, Any]
 Inputs = Mapping[str, Path]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from crossgloss.errors import InputError, require_choice
+from crossgloss.core.errors import InputError, require_choice
 from crossgloss.explainers.evaluation.evaluate import evaluate_classifier
 from crossgloss.explainers.evaluation.scores import HighlightScores, MethodScores
 from crossgloss.explainers.options import EvaluationOptions
 from crossgloss.explainers.registry import METHODS
-from crossgloss.hub.fetching import require_model_name
+from crossgloss.models.fetching import require_model_name
 from crossgloss.nli.options import ClassifierTrainingOptions
 from crossgloss.nli.training.train import train_classifier
 from crossgloss.nli.word_models.mil import mil_weights

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
-from crossgloss.errors import InputError, require_range
+from crossgloss.core.errors import InputError, require_range
 from crossgloss.files.opening import require_encoding
 from crossgloss.readers.corpora.corpus import read_corpus
 from crossgloss.study.steps.kinds import Inputs, Kind, Outcome, StepTable, keys_of
-from crossgloss.training.options import TrainingOptions
-from crossgloss.training.train import train_vectors
 from crossgloss.vectors.options import AnalogyOptions, SimilarityOptions
 from crossgloss.vectors.scoring.analogies import score_analogies
 from crossgloss.vectors.scoring.shares import share_interval
 from crossgloss.vectors.scoring.similarity import score_similarity
+from crossgloss.vectors.training.options import TrainingOptions
+from crossgloss.vectors.training.train import train_vectors
 
 _READING = ("encoding", "lemmas", "language", "field", "corpus_format")
 

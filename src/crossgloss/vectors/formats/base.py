@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from crossgloss.arrays import Floats, Longs
+from crossgloss.core.arrays import Floats, Longs
 from crossgloss.files.opening import FilePath
 from crossgloss.text.splitting import Splitting
 from crossgloss.vectors.subwords import Subwords

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crossgloss.arrays import Floats
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Floats
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import BLOCK_BYTES, FilePath
 from crossgloss.files.output import replacing_file
 from crossgloss.text.splitting import Splitting
-from crossgloss.vectors.formats import rows
+from crossgloss.vectors.formats import word_rows
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile, VectorFormat
 from crossgloss.vectors.subwords import HashedSubwords, Subwords
 
@@ -55,7 +55,7 @@ def _recognises(head: bytes) -> bool:
     if head.startswith(MAGIC) or len(head) < _ARGUMENTS.size:
         return head.startswith(MAGIC)
     given = _Arguments(*_ARGUMENTS.unpack_from(head))
-    return 0 < given.dim <= rows.MAX_DIM and {given.loss, given.model} <= {1, 2, 3}
+    return 0 < given.dim <= word_rows.MAX_DIM and {given.loss, given.model} <= {1, 2, 3}
 
 
 def _read(file: VectorFile) -> VectorArrays:
@@ -81,12 +81,12 @@ def _read_model(file: VectorFile) -> VectorArrays:
         problem = "this is a quantized fastText model (.ftz); give the .bin or the .vec."
         raise InputError(problem, file.path)
     shape = _SHAPE.unpack(stream.read(_SHAPE.size))
-    sizes_agree = 0 < size <= entries and given.bucket >= 0 and 0 < given.dim <= rows.MAX_DIM
+    sizes_agree = 0 < size <= entries and given.bucket >= 0 and 0 < given.dim <= word_rows.MAX_DIM
     if not sizes_agree or shape != (size + given.bucket, given.dim) or given.maxn > 100:
         raise ValueError("its sizes do not agree")
     table = _table(file.path, stream, shape)
 
-    words = rows.decode_words(spellings[: min(size, file.max_words)], file)
+    words = word_rows.decode_words(spellings[: min(size, file.max_words)], file)
     matrix, subwords = table[: len(words)], None
     # Early classifiers kept the default lengths of n-grams, and used none.
     if given.bucket and given.maxn > 0 and not (version < _VERSION and given.model == _SUPERVISED):
@@ -94,7 +94,7 @@ def _read_model(file: VectorFile) -> VectorArrays:
         matrix = np.empty(matrix.shape, np.float32)
         for batch, sums, parts in _ngram_sums(words, subwords):
             matrix[batch] = (table[batch] + sums) / parts
-    arrays = rows.usable_rows(words, matrix, file.path)
+    arrays = word_rows.usable_rows(words, matrix, file.path)
     known = np.array(counts[: len(words)], np.int64) if len(arrays.words) == len(words) else None
     splitting = Splitting(pretokenized=True, keep_case=True)
     return replace(arrays, counts=known, subwords=subwords, splitting=splitting)
@@ -124,7 +124,7 @@ def _read_words(stream: _Counting, entries: int) -> tuple[list[bytes], list[int]
     words: list[bytes] = []
     counts = []
     while len(words) < entries:
-        block, at = stream.read(rows.MAX_ROW_BYTES), 0
+        block, at = stream.read(word_rows.MAX_ROW_BYTES), 0
         while len(words) < entries and (entry := _ENTRY.match(block, at)):
             words.append(entry[1])
             counts.append(int.from_bytes(entry[2], "little", signed=True))
@@ -178,7 +178,7 @@ def _write(arrays: VectorArrays, path: FilePath) -> None:
         bucket = len(subwords.matrix)
         given = given._replace(bucket=bucket, minn=subwords.shortest, maxn=subwords.longest)
     counts = list(range(size, 0, -1)) if arrays.counts is None else arrays.counts.tolist()
-    with replacing_file(path) as draft, rows.open_packed(draft) as file:
+    with replacing_file(path) as draft, word_rows.open_packed(draft) as file:
         file.write(MAGIC + struct.pack("<i", _VERSION) + _ARGUMENTS.pack(*given))
         file.write(_SIZES.pack(size, size, 0, sum(counts)) + struct.pack("<q", -1))
         entries = zip(arrays.words, counts, strict=True)

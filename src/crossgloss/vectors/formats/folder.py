@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import read_manifest, write_manifest
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_folder

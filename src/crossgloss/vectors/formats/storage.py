@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from crossgloss.errors import InputError, require_choice
+from crossgloss.core.errors import InputError, require_choice
 from crossgloss.files.manifest import stored_kind
 from crossgloss.files.opening import (
     BLOCK_BYTES,
@@ -20,7 +20,7 @@ from crossgloss.files.output import require_output
 from crossgloss.vectors.formats import folder, word2vec_text
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile, VectorFormat
 from crossgloss.vectors.formats.registry import VECTOR_FORMATS
-from crossgloss.vectors.formats.rows import COMPRESSORS, require_finite
+from crossgloss.vectors.formats.word_rows import COMPRESSORS, require_finite
 from crossgloss.vectors.subwords import HashedSubwords
 
 logger = logging.getLogger(__name__)

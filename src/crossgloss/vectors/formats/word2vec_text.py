@@ -10,10 +10,10 @@ from statistics import multimode
 
 import numpy as np
 
-from crossgloss.arrays import Floats
-from crossgloss.errors import InputError
+from crossgloss.core.arrays import Floats
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import BLOCK_BYTES, FilePath, decode_blocks, marked_encoding
-from crossgloss.vectors.formats import rows
+from crossgloss.vectors.formats import word_rows
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile, VectorFormat
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def read(file: VectorFile) -> VectorArrays:
         blocks = map(str.encode, decode_blocks(file.stream, file.path, file.encoding))
         file = replace(file, encoding=None)
     head = next(blocks, b"")
-    header = rows.HEADER.match(head)
+    header = word_rows.HEADER.match(head)
     head = head[header.end() :] if header else head
     widths = [len(line.split()) - 1 for line in head.split(b"\n", 20)[:20] if line.strip()]
     if not widths:
@@ -34,7 +34,7 @@ def read(file: VectorFile) -> VectorArrays:
     dim = int(header[2]) if header else min(filter(None, multimode(widths)), default=0)
     first_line = header[0].count(b"\n") + 1 if header else 1
     batches = _batches(chain([head], blocks, [b"\n"]), dim, first_line, file.path)
-    return rows.gather_rows(batches, file, dim, int(header[1]) if header else None)
+    return word_rows.gather_rows(batches, file, dim, int(header[1]) if header else None)
 
 
 def split_line(line: bytes, dim: int) -> tuple[bytes, Floats] | None:
@@ -51,13 +51,13 @@ def split_line(line: bytes, dim: int) -> tuple[bytes, Floats] | None:
 
 def _needs_decoding(head: bytes, encoding: str | None) -> bool:
     """Tell text whose lines do not end in the byte LF, which is what the parser looks for."""
-    only_cr = b"\r" in head and b"\n" not in head and not rows.NOT_IN_TEXT.search(head)
+    only_cr = b"\r" in head and b"\n" not in head and not word_rows.NOT_IN_TEXT.search(head)
     return bool(only_cr or marked_encoding(head) or "\n".encode(encoding or "utf-8") != b"\n")
 
 
 def _batches(
     blocks: Iterable[bytes], dim: int, first_line: int, path: FilePath
-) -> Iterator[rows.Batch]:
+) -> Iterator[word_rows.Batch]:
     rest, line = b"", first_line
     for block in blocks:
         text = rest + block
@@ -71,12 +71,12 @@ def _batches(
             start = line_ends[-1] + 1
         line += len(ends)
         rest = text[start:]
-        rows.require_short_row(rest, path, line - first_line + 1)
+        word_rows.require_short_row(rest, path, line - first_line + 1)
 
 
 def _parse_lines(
     text: bytes, start: int, line_ends: list[int], first_line: int, dim: int, path: FilePath
-) -> Iterator[rows.Batch]:
+) -> Iterator[word_rows.Batch]:
     """Parse lines with the kernel, and those of an unusual shape in Python."""
     from crossgloss.kernels.decimals import parse_rows
 
@@ -121,7 +121,7 @@ def encode_rows(matrix: Floats) -> list[bytes]:
 
 
 def _write(arrays: VectorArrays, path: FilePath) -> None:
-    rows.write_rows(arrays, path, encode_rows)
+    word_rows.write_rows(arrays, path, encode_rows)
     if spaced := sum(" " in word for word in arrays.words):
         logger.warning("%s: words with a space, which gensim cannot read: %d.", path, spaced)
 

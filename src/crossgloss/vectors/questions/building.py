@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 
-from crossgloss.errors import InputError, require_range
+from crossgloss.core.errors import InputError, require_range
+from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath, require_file
-from crossgloss.options import takes
 from crossgloss.text.words import fold, split_words
 from crossgloss.vectors.options import MAX_PAIRS, MAX_WORDS, QuestionOptions
 from crossgloss.vectors.questions.files import QuestionSet, QuestionSource, Sections, read_questions

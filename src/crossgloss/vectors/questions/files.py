@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations, permutations
 from os import PathLike
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.output import replacing_file
 from crossgloss.files.tables import (

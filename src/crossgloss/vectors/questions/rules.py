@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.toml import read_toml
 from crossgloss.text.words import compose, fold

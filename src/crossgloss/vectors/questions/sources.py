@@ -9,7 +9,7 @@ from itertools import chain, dropwhile, islice, takewhile
 from operator import not_
 from pathlib import Path
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import SAMPLE_LINES, Row, column_key, read_table, warn_of_lines
 from crossgloss.text.words import compose, fold

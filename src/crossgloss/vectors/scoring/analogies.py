@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.arrays import Ints
+from crossgloss.core.arrays import Ints
+from crossgloss.core.options import takes
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.kernels.analogies import GROUP, improve_answers
-from crossgloss.options import takes
-from crossgloss.progress import Progress, Step, no_progress
 from crossgloss.vectors.options import AnalogyMethod, AnalogyOptions
 from crossgloss.vectors.questions.files import (
     Question,

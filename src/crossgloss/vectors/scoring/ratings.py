@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from crossgloss.errors import InputError
+from crossgloss.core.errors import InputError
 from crossgloss.files.columns import Headings
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, parse_number, read_table, warn_of_lines

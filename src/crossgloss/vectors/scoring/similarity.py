@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath
-from crossgloss.options import takes
 from crossgloss.vectors.options import SimilarityOptions
 from crossgloss.vectors.scoring.ratings import read_ratings
 from crossgloss.vectors.vectors import VectorSource, as_vectors, unit_length

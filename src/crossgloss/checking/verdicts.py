@@ -1,0 +1,172 @@
+"""What a check finds, and its form in JSON."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from crossgloss.checking.claims import PassedOver
+from crossgloss.core.results import Result
+from crossgloss.nli.highlights.explanation import Explanation
+from crossgloss.readers.documents.document import Document
+
+SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
+DISPUTED = "disputed"
+
+
+@dataclass(frozen=True)
+class Quote:
+    """The slice `start:end` of a document, with the headings above it and perhaps its page."""
+
+    document: Document = field(repr=False)
+    start: int
+    end: int
+    headings: tuple[str, ...] = ()
+    page: int | None = None
+    first_line: int | None = field(default=None, repr=False)
+
+    @property
+    def text(self) -> str:
+        """The words of the passage."""
+        return self.document.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        """The line on which the passage begins, counted from 1."""
+        return self.first_line or self.document.text.count("\n", 0, self.start) + 1
+
+    @property
+    def place(self) -> str:
+        """The source with the page or line, as a reader would cite it."""
+        source = self.document.source
+        return f"{source}, page {self.page}" if self.page else f"{source}:{self.line}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to the keys `source` and `passage`."""
+        passage = {"start": self.start, "end": self.end, "line": self.line, "text": self.text}
+        return {"source": self.document.source, "passage": passage}
+
+    def cited(self) -> dict[str, Any]:
+        """Convert to an item of a claim's `passages`."""
+        fields = self.to_dict()
+        page = {"page": self.page} if self.page else {}
+        return {
+            "source": fields["source"],
+            **fields["passage"],
+            "headings": [*self.headings],
+        } | page
+
+
+@dataclass(frozen=True)
+class Span:
+    """Words that the evidence does not back: `start:end` of the whole text, and how surely."""
+
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """A passage that contradicts a claim which another supports."""
+
+    passage: Quote
+    explanation: Explanation
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The sentence `start:end` of the checked text, with its verdict.
+
+    The premise of `explanation` is the deciding `passage`. A claim that is `not_found` has neither,
+    but may have a `closest` passage to look at.
+
+    Attributes:
+        support: The probability that the evidence backs all of the claim.
+        unsupported: In a claim that fails, the words to blame.
+        passages: All that the model read for this verdict.
+    """
+
+    text: str
+    start: int
+    end: int
+    verdict: str
+    passage: Quote | None = None
+    explanation: Explanation | None = None
+    dispute: Dispute | None = None
+    closest: Quote | None = None
+    support: float = 0.0
+    unsupported: tuple[Span, ...] = ()
+    passages: tuple[Quote, ...] = ()
+
+    @property
+    def source(self) -> str | None:
+        """The name of the document that decided the verdict."""
+        return self.passage.document.source if self.passage else None
+
+    def moved_to(self, start: int) -> "Claim":
+        """Return the same claim at another place in its text."""
+        by = start - self.start
+        spans = tuple(Span(each.start + by, each.end + by, each.score) for each in self.unsupported)
+        return replace(self, start=start, end=self.end + by, unsupported=spans)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to JSON values."""
+        dispute = self.dispute
+        return {
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "verdict": self.verdict,
+            "support": self.support,
+            "unsupported": list(map(asdict, self.unsupported)),
+            "passages": [quote.cited() for quote in self.passages],
+            **(self.passage.to_dict() if self.passage else {"source": None, "passage": None}),
+            "explanation": self.explanation.to_dict() if self.explanation else None,
+            "dispute": dispute
+            and dispute.passage.to_dict() | {"explanation": dispute.explanation.to_dict()},
+            "closest": self.closest.to_dict() if self.closest else None,
+        }
+
+
+@dataclass(frozen=True)
+class CheckedText(Result):
+    """A text with a verdict on each of its claims, and the model that gave them.
+
+    `fails_gate` says whether it has a verdict that `fail_on` named.
+    """
+
+    text: str = field(repr=False)
+    claims: tuple[Claim, ...]
+    model: str
+    passed_over: tuple[PassedOver, ...] = ()
+    threshold: float = 0.5
+    id: str | None = None
+    fails_gate: bool = False
+
+    @property
+    def support(self) -> float | None:
+        """The support of the weakest claim, or None for a text that has no claim."""
+        return min((claim.support for claim in self.claims), default=None)
+
+    @property
+    def is_supported(self) -> bool | None:
+        """Whether every claim is supported, or None for a text that has no claim."""
+        return all(claim.verdict == SUPPORTED for claim in self.claims) if self.claims else None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many claims got each verdict, and how many of the supported ones are disputed."""
+        verdicts = Counter(claim.verdict for claim in self.claims)
+        disputed = sum(claim.dispute is not None for claim in self.claims)
+        return {verdict: verdicts[verdict] for verdict in VERDICTS} | {DISPUTED: disputed}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to what `crossgloss check --json` prints."""
+        return ({} if self.id is None else {"id": self.id}) | {
+            "model": self.model,
+            "support": self.support,
+            "threshold": self.threshold,
+            "counts": self.counts,
+            "claims": [claim.to_dict() for claim in self.claims],
+            "passed_over": list(map(asdict, self.passed_over)),
+        }

@@ -1,0 +1,1 @@
+"""What every job is built on: errors, options, registries, results and progress."""

@@ -1,0 +1,52 @@
+"""Train vectors on a language's lemmas. They are cached, so a stopped or repeated run goes on."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from crossgloss.core.progress import Progress
+from crossgloss.dictionary.lexicon import LemmaText
+from crossgloss.files.cache import LEMMA_VECTORS
+from crossgloss.files.output import claiming
+from crossgloss.text.token_ids import Numbered
+from crossgloss.vectors.training.train import train_vectors
+from crossgloss.vectors.vectors import Vectors
+
+logger = logging.getLogger(__name__)
+
+FEWEST_TOKENS = 200_000
+"""Vectors from less text are of no use."""
+
+_DIMENSIONS = 160
+# A small text is read more often, up to about this many tokens in all.
+_TOKENS_IN_ALL = 100_000_000
+
+
+def lemma_vectors(lexicon: LemmaText, seed: int, progress: Progress) -> Vectors:
+    """Train skip-gram vectors, or take them from the cache."""
+    text = lexicon.lemmas
+    digest = hashlib.sha256(repr((seed, text.words)).encode())
+    for numbers in (text.tokens, text.ends):
+        digest.update(numbers.data)
+    output = LEMMA_VECTORS.use(digest.hexdigest()[:20])
+    with claiming(output):
+        if output.is_dir():
+            logger.info("Reusing the %s vectors of an earlier run.", lexicon.language)
+            return Vectors.load(output)
+        return train_vectors(
+            _sentences(text),
+            output=output,
+            dim=_DIMENSIONS,
+            epochs=int(np.clip(round(_TOKENS_IN_ALL / len(text.tokens)), 3, 10)),
+            seed=seed,
+            progress=progress,
+        )
+
+
+def _sentences(text: Numbered) -> Iterator[list[str]]:
+    words = [word.replace(" ", "_") for word in text.words]
+    for start, end in pairwise(text.ends.tolist()):
+        yield [words[number] for number in text.tokens[start:end].tolist()]

@@ -1,1 +1,0 @@
-"""Make seed pairs, and match them to vocabularies."""

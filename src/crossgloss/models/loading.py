@@ -1,0 +1,107 @@
+"""Load a transformer with its tokenizer, and refuse one whose parts do not belong together.
+
+transformers fills in what is missing, with random weights or an empty vocabulary, and such a model
+answers as surely as a whole one. Only safetensors are read, and a model's own code is never run.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import transformers
+
+from crossgloss.core.errors import InputError
+
+_SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+# A table of embeddings may be padded, or lack a few added tokens.
+_VOCABULARY_TOLERANCE = 0.1
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Hide transformers' reports and bars, and put the model's name to whatever goes wrong."""
+    reports: Any = transformers.utils.logging
+    verbosity = reports.get_verbosity()
+    reports.set_verbosity_error()
+    hook = reports.set_tqdm_hook(
+        lambda bar, args, options: bar(*args, **options | {"disable": True})
+    )
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.problem, name) from error
+    except MemoryError:
+        raise
+    # The tokenizers library raises bare Exceptions.
+    except Exception as error:
+        if "trust_remote_code" in str(error):
+            problem = "this model needs its own code, which crossgloss never runs; choose another."
+            raise InputError(problem, name) from error
+        detail = str(error).strip().partition("\n")[0]
+        advice = "give a complete copy, or delete the cached one (hf cache rm model/NAME)"
+        raise InputError(f"cannot load this model ({detail}); {advice}.", name) from error
+    finally:
+        reports.set_tqdm_hook(hook)
+        reports.set_verbosity(verbosity)
+
+
+def read_config(folder: Path) -> Any:
+    """Read a model's configuration."""
+    config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
+    if getattr(config, "quantization_config", None):
+        raise InputError("its weights are quantised; give the model that they were made from.")
+    return config
+
+
+def load_transformer(
+    folder: Path, config: Any, model_class: Any, *, unused: tuple[str, ...] = ()
+) -> tuple[Any, Any]:
+    """Return the model and its tokenizer. Only layers that begin with `unused` may lack weights."""
+    model, report = model_class.from_pretrained(
+        folder,
+        config=config,
+        use_safetensors=True,
+        dtype="float32",
+        output_loading_info=True,
+        ignore_mismatched_sizes=True,
+        **_SAFELY,
+    )
+    _require_own_weights(model, report, unused)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_SAFELY)
+    _require_own_tokenizer(tokenizer, model.get_input_embeddings().weight.shape[0], folder)
+    return model.eval(), tokenizer
+
+
+def _require_own_weights(model: Any, report: Mapping[str, Any], unused: tuple[str, ...]) -> None:
+    # Other heads, a pooler and tables of positions may be left over from pretraining.
+    layers = {name for name, _ in model.base_model.named_children()} - {"embeddings", "pooler"}
+    prefix = f"{model.base_model_prefix}."
+    faults = {
+        "are missing": [key for key in report["missing_keys"] if not key.startswith(unused)],
+        "have another shape": [key for key, *_ in report["mismatched_keys"]],
+        "have no place": [
+            key
+            for key in report["unexpected_keys"]
+            if key.removeprefix(prefix).partition(".")[0] in layers and key.endswith(".weight")
+        ],
+    }
+    for fault, keys in faults.items():
+        if keys:
+            problem = (
+                f"its weights do not fit a {type(model).__name__}: those of {min(keys)} {fault}"
+            )
+            raise InputError(f"{problem}. Give a whole model that was trained for this job.")
+
+
+def _require_own_tokenizer(tokenizer: Any, embeddings: int, folder: Path) -> None:
+    if abs(len(tokenizer) - embeddings) > _VOCABULARY_TOLERANCE * embeddings:
+        problem = f"its tokenizer knows {len(tokenizer):,} tokens, and its weights {embeddings:,}"
+        raise InputError(f"{problem}; give a complete copy, with the model's own tokenizer.")
+    # BERT's tokenizer folds case and accents unless its settings say otherwise.
+    if (
+        not (folder / "tokenizer_config.json").exists()
+        and getattr(tokenizer, "do_lower_case", False)
+        and any(token.isalpha() and token.istitle() for token in tokenizer.get_vocab())
+    ):
+        raise InputError("it has no tokenizer_config.json; give a complete copy of the model.")

@@ -1,0 +1,133 @@
+"""A verdict with the words that decided it, and its form in JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from crossgloss.core.results import OMIT_EMPTY, Result, adapter
+
+
+class _Restorable(Result):
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        """Undo `to_dict`."""
+        restored: Self = adapter(cls).validate_python(fields)
+        return restored
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredToken:
+    """The slice `start:end` of a sentence. `score` is None where the model did not see it."""
+
+    text: str
+    start: int
+    end: int
+    score: float | None
+    selected: bool
+    standard_error: Annotated[float | None, OMIT_EMPTY] = None
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """How firmly a sentence's selected words hold the verdict while its other words change.
+
+    `precision` is the share of such changes that kept the verdict, and `coverage` the share of all
+    changes that leave these words in place. `reached` says whether the guarantee was established.
+    """
+
+    precision: float
+    coverage: float
+    reached: bool
+
+
+@dataclass(frozen=True)
+class Sentence(_Restorable):
+    """A premise or a hypothesis, exactly as it was given, with its tokens."""
+
+    text: str
+    tokens: tuple[ScoredToken, ...]
+    anchor: Annotated[Anchor | None, OMIT_EMPTY] = None
+
+    @property
+    def selected(self) -> list[str]:
+        """The selected words, in order."""
+        return [token.text for token in self.tokens if token.selected]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A premise token and the hypothesis token that it stands against, by their indices."""
+
+    premise: int
+    hypothesis: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The slice `start:end` of a longer text."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The hypothesis with `start:end` replaced by `words`, and the model's verdict on that."""
+
+    start: int
+    end: int
+    words: str
+    hypothesis: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Explanation(_Restorable):
+    """A model's verdict on a pair, with a score for each word and the words that decided it.
+
+    Attributes:
+        label: The verdict: the most probable label.
+        probabilities: The probability of each label.
+        method: The method that scored the words.
+        model_calls: How many pairs were sent to the model.
+        premise: The premise with its scored tokens; `premise.selected` lists the deciding ones.
+        hypothesis: The same for the hypothesis.
+        links: The words that the model sets against each other, the strongest first.
+        passage: The part of a long premise on which the verdict rests.
+        notes: What a reader must know about this result, in words.
+        edit: If asked for, the nearest hypothesis that the premise does not contradict.
+        id: The id of the pair's row in its file.
+    """
+
+    label: str
+    probabilities: Mapping[str, float]
+    method: str
+    model_calls: int
+    premise: Sentence
+    hypothesis: Sentence
+    links: tuple[Link, ...] = ()
+    passage: Annotated[Passage | None, OMIT_EMPTY] = None
+    notes: Annotated[tuple[str, ...], OMIT_EMPTY] = ()
+    id: str | None = None
+    edit: Annotated[Edit | None, OMIT_EMPTY] = None
+
+    @property
+    def linked_words(self) -> list[tuple[str, str]]:
+        """The premise word and the hypothesis word of each link, the strongest first."""
+        return [
+            (self.premise.tokens[link.premise].text, self.hypothesis.tokens[link.hypothesis].text)
+            for link in self.links
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to what `crossgloss explain --json` prints."""
+        return {"id": self.id} | super().to_dict()
+
+
+@dataclass(frozen=True)
+class FailedRow(Result):
+    """Stands in the results for a row of a file that could not be explained."""
+
+    id: str
+    error: str

@@ -1,0 +1,83 @@
+"""Load a Hugging Face checkpoint safely, and say what to do when that fails."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import transformers
+
+from crossgloss.core.errors import InputError
+from crossgloss.models.fetching import model_folder
+from crossgloss.models.loading import load_transformer, loading, read_config
+from crossgloss.nli.labels import ENTAILMENT, model_labels
+
+_VALUES_SAMPLED = 64
+_OTHER_HEADS = {
+    "ForTokenClassification": "classifies tokens",
+    "ForQuestionAnswering": "finds answers in a text",
+    "ForMultipleChoice": "chooses among answers",
+    "multi_label_classification": "scores each label apart",
+    "regression": "predicts numbers",
+}
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """A sequence classifier with its tokenizer. `revision` is its hub commit; a folder has none."""
+
+    name: str
+    revision: str | None
+    labels: tuple[str, ...]
+    model: Any
+    tokenizer: Any
+
+
+def load_checkpoint(
+    name: str, labels: Sequence[str] | None = None, revision: str | None = None
+) -> Pretrained:
+    """Load a folder or a hub model. A whole cached copy is used without asking the network."""
+    folder = model_folder(name, revision)
+    with loading(name):
+        config = read_config(folder)
+        _require_one_verdict(config)
+        named = _labels(config, labels)
+        model_class = transformers.AutoModelForSequenceClassification
+        model, tokenizer = load_transformer(folder, config, model_class)
+        if not tokenizer.is_fast:
+            raise InputError("it has no tokenizer.json, without which words cannot be traced.")
+    return Pretrained(name, None if Path(name).is_dir() else folder.name, named, model, tokenizer)
+
+
+def _require_one_verdict(config: Any) -> None:
+    """Refuse the heads whose weights would fit a classifier of pairs, and mean something else."""
+    kind = " ".join([*(config.architectures or ()), getattr(config, "problem_type", None) or ""])
+    for mark, job in _OTHER_HEADS.items():
+        if mark in kind:
+            problem = f"its head {job}, and gives no one verdict on a pair of sentences"
+            raise InputError(f"{problem}; give a model trained for NLI.")
+
+
+def _labels(config: Any, given: Sequence[str] | None) -> tuple[str, ...]:
+    names = [config.id2label[index] for index in sorted(config.id2label)]
+    if len(names) < 2:
+        raise InputError("it has one output, as a reranker does; give a model trained for NLI.")
+    labels = model_labels(names if given is None else given)
+    if len(labels) != len(names):
+        raise InputError(f"`labels` names {len(labels)} labels, and the model has {len(names)}.")
+    if given is None and ENTAILMENT not in labels:
+        raise InputError(
+            f"its labels are {', '.join(names)}, so it seems not to be an NLI model. If it is one, "
+            "name its labels in order with `labels`."
+        )
+    return labels
+
+
+def fingerprint(checkpoint: Pretrained) -> str:
+    """Name a model's weights by a sample of each tensor; a copy in a folder has the same name."""
+    samples = sorted(
+        tensor.detach().flatten()[:: tensor.numel() // _VALUES_SAMPLED + 1].cpu().numpy().tobytes()
+        for tensor in checkpoint.model.parameters()
+    )
+    return hashlib.sha256(b"".join(samples)).hexdigest()[:16]

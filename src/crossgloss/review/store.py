@@ -1,0 +1,119 @@
+"""Write a draft, or bring one up to date without losing what its reviewers did."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+import numpy as np
+
+from crossgloss.core.errors import InputError
+from crossgloss.dictionary.articles import Article
+from crossgloss.files.opening import FilePath
+from crossgloss.files.output import replacing_file, require_output
+from crossgloss.review import entry_tables as rows
+from crossgloss.review.database import create, discard_journal, read_fact, transaction
+from crossgloss.review.rerun import Stored, carry_over
+
+
+def require_draft_output(
+    path: FilePath, inputs: Iterable[FilePath] = (), *, languages: tuple[str, str] | None = None
+) -> None:
+    """Refuse a path that cannot be written, or holds anything but a draft of these `languages`."""
+    require_output(path, inputs=inputs)
+    if Path(path).exists() and not Path(path).is_file():
+        raise InputError("a draft needs an ordinary file; choose another output.", path)
+    if _holds_anything(path):
+        with transaction(path, write=True) as db:
+            _require_languages(db, languages, path)
+
+
+def write_draft(
+    path: FilePath,
+    articles: Iterable[Article],
+    *,
+    languages: tuple[str, str],
+    about: Mapping[str, Any] | None = None,
+    features: Mapping[str, np.ndarray] | None = None,
+    offensive: Sequence[str] = (),
+) -> None:
+    """Store articles as a draft, in one transaction.
+
+    If the draft exists, its articles are replaced. Every decision, edit, note and added translation
+    stays, together with any headword or candidate that it concerns and the new articles lack.
+
+    Args:
+        path: The draft's file.
+        articles: One for each headword.
+        languages: The codes of the source and the target language.
+        about: JSON values that say how the draft was made.
+        features: By headword, a row for each candidate of what the ranker knew of it, with NaN
+            where it knew nothing. `Draft.learn` uses them.
+        offensive: The user's own list of offensive words. Without one, the draft keeps its last.
+
+    Example:
+        >>> house = Article("ház", (Translation("house", 0.9),))
+        >>> write_draft("hu-en.draft", [house], languages=("hu", "en"))
+    """
+    require_draft_output(path, languages=languages)
+    stored, width = _serialised(articles, features or {})
+    facts = {"languages": languages, "about": dict(about or {}), "features": width}
+    facts |= {"offensive": list(offensive)} if offensive else {}
+    if _holds_anything(path):
+        _update(path, stored, facts)
+    else:
+        with replacing_file(path) as new:
+            create(new)
+            _update(new, stored, facts)
+            discard_journal(path)
+
+
+def _holds_anything(path: FilePath) -> bool:
+    return Path(path).is_file() and Path(path).stat().st_size > 0
+
+
+def _require_languages(db: Connection, languages: tuple[str, str] | None, path: FilePath) -> None:
+    found = read_fact(db, "languages")
+    if languages and found and list(languages) != found:
+        raise InputError(f"this is a draft of {','.join(found)}; choose another output.", path)
+
+
+def _serialised(
+    articles: Iterable[Article], features: Mapping[str, np.ndarray]
+) -> tuple[Stored, int]:
+    stored: Stored = {}
+    width = 0
+    for article in articles:
+        count = len(article.candidates)
+        if article.source in stored or len({each.target for each in article.candidates}) < count:
+            raise InputError(f"{article.source!r} or a translation of it is given twice.")
+        if not all(0 <= each.confidence <= 1 for each in article.candidates):
+            raise InputError(f"a confidence of {article.source!r} is not from 0 to 1.")
+        packed = None
+        if count and (matrix := features.get(article.source)) is not None:
+            width = width or matrix.shape[-1]
+            if matrix.shape != (count, width):
+                problem = f"the features of {article.source!r} have the shape {matrix.shape}"
+                raise InputError(f"{problem}; give {count} rows of {width}.")
+            packed = matrix.astype("<f4").tobytes()
+        stored[article.source] = rows.encode(article), packed
+    return stored, width
+
+
+def _update(path: FilePath, drafted: Stored, facts: Mapping[str, Any]) -> None:
+    with transaction(path, write=True) as db:
+        db.executemany(
+            "INSERT OR REPLACE INTO facts VALUES (?, ?)",
+            ((name, json.dumps(value)) for name, value in facts.items()),
+        )
+        stored = carry_over(db, drafted)
+        db.execute("UPDATE articles SET in_last_run = 0, features = NULL, learned = NULL")
+        db.executemany(
+            "INSERT INTO articles (source, in_last_run, json, features) VALUES (?, 1, ?, ?)"
+            " ON CONFLICT (source) DO UPDATE"
+            " SET in_last_run = 1, json = excluded.json, features = excluded.features",
+            ((source, *values) for source, values in stored.items()),
+        )
+        rows.drop_leftovers(db)
+        rows.refresh(db, rows.column(db, "SELECT id FROM articles ORDER BY id"))

@@ -1,0 +1,142 @@
+"""The models that predict a word from its window: word2vec's two, and LBL in both directions.
+
+LBL is that of LBL4word2vec: one table for inputs and outputs, a fixed window, and a learnt row of
+weights for each place in it. Its loss is word2vec's, not the NCE of Mnih and Kavukcuoglu.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from crossgloss.core.arrays import Floats, Longs
+from crossgloss.kernels import batches
+from crossgloss.kernels.huffman import huffman_paths
+from crossgloss.kernels.rows import padded_zeros
+from crossgloss.kernels.sampling import CERTAIN, REUSE_GAP, alias_table
+from crossgloss.kernels.subwords import Parts, compose_words
+from crossgloss.kernels.windows import Outputs, Shape
+from crossgloss.vectors.subwords import Subwords
+from crossgloss.vectors.training.architectures.base import Tally, batch_size, new_tables, randomize
+from crossgloss.vectors.training.architectures.ngrams import index_ngrams
+from crossgloss.vectors.training.corpus.encoded import Corpus
+from crossgloss.vectors.training.options import Hyperparameters
+
+NEGATIVE_SAMPLING_POWER = 0.75
+USES_OF_A_NEGATIVE = 5
+USES_WITH_SUBWORDS = 3
+"""With five, their vectors score as well on analogies but translate one or two points worse."""
+TOP_NODES = 255
+CHUNK = 64
+LARGE_CHUNK = 512
+LARGE_VOCABULARY = 10_000
+"""From here on rows no longer fit the cache, and few words of a chunk share an n-gram."""
+
+
+def default_subsample(counts: Longs) -> float:
+    """Choose a threshold by the size of the corpus: only a large one has words to waste."""
+    words = int(counts.sum())
+    return max(1e-4, min(50_000 / words, 0.01), 1000 / words)
+
+
+def keep_chances(counts: Longs, subsample: float) -> Longs:
+    """Compute word2vec's chance to keep each word, sqrt(t / f) + t / f, out of CERTAIN."""
+    ratios = subsample * counts.sum() / counts if subsample else np.ones(len(counts))
+    return (np.minimum(np.sqrt(ratios) + ratios, 1) * CERTAIN).astype(np.int64)
+
+
+def _most_uses(options: Hyperparameters) -> int:
+    """Choose how many windows one negative sample may serve, while its row is in the cache."""
+    would_meet_it_twice = 2 * options.window > REUSE_GAP
+    # LBL's skip-gram loses accuracy by any reuse.
+    is_lbl_skipgram = "position weights" in options.traits and "pooled" not in options.traits
+    if would_meet_it_twice or is_lbl_skipgram:
+        return 1
+    return USES_WITH_SUBWORDS if options.subwords else USES_OF_A_NEGATIVE
+
+
+class WindowModel:
+    """Skip-gram or CBOW, with negative sampling, hierarchical softmax or both.
+
+    A pooled context predicts as one vector (CBOW), and LBL gives each place in it weights.
+    """
+
+    unit = "words"
+
+    def __init__(self, corpus: Corpus, options: Hyperparameters, *_: object) -> None:
+        self._corpus = corpus
+        self._options = options
+        size, is_lbl = len(corpus.words), "position weights" in options.traits
+        is_large = size >= LARGE_VOCABULARY
+        self.units = int(corpus.counts.sum())
+        self._batch = batch_size(len(corpus.tokens))
+        self.batches = math.ceil(len(corpus.tokens) / self._batch)
+        subsample = options.subsample
+        self.sampling = batches.Sampling(
+            keep_chances(
+                corpus.counts, default_subsample(corpus.counts) if subsample is None else subsample
+            ),
+            options.window,
+            shrink=not is_lbl,
+            unigrams=alias_table(np.power(corpus.counts, NEGATIVE_SAMPLING_POWER)),
+            negative=options.negative,
+            fresh=math.ceil(options.negative / (_most_uses(options) if is_large else 1)),
+            rate=float(options.rate),
+        )
+
+        lengths = options.min_ngram, options.max_ngram
+        self._index = index_ngrams(corpus.words, *lengths) if options.subwords else None
+        row_counts = [
+            size + (len(self._index.ngrams) if self._index else 0),
+            size if options.negative and not is_lbl else 0,
+            size - 1 if options.hs else 0,
+            2 * options.window + 1 if is_lbl else 0,
+        ]
+        self.state = new_tables(row_counts, options.dim, size)
+        self._inputs, outputs, nodes, position_weights = self.state
+        randomize(self._inputs, options.dim, 1 / options.dim, options.seed)
+        position_weights[:, : options.dim] = 1
+
+        # The shortest paths go to the words that are most often trained on, not most often read.
+        kept_counts = np.ceil(corpus.counts * (self.sampling.keep / CERTAIN)).astype(np.int64)
+        nothing = np.zeros(2, np.int64), np.zeros(0, np.int32)
+        path_starts, turns = huffman_paths(kept_counts) if options.hs else nothing
+        top_nodes = nodes[len(nodes) - min(TOP_NODES, len(nodes) // 16) :]
+        most = 1 + options.negative + int(np.diff(path_starts).max())
+        index = self._index
+        self.arrays = (
+            Parts(self._inputs, *((index.starts, index.rows) if index else nothing)),
+            (LARGE_CHUNK if is_large else CHUNK) if index else None,
+            Outputs(
+                self._inputs if is_lbl else outputs, nodes, top_nodes, path_starts, turns, most
+            ),
+            Shape("pooled" in options.traits, position_weights),
+        )
+
+    def train_batch(self, batch: int, seed: int, stage: tuple[float, float]) -> Tally:
+        """Train on one stretch of the corpus, at a rate that falls linearly over the run."""
+        tokens = self._corpus.tokens.read(batch * self._batch, (batch + 1) * self._batch)
+        return Tally(*batches.train_batch(tokens, self.sampling, seed, stage, self.arrays))
+
+    def start_from(self, rows: Sequence[int], vectors: Floats, subwords: Subwords | None) -> None:
+        """Give the words in `rows` these vectors, and the n-grams theirs."""
+        inputs = self._inputs[:, : self._options.dim]
+        if not (self._index and subwords):
+            inputs[rows] = vectors
+            return
+        found = subwords.rows(self._index.ngrams)
+        inputs[len(self._corpus.words) :][found >= 0] = subwords.matrix[found[found >= 0]]
+        # A word's own row makes up for what the mean of its parts lacks.
+        parts = np.diff(self._index.starts)[rows, None].astype(np.float32)
+        inputs[rows] += parts * (vectors - self.result()[0][rows])
+
+    def result(self) -> tuple[Floats, Subwords | None]:
+        """Return the input vectors, which with subwords are the means of their parts."""
+        size, options = len(self._corpus.words), self._options
+        if not self._index:
+            return self._inputs[:, : options.dim], None
+        composed = padded_zeros(size, options.dim)
+        compose_words(self.arrays[0], composed)
+        matrix = self._inputs[size:, : options.dim]
+        subwords = Subwords(self._index.ngrams, matrix, options.min_ngram, options.max_ngram)
+        return composed[:, : options.dim], subwords

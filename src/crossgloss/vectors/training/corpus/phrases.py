@@ -1,0 +1,72 @@
+"""Join two words that stand together far more often than by chance, as in `new_york`.
+
+The score is normalized pointwise mutual information (Bouma 2009), which unlike word2phrase's
+means the same at any size of corpus.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from crossgloss.core.arrays import Ints, Longs
+
+JOINER = "_"
+MIN_SCORE = 0.5
+
+_MOST_PAIRS = 1 << 25
+
+
+def _pair_keys(tokens: Ints) -> Longs:
+    """Number each two neighbours. A key is negative if either is a line end."""
+    return tokens[:-1].astype(np.int64) << 32 | tokens[1:]
+
+
+def find_phrases(blocks: Iterable[Ints], counts: Longs, min_count: int) -> Longs:
+    """Return the sorted keys, `first << 32 | second`, of the pairs that are phrases."""
+    keys, sums = np.empty(0, np.int64), np.empty(0, np.int64)
+    waiting: list[Longs] = []
+    last = np.empty(0, np.int32)
+    for block in blocks:
+        tokens, last = np.concatenate((last, block)), block[-1:]
+        found = _pair_keys(tokens)
+        is_frequent = counts[tokens] >= min_count
+        waiting.append(found[(found >= 0) & is_frequent[:-1] & is_frequent[1:]])
+        # Merging only when as much waits as is merged keeps the time near linear.
+        if sum(map(len, waiting)) > len(keys):
+            keys, sums = _merged(keys, sums, waiting)
+            waiting = []
+    keys, sums = _merged(keys, sums, waiting)
+    keys, joint = keys[sums >= min_count], sums[sums >= min_count] / counts.sum()
+    apart = (counts[keys >> 32] / counts.sum()) * (counts[keys & 0xFFFFFFFF] / counts.sum())
+    return keys[np.flatnonzero(np.log(joint / apart) > -MIN_SCORE * np.log(joint))]
+
+
+def _merged(keys: Longs, sums: Longs, waiting: list[Longs]) -> tuple[Longs, Longs]:
+    new_keys, new_sums = np.unique(np.concatenate([keys[:0], *waiting]), return_counts=True)
+    keys, sums = np.concatenate((keys, new_keys)), np.concatenate((sums, new_sums))
+    order = np.argsort(keys, kind="stable")
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    keys, sums = keys[order[firsts]], np.add.reduceat(sums[order], firsts)
+    if len(keys) > _MOST_PAIRS:
+        kept = sums > np.partition(sums, -_MOST_PAIRS // 2)[-_MOST_PAIRS // 2]
+        return keys[kept], sums[kept]
+    return keys, sums
+
+
+def join_phrases(blocks: Iterable[Ints], phrases: Longs, numbers: Ints) -> Iterator[Ints]:
+    """Replace each phrase by its number. Of two that overlap, the first is taken."""
+    last = np.empty(0, np.int32)
+    for block in blocks:
+        tokens = np.concatenate((last, block))
+        keys = _pair_keys(tokens)
+        places = np.minimum(np.searchsorted(phrases, keys), len(phrases) - 1)
+        starts = np.flatnonzero(phrases[places] == keys)
+        run_starts = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
+        starts = starts[(starts - run_starts) % 2 == 0]
+        # The last word may begin a phrase that ends in the next block.
+        held = 0 if len(tokens) - 2 in starts[-1:] else 1
+        tokens[starts] = numbers[places[starts]]
+        tokens = np.delete(tokens, starts + 1)
+        yield tokens[: len(tokens) - held]
+        last = tokens[len(tokens) - held :]
+    yield last

@@ -1,0 +1,137 @@
+"""From the sample's sentences to articles."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import crossgloss
+from crossgloss import InputError
+
+SAMPLE = Path(__file__).parents[2] / "examples" / "dictionary"
+# English is the source here, since its lemmas load at once.
+OPTIONS = {"languages": ("en", "sl"), "encoder": "none"}
+SENTENCES = [
+    ("The dogs are sleeping here.", "Psi spijo tukaj."),
+    ("We saw a dog in London.", "Videli smo psa v Londonu."),
+    ("My dog likes ice cream.", "Moj pes mara sladoled."),
+    ("The children are sleeping in London.", "Otroci spijo v Londonu."),
+    ("A child likes ice creams.", "Otrok mara sladolede."),
+    ("We saw the child here.", "Videli smo otroka tukaj."),
+    ("dog 12", "pes 12"),
+]
+
+
+@pytest.fixture
+def draft(write, tmp_path):
+    parallel = write("\n".join(map("\t".join, SENTENCES)), "stories.tsv")
+    seeds = write("like\tmarati\tverb\nunicorn\tsamorog\tnoun\n", "seeds.tsv")
+
+    def run(**more):
+        path = tmp_path / "en-sl.draft"
+        crossgloss.draft_dictionary(path, parallel=[parallel], seeds=seeds, **OPTIONS, **more)
+        return {article.source: article for article in crossgloss.Draft(path).articles()}
+
+    return run
+
+
+def test_entries_are_lemmas_with_forms_examples_and_what_the_seeds_say(draft):
+    articles = draft()
+    dog = articles["dog"]
+    assert not {"dogs", "children", "sleeping"} & articles.keys()
+    assert (dog.candidates[0].target, dog.frequency, dog.forms, dog.pos) == (
+        "pes",
+        4,
+        ("dog", "dogs"),
+        (),
+    )
+    assert {each.text[each.start : each.end] for each in dog.examples} == {"dog", "dogs"}
+    assert {(e.text, e.translation) for e in dog.examples} == set(SENTENCES[:3])
+    assert dog.examples[0].source == "stories"
+    assert (articles["London"].name, dog.name) == (True, False)
+    for word, pos in [("like", "verb"), ("unicorn", "noun")]:
+        assert (articles[word].pos, articles[word].candidates[0].known) == ((pos,), True)
+
+
+def test_a_listed_phrase_is_found_in_its_forms(draft, caplog):
+    articles = draft(words=["ice cream", "zzyzx"])
+    assert list(articles) == ["ice cream"]
+    assert (articles["ice cream"].candidates[0].target, articles["ice cream"].frequency) == (
+        "sladoled",
+        2,
+    )
+    assert any(
+        "zzyzx" in record.message for record in caplog.records if record.levelname == "WARNING"
+    )
+
+
+def test_a_rerun_keeps_the_decisions(draft, tmp_path):
+    draft()
+    crossgloss.Draft(tmp_path / "en-sl.draft").decide("dog", "pes", "rejected")
+    assert {c.target: c.decision for c in draft()["dog"].candidates}["pes"] == "rejected"
+
+
+def test_texts_alone_give_translations_by_vectors_that_a_second_run_reuses(
+    write, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("crossgloss.review.learning.FEWEST_TOKENS", 100)
+    chance = random.Random(0)
+    stems = [a + b for a in "bcdfghjklm" for b in "aeiou"]
+    meanings = dict(zip(stems, chance.sample(stems, len(stems)), strict=True))
+
+    def text(words, end):
+        """Each language has sentences of its own, in which neighbours on one ring meet."""
+        lines = ([words[(at + chance.randrange(4)) % 50] for _ in range(8)] for at in range(2500))
+        return write("\n".join(" ".join(stem + end for stem in line) for line in lines), end)
+
+    texts = {"source": text(stems, "x"), "target": text(list(meanings.values()), "y")}
+    seeds = [(f"{stem}x", f"{meanings[stem]}y") for stem in stems[::2]]
+    options = {"languages": ("xx", "yy"), "encoder": "none", "seeds": seeds, **texts}
+    caplog.set_level("INFO", "crossgloss")
+    summaries = [crossgloss.draft_dictionary(tmp_path / "d", **options) for _ in range(2)]
+    assert (summaries[0].entries, summaries[0].evidence[0]) == (50, "vectors")
+    assert summaries[0] == summaries[1]
+    assert caplog.text.count("Reusing the") == 2
+    firsts = {e.source: e.candidates[0].target for e in crossgloss.Draft(tmp_path / "d").articles()}
+    assert sum(firsts[f"{stem}x"] == f"{meanings[stem]}y" for stem in stems[1::2]) >= 20
+
+
+def test_translations_that_lie_near_each_other_share_a_sense(write, tmp_path):
+    meanings = {"wait": 0, "await": 0, "expect": 0, "castle": 1, "fortress": 1, "hare": 2}
+
+    def encoder(texts):
+        own = (np.random.default_rng(list(text.encode())).standard_normal(64) for text in texts)
+        shared = (np.eye(64)[meanings[t]] if t in meanings else 0 for t in texts)
+        return [noise + 12 * meaning for noise, meaning in zip(own, shared, strict=True)]
+
+    order = ["wait", "castle", "await", "hare", "fortress", "expect"]
+    crossgloss.draft_dictionary(
+        tmp_path / "d",
+        languages=("xx", "yy"),
+        words=["vár"],
+        target=write(" ".join([*order, *(a + b for a in "bcdfghjklm" for b in "aeiou")])),
+        seeds=[("vár", word) for word in order],
+        encoder=encoder,
+    )
+    senses = crossgloss.Draft(tmp_path / "d").entry("vár").senses
+    assert [[each.target for each in sense if each.known] for sense in senses][:3] == [
+        ["wait", "await", "expect"],
+        ["castle", "fortress"],
+        ["hare"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({}, "no headwords"),
+        ({"source": SAMPLE / "seeds.tsv"}, "no translations to choose from"),
+        ({"source": SAMPLE / "seeds.tsv", "target": SAMPLE / "seeds.tsv"}, "nothing joins"),
+        ({"parallel": ["missing.tsv"]}, "no such file"),
+    ],
+)
+def test_too_little_is_refused_at_once(tmp_path, given, message):
+    with pytest.raises(InputError, match=message):
+        crossgloss.draft_dictionary(tmp_path / "d", **OPTIONS, **given)
