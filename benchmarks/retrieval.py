@@ -45,12 +45,12 @@ def compare_speed(targets: np.ndarray) -> None:
     queries = np.random.default_rng(1).standard_normal((QUERIES, DIM), np.float32)
     measure_hubness(targets[:2000], targets[:2000])  # Loads the kernel.
     bare = bare_product(queries, targets, 2500)
-    handicap = penalties(np.arange(len(targets)), None, 0.01)
+    penalty = penalties(np.arange(len(targets)), None, 0.01)
     passes = {
         "bare product": bare,
         "hubness": seconds(lambda: measure_hubness(queries, targets)),
-        "csls or cosine": seconds(lambda: Retriever(targets, "csls", handicap).search(queries, 10)),
-        "euclidean": seconds(lambda: Retriever(targets, "euclidean", handicap).search(queries, 10)),
+        "csls or cosine": seconds(lambda: Retriever(targets, "csls", penalty).search(queries, 10)),
+        "euclidean": seconds(lambda: Retriever(targets, "euclidean", penalty).search(queries, 10)),
     }
     threads = os.environ.get("OPENBLAS_NUM_THREADS", "all")
     print(f"{len(queries):,} by {len(targets):,}, d {DIM}, threads: {threads}")

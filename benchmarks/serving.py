@@ -24,7 +24,7 @@ import numpy as np
 import psutil
 
 from crossgloss import Draft
-from crossgloss.dictionary.articles import Article, Quotation, Translation
+from crossgloss.dictionary.entry import Candidate, Entry, Quotation
 from crossgloss.files.opening import read_lines
 from crossgloss.review.store import write_draft
 
@@ -46,17 +46,17 @@ def running(*arguments: object) -> Iterator[tuple[httpx.Client, subprocess.Popen
             server.kill()
 
 
-def made_up_articles(draw: random.Random) -> list[Article]:
+def made_up_articles(draw: random.Random) -> list[Entry]:
     def word() -> str:
         return "".join(draw.choices("aábcdeéfghiklmnoóprstuvz", k=draw.randint(5, 11)))
 
-    def article(source: str, rank: int) -> Article:
+    def article(source: str, rank: int) -> Entry:
         chances = sorted((draw.random() for _ in range(5)), reverse=True)
         targets = dict(zip((word() for _ in chances), chances, strict=True))
         sentences = [" ".join([source, *(word() for _ in range(9))]) for _ in range(3)]
-        return Article(
+        return Entry(
             source,
-            tuple(Translation(*pair, evidence=("vectors",)) for pair in targets.items()),
+            tuple(Candidate(*pair, evidence=("vectors",)) for pair in targets.items()),
             frequency=10**7 // rank,
             forms=tuple(source + ending for ending in ("ban", "ok", "nak")),
             examples=tuple(Quotation(text, 0, len(source), "made up", text) for text in sentences),
@@ -84,7 +84,7 @@ def review(folder: Path) -> None:
     print(f"Written in {time.perf_counter() - start:.0f} s, {path.stat().st_size / 1e6:.0f} MB")
     draw.shuffle(articles)
 
-    def decide(article: Article) -> httpx.Response:
+    def decide(article: Entry) -> httpx.Response:
         pair = {"source": article.source, "target": article.candidates[0].target}
         return client.post(f"{DRAFT}/decisions", json=pair | {"decision": "accepted"})
 

@@ -24,7 +24,7 @@ from crossgloss import (
     score_analogies,
     score_similarity,
 )
-from crossgloss.dictionary.decisions import read_decisions
+from crossgloss.dictionary.formats.decisions import read_decisions
 from crossgloss.dictionary.formats.pairs import read_words
 from crossgloss.explainers.batches import read_explanations
 from crossgloss.nli.data.labelled import LabelledReader

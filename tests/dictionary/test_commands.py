@@ -7,11 +7,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
-from crossgloss.dictionary.decisions import read_decisions
-from crossgloss.dictionary.entries import Candidate, Dictionary, Entry
+from crossgloss.dictionary.building import Dictionary, write_dictionary
+from crossgloss.dictionary.entry import Candidate, Entry
+from crossgloss.dictionary.formats.decisions import read_decisions
 from crossgloss.dictionary.formats.pairs import read_pairs
 from crossgloss.dictionary.mapping.mapping import Mapping
-from crossgloss.report.dictionary_files import write_dictionary
 from crossgloss.vectors.vectors import Vectors
 
 
@@ -65,7 +65,7 @@ def test_evaluate_prints_json_and_draws_the_cutoffs(cli, files, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["-o", "out.docx"], "end the name in .tsv"),
+        (["-o", "out.docx"], "end the name in .tei"),
         (["-o", "seeds.tsv"], "would replace an input"),
         (["--save-mapping", "out.tsv"], "would replace the mapping"),
         (["--mapping", "best"], "choose one of auto"),
@@ -88,7 +88,7 @@ def test_mistakes_are_named_before_any_fitting(cli, files, tmp_path, monkeypatch
 def test_words_stay_words_in_every_table(tmp_path):
     pairs = [("=x", "-ban"), ("007", '"'), ("#N/A", 'a"b')]
     dictionary = Dictionary(
-        tuple(Entry(s, (Candidate(t, 0.5, 0.5, "accepted"),)) for s, t in pairs), {}
+        tuple(Entry(s, (Candidate(t, 0.5, cosine=0.5, decision="accepted"),)) for s, t in pairs), {}
     )
     for name in ("out.tsv", "out.xlsx"):
         write_dictionary(dictionary, tmp_path / name)
@@ -105,7 +105,7 @@ def test_words_stay_words_in_every_table(tmp_path):
 @settings(max_examples=25)
 def test_any_word_survives_every_format(tmp_path_factory, word):
     folder = tmp_path_factory.getbasetemp()
-    dictionary = Dictionary((Entry(word, (Candidate(word, 0.5, 0.5),)),), {})
+    dictionary = Dictionary((Entry(word, (Candidate(word, 0.5, cosine=0.5),)),), {})
     for name in ("any.tsv", "any.jsonl", "any.xlsx"):
         write_dictionary(dictionary, folder / name)
     assert rows_of(folder / "any.tsv")[0]["target"] in (word, f"'{word}")

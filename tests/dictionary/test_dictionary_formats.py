@@ -9,13 +9,18 @@ import pytest
 
 from crossgloss import InputError, read_pairs, write_dictionary
 from crossgloss.core.progress import no_progress
-from crossgloss.dictionary.decisions import as_decisions, read_decisions
-from crossgloss.dictionary.entries import Candidate, Dictionary, Entry
-from crossgloss.dictionary.formats.pairs import read_parts_of_speech, read_words
-from crossgloss.dictionary.materials import Materials
+from crossgloss.dictionary.building import Dictionary
+from crossgloss.dictionary.entry import Candidate, Entry
+from crossgloss.dictionary.formats.decisions import as_decisions, read_decisions
+from crossgloss.dictionary.formats.pairs import as_pairs, read_words
+from crossgloss.dictionary.inputs import read_inputs
 from crossgloss.dictionary.options import EvidenceOptions
 
 PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home"), ("fagylalt", "ice cream")]
+
+
+def parts_of_speech(path, languages=None):
+    return {pair: tag for pair, tag in as_pairs(path, languages).items() if tag}
 
 
 @pytest.fixture
@@ -52,15 +57,13 @@ def test_word_lists_with_counts(write, caplog, text):
 
 def test_parts_of_speech_in_a_table(write):
     table = write("vár\twait\tv\nvár\tcastle\tN.\nPest\tPest\tprop\nhát\twell\t\nno\tno\tabbr\n")
-    assert read_parts_of_speech(table, reverse=True) == {
-        ("wait", "vár"): "verb",
-        ("castle", "vár"): "noun",
+    assert parts_of_speech(table) == {
+        ("vár", "wait"): "verb",
+        ("vár", "castle"): "noun",
         ("Pest", "Pest"): "proper noun",
     }
-    assert read_parts_of_speech(write("pos,word,gloss\nADJ,jó,good\n")) == {
-        ("jó", "good"): "adjective"
-    }
-    assert read_parts_of_speech(write("kép\tpicture\tart\nkutya\tdog\tanimals\n")) == {}
+    assert parts_of_speech(write("pos,word,gloss\nADJ,jó,good\n")) == {("jó", "good"): "adjective"}
+    assert parts_of_speech(write("kép\tpicture\tart\nkutya\tdog\tanimals\n")) == {}
 
 
 @pytest.mark.shared
@@ -69,7 +72,7 @@ def test_freedict(samples):
     assert pairs[:2] == [("abėcėlė", "alphabet"), ("Adomas", "Adam")]
     assert {("Achilo kulnas", "Achilles' heel"), ("advokatas", "attorney")} < set(pairs)
     assert len({source for source, _ in pairs}) > 7000
-    assert read_parts_of_speech(samples / "freedict-lit-eng.tei.xz")[pairs[0]] == "noun"
+    assert parts_of_speech(samples / "freedict-lit-eng.tei.xz")[pairs[0]] == "noun"
 
 
 @pytest.mark.shared
@@ -77,7 +80,7 @@ def test_flex(samples, caplog):
     path = samples / "flex-sena.lift.xz"
     assert ("mbuto", "place") in read_pairs(path)
     assert "reading seh-en, and not seh-pt" in caplog.text
-    assert read_parts_of_speech(path, languages=("pt", "seh"))["lugar", "mbuto"] == "noun"
+    assert parts_of_speech(path, languages=("pt", "seh"))["lugar", "mbuto"] == "noun"
 
 
 @pytest.mark.shared
@@ -95,7 +98,7 @@ def test_wiktionary(samples):
     assert {("Fuchs", "fox"), ("pflegen", "nurse"), ("Fahrer", "driver")} < glosses
     assert max(len(target.split()) for _, target in glosses) == 3
     path = samples / "kaikki-en-translations.jsonl"
-    assert read_parts_of_speech(path, languages=("hu", "en"))["sólyom", "falcon"] == "noun"
+    assert parts_of_speech(path, languages=("hu", "en"))["sólyom", "falcon"] == "noun"
     assert ("falcon", "sólyom") in read_pairs(path, columns={"target": "hu"})
     through_english = read_pairs(path, languages=("hu", "de"))
     assert ("sólyom", "Falke") in through_english
@@ -156,7 +159,16 @@ def test_what_cannot_be_read_is_named(write, text, message):
 
 
 def built(decisions, status=""):
-    candidates = Candidate("dog", 0.7, 0.9, status), Candidate("cat", 0.5, 0.1)
+    candidates = (
+        Candidate(
+            "dog",
+            0.9,
+            cosine=0.7,
+            known=status == "seed",
+            decision=status if status == "accepted" else None,
+        ),
+        Candidate("cat", 0.1, cosine=0.5),
+    )
     return Dictionary((Entry("kutya", candidates),), decisions)
 
 
@@ -201,5 +213,5 @@ def test_pivots_that_name_their_languages_are_turned_the_right_way(write):
     translations = [{"code": "hu", "word": "kutya"}, {"code": "lt", "word": "šuo"}]
     path = write(json.dumps({"word": "dog", "lang_code": "en", "translations": translations}))
     options = EvidenceOptions(languages=("hu", "lt"), pivots=[(path, path)])
-    pivots = Materials.read(options, no_progress).pivots
-    assert list(pivots) == [([("kutya", "dog")], [("šuo", "dog")])]
+    pivots = read_inputs(options, [], None, no_progress).pivots
+    assert pivots == [({("kutya", "dog"): None}, {("šuo", "dog"): None})]

@@ -4,8 +4,9 @@ from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 
 from crossgloss.dictionary.building import build_dictionary
+from crossgloss.dictionary.cutoffs import cutoff_for_precision
 from crossgloss.dictionary.evaluation import evaluate_dictionary
-from crossgloss.dictionary.mapping.confidence import EVIDENCE, ConfidenceModel, cutoff_for_precision
+from crossgloss.dictionary.mapping.confidence import FEATURES, ConfidenceModel
 from crossgloss.dictionary.scores import Score
 from crossgloss.vectors.vectors import Vectors
 
@@ -79,7 +80,7 @@ def test_each_row_of_the_tables_describes_the_dictionary_that_build_writes(harde
 
 def test_the_calibration_equals_scikit_learns_logistic_regression():
     random = np.random.default_rng(0)
-    described = random.normal(2, 1, (3000, 1, EVIDENCE)).astype(np.float32)
+    described = random.normal(2, 1, (3000, 1, FEATURES)).astype(np.float32)
     described[..., 0] = 1
     right = random.logistic(size=(3000, 1)) < described[..., 1] - described[..., 2]
     rival = LogisticRegression().fit(described[:, 0], right[:, 0])
@@ -90,4 +91,5 @@ def test_the_calibration_equals_scikit_learns_logistic_regression():
 
 def test_the_cutoff_keeps_as_many_as_the_mean_allows():
     assert cutoff_for_precision(np.array([0.2, 0.9, 0.7, 0.95]), 0.8) == pytest.approx(0.45)
-    assert cutoff_for_precision(np.array([0.2, 0.7]), 0.8) is None
+    assert cutoff_for_precision(np.array([0.2, 0.7]), 0.8) > 0.7
+    assert cutoff_for_precision([0.9, 0.7, 0.7], 0.8) == pytest.approx(0.8)

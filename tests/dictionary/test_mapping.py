@@ -61,19 +61,21 @@ def test_the_rotation_equals_scipys(languages):
 
 def test_rcsls_raises_the_criterion_that_it_states(languages):
     pair = languages(noise=0.6)
-    rivals = pair.source.unit, pair.target.unit
-    seeds = rivals[0][:200], rivals[1][:200]
+    negatives = pair.source.unit, pair.target.unit
+    seeds = negatives[0][:200], negatives[1][:200]
 
     def criterion(matrix):
-        products = rivals[0] @ matrix @ rivals[1].T
+        products = negatives[0] @ matrix @ negatives[1].T
         crowding = (
             np.sort(products[:200])[:, -10:].mean() + np.sort(products.T[:200])[:, -10:].mean()
         )
         return 2 * products.diagonal()[:200].mean() - crowding
 
     start = orthogonal_map(*seeds)
-    assert np.vdot(start, csls_slope(start, seeds, rivals)) == pytest.approx(criterion(start), 1e-3)
-    assert criterion(rcsls(seeds, rivals, 3, no_progress)[0]) > criterion(start) + 0.05
+    assert np.vdot(start, csls_slope(start, seeds, negatives)) == pytest.approx(
+        criterion(start), 1e-3
+    )
+    assert criterion(rcsls(seeds, negatives, 3, no_progress)[0]) > criterion(start) + 0.05
 
 
 def test_self_learning_makes_up_for_few_seeds(languages):

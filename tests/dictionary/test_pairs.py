@@ -33,7 +33,7 @@ def test_pairs_are_read_as_people_write_them(write, text):
 
 
 def test_pairs_may_be_a_mapping_but_never_bare_words():
-    assert as_pairs({"ha\u0301z": "house"}) == [("ház", "house")]
+    assert list(as_pairs({"ha\u0301z": "house"})) == [("ház", "house")]
     with pytest.raises(InputError, match="found 'eb'; give pairs"):
         as_pairs(["eb", "ló"])
 

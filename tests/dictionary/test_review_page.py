@@ -1,18 +1,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from crossgloss.dictionary.decisions import read_decisions
-from crossgloss.dictionary.entries import Candidate, Dictionary, Entry
-from crossgloss.report.dictionary_files import write_dictionary
+from crossgloss.dictionary.building import Dictionary, write_dictionary
+from crossgloss.dictionary.entry import Candidate, Entry
+from crossgloss.dictionary.formats.decisions import read_decisions
 
 pytestmark = pytest.mark.chromium
 
 MARKUP = '</script><b>"x" & <!--'
 ENTRIES = (
-    Entry("kutya", (Candidate("dog", 0.8, 0.95, "seed"),), 1200, seed=True),
-    Entry("házikó", (Candidate("cottage", 0.6, 0.5), Candidate("hut", 0.5, 0.2))),
-    Entry("ház", (Candidate("house", 0.7, 0.9),), forms=("ház", "házban")),
-    Entry(MARKUP, (Candidate(MARKUP, 0.3, 0.1),)),
+    Entry("kutya", (Candidate("dog", 0.95, cosine=0.8, known=True),), 1200, seed=True),
+    Entry("házikó", (Candidate("cottage", 0.5, cosine=0.6), Candidate("hut", 0.2, cosine=0.5))),
+    Entry("ház", (Candidate("house", 0.9, cosine=0.7),), forms=("ház", "házban")),
+    Entry(MARKUP, (Candidate(MARKUP, 0.1, cosine=0.3),)),
 )
 
 
@@ -64,7 +64,9 @@ def test_decisions_survive_a_reload_and_are_saved_with_the_earlier_ones(show, tm
 
 
 def test_fifty_thousand_entries_are_drawn_only_as_they_are_reached(show):
-    page = show(tuple(Entry(f"w{n}", (Candidate(f"t{n}", 0.5, 0.5),)) for n in range(50_000)))
+    page = show(
+        tuple(Entry(f"w{n}", (Candidate(f"t{n}", 0.5, cosine=0.5),)) for n in range(50_000))
+    )
     expect(page.locator(".entry")).to_have_count(60)
     page.locator("#more").scroll_into_view_if_needed()
     expect(page.locator(".entry")).to_have_count(120)

@@ -9,7 +9,8 @@ import crossgloss
 from crossgloss import InputError, Mapping, MappingMethod, Translator, Vectors
 from crossgloss.dictionary.mapping.registry import MAPPINGS
 from crossgloss.text.lemmas import Lemmatizer
-from crossgloss.text.token_ids import SentenceNumbering, find_phrases
+from crossgloss.text.phrases import find_phrases, join_phrases
+from crossgloss.text.token_ids import TokenIdBuilder
 
 SIZE = 500
 PAIRS = [(f"s{n}", f"t{n * 7 % SIZE}x") for n in range(SIZE)]
@@ -132,7 +133,7 @@ def test_a_mapping_of_ones_own_takes_one_line(sides, monkeypatch):
 
 
 def test_phrases_are_found_and_joined_with_their_last_word_inflected():
-    numbering, chance = SentenceNumbering(), random.Random(0)
+    numbering, chance = TokenIdBuilder(), random.Random(0)
     others = [f"word{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(50)]
     for number in range(300):
         numbering.add(
@@ -143,8 +144,8 @@ def test_phrases_are_found_and_joined_with_their_last_word_inflected():
     numbering.add(["cream"])
     text, lemmatize = numbering.finish(), Lemmatizer("en")
     assert find_phrases(text, lemmatize) == ["ice cream"]
-    joined = text.joined(["ice cream"], lemmatize)
-    assert [joined.counts[joined.numbers[word]] for word in ("ice cream", "ice", "creams")] == [
+    joined = join_phrases(text, ["ice cream"], lemmatize)
+    assert [joined.counts[joined.ids[word]] for word in ("ice cream", "ice", "creams")] == [
         30,
         1,
         0,

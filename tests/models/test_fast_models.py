@@ -6,7 +6,7 @@ import torch
 import transformers
 
 from crossgloss.core.progress import no_progress
-from crossgloss.dictionary.mapping.search import in_integers
+from crossgloss.dictionary.mapping.search import nearest_in_int8
 from crossgloss.models.deberta import FastDeberta, is_deberta_v3
 from crossgloss.models.int8 import IntegerLinear
 
@@ -58,7 +58,7 @@ def test_the_search_in_integers_finds_what_the_exact_one_does():
     generator = np.random.default_rng(0)
     queries, candidates = (generator.standard_normal((n, 48), np.float32) for n in (300, 2500))
     bias = generator.standard_normal(2500, np.float32)
-    rows, scores = in_integers(queries, candidates, 5, bias, no_progress)
+    rows, scores = nearest_in_int8(queries, candidates, 5, bias, no_progress)
     exact = queries @ candidates.T + bias
     np.testing.assert_allclose(scores, np.take_along_axis(exact, rows, 1), atol=1e-4)
     assert (rows == np.argsort(-exact)[:, :5]).mean() > 0.995

@@ -10,20 +10,20 @@ import pytest
 from lxml import etree, html
 
 from crossgloss import Draft, InputError, export_dictionary, read_pairs
-from crossgloss.dictionary.articles import Article, Quotation, Translation
+from crossgloss.dictionary.entry import Candidate, Entry, Quotation
 from crossgloss.dictionary.formats.recognition import read_equivalents
-from crossgloss.report.export_options import EXPORT_FORMATS
+from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.review.store import write_draft
 
 AWKWARD = ["<b>&amp;</b>", 'a, b; "c" (d)', "=1+1", "-ban", "007", "it's", "犬"]
 ARTICLES = [
-    Article(
+    Entry(
         "vár",
         (
-            Translation("wait", 0.9, pos="verb"),
-            Translation("castle", 0.6, sense=2, pos="noun"),
-            Translation("expect", 0.3, pos="verb"),
-            Translation("war", 0.2, sense=3),
+            Candidate("wait", 0.9, pos="verb"),
+            Candidate("castle", 0.6, sense=2, pos="noun"),
+            Candidate("expect", 0.3, pos="verb"),
+            Candidate("war", 0.2, sense=3),
         ),
         pos=("verb", "noun"),
         forms=("várja", "vár"),
@@ -32,11 +32,11 @@ ARTICLES = [
             Quotation("Magas a vár", 8, 11, "tales"),
         ),
     ),
-    Article("ház", (Translation("house", 1.0, known=True),), ("noun",)),
-    Article("Európai Unió", (Translation("European Union", 0.8),), ("proper noun",), name=True),
-    Article("zzz", (Translation("sleep", 0.99),)),
-    Article("üres", ()),
-    *(Article(word, (Translation(word, 0.1),)) for word in AWKWARD),
+    Entry("ház", (Candidate("house", 1.0, known=True),), pos=("noun",)),
+    Entry("Európai Unió", (Candidate("European Union", 0.8),), pos=("proper noun",), name=True),
+    Entry("zzz", (Candidate("sleep", 0.99),)),
+    Entry("üres", ()),
+    *(Entry(word, (Candidate(word, 0.1),)) for word in AWKWARD),
 ]
 PAIRS = {(a.source, c.target) for a in ARTICLES for c in a.candidates}
 PAIRS -= {("vár", "war"), ("zzz", "sleep")}

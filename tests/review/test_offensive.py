@@ -5,22 +5,22 @@ import pytest
 
 import crossgloss
 from crossgloss import Draft, export_dictionary
-from crossgloss.dictionary.articles import Article, Quotation, Translation
-from crossgloss.report.export_options import EXPORT_FORMATS
+from crossgloss.dictionary.entry import Candidate, Entry, Quotation
+from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.review.store import write_draft
 
 ARTICLES = [
-    Article(
+    Entry(
         "koszos",
-        (Translation("dirty", 0.9), Translation("Shitty", 0.9), Translation("mucky shit", 0.9)),
+        (Candidate("dirty", 0.9), Candidate("Shitty", 0.9), Candidate("mucky shit", 0.9)),
         forms=("koszos", "szar"),
         examples=(
             Quotation("A koszos ló.", 2, 8, "tales", "The dirty horse."),
             Quotation("A koszos eb.", 2, 8, "tales", "The fucking dirty dog."),
         ),
     ),
-    Article("kurva", (Translation("harlot", 1.0, known=True),)),
-    Article("marha", (Translation("cattle", 0.9), Translation("classic welfare", 0.9))),
+    Entry("kurva", (Candidate("harlot", 1.0, known=True),)),
+    Entry("marha", (Candidate("cattle", 0.9), Candidate("classic welfare", 0.9))),
 ]
 
 
@@ -116,6 +116,6 @@ def test_build_lists_no_offensive_guess():
     ],
 )
 def test_the_lists_of_other_languages(tmp_path, language, offensive, harmless):
-    articles = [Article(word, (Translation("x", 0.9),)) for word in (offensive, harmless)]
+    articles = [Entry(word, (Candidate("x", 0.9),)) for word in (offensive, harmless)]
     write_draft(tmp_path / "a.draft", articles, languages=(language, "xx"))
     assert [e.source for e in Draft(tmp_path / "a.draft").articles() if e.offensive] == [offensive]

@@ -76,7 +76,7 @@ def test_texts_alone_give_translations_by_vectors_that_a_second_run_reuses(
     write, tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr("crossgloss.review.learning.FEWEST_TOKENS", 100)
+    monkeypatch.setattr("crossgloss.dictionary.pipeline.FEWEST_TOKENS", 100)
     chance = random.Random(0)
     stems = [a + b for a in "bcdfghjklm" for b in "aeiou"]
     meanings = dict(zip(stems, chance.sample(stems, len(stems)), strict=True))

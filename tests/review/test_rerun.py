@@ -11,7 +11,7 @@ import pytest
 
 import crossgloss
 from crossgloss import Draft
-from crossgloss.dictionary.articles import Article, Translation
+from crossgloss.dictionary.entry import Candidate, Entry
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.store import write_draft
 
@@ -19,7 +19,7 @@ SAMPLE = Path(__file__).parents[2] / "examples" / "dictionary"
 
 
 def article(source, *targets):
-    return Article(source, tuple(Translation(target, 0.6) for target in targets))
+    return Entry(source, tuple(Candidate(target, 0.6) for target in targets))
 
 
 @pytest.fixture

@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 
 from crossgloss import Draft, InputError
-from crossgloss.dictionary.articles import Article, Quotation, Translation
+from crossgloss.dictionary.entry import Candidate, Entry, Quotation
 from crossgloss.review.draft import ConflictError, NotInDraftError
 from crossgloss.review.store import require_draft_output, write_draft
 
 LANGUAGES = ("hu", "en")
-CASTLE = Article(
+CASTLE = Entry(
     "vár",
     (
-        Translation("wait", 0.9, pos="verb", forms=("waits",), evidence=("parallel",)),
-        Translation("castle", 0.6, sense=2, pos="noun", frequency=12),
-        Translation("expect", 0.3),
+        Candidate("wait", 0.9, pos="verb", forms=("waits",), evidence=("parallel",)),
+        Candidate("castle", 0.6, sense=2, pos="noun", frequency=12),
+        Candidate("expect", 0.3),
     ),
     pos=("verb", "noun"),
     frequency=500,
@@ -29,10 +29,10 @@ CASTLE = Article(
 )
 ARTICLES = [
     CASTLE,
-    Article("város", (Translation("town", 0.95), Translation("city", 0.85)), frequency=9000),
-    Article("ház", (Translation("house", 1.0, known=True),), ("noun",), frequency=40),
-    Article("lovat", (Translation("horse", 0.5),), frequency=7),
-    Article("Európai Unió", (Translation("European Union", 0.8),), name=True),
+    Entry("város", (Candidate("town", 0.95), Candidate("city", 0.85)), frequency=9000),
+    Entry("ház", (Candidate("house", 1.0, known=True),), pos=("noun",), frequency=40),
+    Entry("lovat", (Candidate("horse", 0.5),), frequency=7),
+    Entry("Európai Unió", (Candidate("European Union", 0.8),), name=True),
 ]
 
 
@@ -51,7 +51,7 @@ def decisions(entry):
 
 
 def test_articles_come_back_whole_and_in_alphabetical_order(draft):
-    read = [Article(*(getattr(e, f.name) for f in fields(Article))) for e in draft.articles()]
+    read = [Entry(*(getattr(e, f.name) for f in fields(Entry))) for e in draft.articles()]
     assert read == [ARTICLES[at] for at in (4, 2, 3, 0, 1)]
     assert (draft.languages, draft.about, len(draft)) == (LANGUAGES, {"seeds": 3}, 5)
     assert [path.name for path in draft.path.parent.iterdir()] == ["a.draft"]
@@ -152,7 +152,7 @@ def test_a_rerun_keeps_all_that_reviewers_did(draft):
     draft.decide("vár", "castle", "accepted")
     draft.edit("vár", add="await", note="two words")
     number = draft.edit("lovat", headword="ló").id
-    new = [Article("vár", (Translation("fort", 0.7),)), Article("új", (Translation("new", 0.9),))]
+    new = [Entry("vár", (Candidate("fort", 0.7),)), Entry("új", (Candidate("new", 0.9),))]
     write_draft(draft.path, new, languages=LANGUAGES)
     assert headwords(draft, sort="headword") == ["ló", "új", "vár"]
     entry = draft.entry("vár")
@@ -221,8 +221,8 @@ def test_learning_finds_the_feature_that_the_ranker_missed(tmp_path):
     for matrix in features.values():
         matrix[random.random(3) < 0.3, 4] = np.nan
     right = {word: "abc"[matrix[:, 2].argmax()] for word, matrix in features.items()}
-    candidates = tuple(map(Translation, "abc", (0.5, 0.3, 0.2)))
-    articles = [Article(word, candidates) for word in features]
+    candidates = tuple(map(Candidate, "abc", (0.5, 0.3, 0.2)))
+    articles = [Entry(word, candidates) for word in features]
     write_draft(tmp_path / "a.draft", articles, languages=LANGUAGES, features=features)
     draft = Draft(tmp_path / "a.draft")
     draft.accept_above(0.5)

@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 
 from crossgloss import Draft, create_app, load_classifier
-from crossgloss.dictionary.articles import Article, Quotation, Translation
+from crossgloss.dictionary.entry import Candidate, Entry, Quotation
 from crossgloss.review.store import write_draft
 
 HOSTILE = '<img src=x onerror="throw 1">'
@@ -54,21 +54,18 @@ def model(overlap):
 
 @pytest.fixture
 def draft(tmp_path):
-    castle = Article(
+    castle = Entry(
         "vár",
-        tuple(map(Translation, ("wait", "castle", "war"), (0.9, 0.6, 0.2))),
+        tuple(map(Candidate, ("wait", "castle", "war"), (0.9, 0.6, 0.2))),
         frequency=9000,
         examples=(Quotation("😀 A vár magas.", 4, 7, HOSTILE, "The castle is tall."),),
     )
     articles = [
         castle,
-        Article("ház", (Translation("hose", 0.8), Translation("home", 0.4)), frequency=5000),
-        Article("lovat", (Translation("horse", 0.7),), frequency=4000),
-        Article(HOSTILE, (Translation(HOSTILE, 0.6),), frequency=3000),
-        *(
-            Article(f"szó{n}", (Translation(f"word{n}", 0.5),), frequency=900 - n)
-            for n in range(96)
-        ),
+        Entry("ház", (Candidate("hose", 0.8), Candidate("home", 0.4)), frequency=5000),
+        Entry("lovat", (Candidate("horse", 0.7),), frequency=4000),
+        Entry(HOSTILE, (Candidate(HOSTILE, 0.6),), frequency=3000),
+        *(Entry(f"szó{n}", (Candidate(f"word{n}", 0.5),), frequency=900 - n) for n in range(96)),
     ]
     write_draft(tmp_path / "hu-en.draft", articles, languages=("hu", "en"))
     return Draft(tmp_path / "hu-en.draft")

@@ -1,5 +1,6 @@
 """The `crossgloss dictionary` commands that use two languages' vectors."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,15 +26,17 @@ from crossgloss.files.opening import require_file
 from crossgloss.files.output import require_output
 
 if TYPE_CHECKING:
-    from crossgloss.dictionary.formats.pairs import Pair
+    from crossgloss.dictionary.entry import Pair
 
 app = typer.Typer(name="dictionary", no_args_is_help=True)
 app.add_typer(draft_command)
 app.add_typer(seed_commands)
 app.add_typer(export_command)
 
-Source = Annotated[Path, typer.Argument(help="The source language's vectors.")]
-Target = Annotated[Path, typer.Argument(help="The target language's vectors.")]
+_SOURCE = typer.Argument(help="The source language's vectors.")
+_TARGET = typer.Argument(help="The target language's vectors.")
+Source = Annotated[Path, _SOURCE]
+Target = Annotated[Path, _TARGET]
 Seeds = Annotated[
     list[Path] | None, typer.Option(metavar="PAIRS", help="Known translations. Repeatable.")
 ]
@@ -51,7 +54,9 @@ LoadMapping = Annotated[
 def build(
     source: Source,
     target: Target,
-    output: Annotated[Path, typer.Option("--output", "-o", help=".tsv, .jsonl, .xlsx or .html.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help=".tsv, .xlsx, .html, or as `export`.")
+    ],
     reading: PairFileOptions,
     length: TopOptions,
     cutoff: CutoffOptions,
@@ -74,9 +79,9 @@ def build(
     load_mapping: LoadMapping = None,
 ) -> None:
     """List each word's best translations, with the chance that they are right."""
-    from crossgloss.dictionary.decisions import read_decisions, require_no_lost_review
+    from crossgloss.dictionary.formats.decisions import read_decisions
     from crossgloss.dictionary.formats.pairs import read_words
-    from crossgloss.report.dictionary_files import dictionary_writer
+    from crossgloss.dictionary.formats.writing import require_dictionary_output
 
     files = [
         source,
@@ -88,8 +93,7 @@ def build(
         load_mapping,
         *_files_of(evidence),
     ]
-    require_output(output, inputs=_inputs(files, save_mapping, output))
-    write = dictionary_writer(output)
+    inputs = _inputs(files, save_mapping, output)
     if lemmas and not fitting.spell_source:
         raise InputError("--lemmas needs a Hunspell dictionary; add --spell-source LANG.")
     if load_mapping:
@@ -101,8 +105,8 @@ def build(
         if words
         else None
     )
-    decided = read_decisions(decisions, encoding=encoding) if decisions else None
-    require_no_lost_review(output, decided or {})
+    decided = read_decisions(decisions, encoding=encoding) if decisions else {}
+    require_dictionary_output(output, inputs, decided)
     pairs = [] if load_mapping else _seed_pairs(seeds, reading, fitting, evidence)
     with progress_display() as progress:
         given: dict[str, Any] = fitting.given() | {"decisions": decided, "progress": progress}
@@ -122,11 +126,11 @@ def build(
             words=listed,
             lemmas=fitting.spell_source if lemmas else None,
             decisions=decided,
-            offensive=offensive,
+            offensive=read_words(offensive, encoding=encoding) if offensive else None,
             progress=progress,
             **length.given() | cutoff.given(),
         )
-    write(dictionary, output)
+    crossgloss.write_dictionary(dictionary, output)
     tell(f"Wrote {len(dictionary.entries):,} entries to {output}.")
     if (expected := dictionary.expected_precision) is not None:
         tell(f"Of those that are not seeds, about {expected:.0%} should be right at rank 1.")
@@ -134,12 +138,15 @@ def build(
 
 @command(app)
 def evaluate(
-    source: Source,
-    target: Target,
     reading: PairFileOptions,
     cutoff: CutoffOptions,
     fitting: MappingOptions,
     evidence: EvidenceOptions,
+    source: Annotated[Path | None, _SOURCE] = None,
+    target: Annotated[Path | None, _TARGET] = None,
+    draft: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score this draft, in place of vectors.")
+    ] = None,
     seeds: Seeds = None,
     test: Annotated[
         Path | None,
@@ -154,23 +161,33 @@ def evaluate(
     """Score translations of test words at ranks 1, 5 and 10, and under each cut-off."""
     from crossgloss.report import dictionary_scores
 
-    inputs = _inputs(
-        [source, target, *(seeds or ()), test, *_files_of(evidence)], save_mapping, plot
-    )
-    if plot:
-        require_output(plot, inputs=inputs)
-        dictionary_scores.require_plot_suffix(plot)
-    with progress_display() as progress:
-        evaluation = crossgloss.evaluate_dictionary(
-            source,
-            target,
-            _seed_pairs(seeds, reading, fitting, evidence),
-            test=_read_pairs(test, reading, evidence) if test else None,
-            encoding=reading.encoding,
-            progress=progress,
-            **cutoff.given() | fitting.given() | evidence.given(),
+    files = [source, target, *(seeds or ()), test, *_files_of(evidence)]
+    inputs = _inputs(files, save_mapping, plot)
+    if draft and test and not source:
+        unused: dict[str, object] = {"seeds": seeds, "plot": plot, "save_mapping": save_mapping}
+        unused |= {"min_cosine": cutoff.min_cosine} | fitting.given() | evidence.given()
+        _refuse_unused(unused, "a draft is scored as it stands")
+        pairs = crossgloss.read_pairs(
+            test, languages=crossgloss.Draft(draft).languages, **reading.given()
         )
-    if save_mapping:
+        evaluation = crossgloss.evaluate_draft(draft, pairs, min_precision=cutoff.min_precision)
+    elif source and target and not draft:
+        if plot:
+            require_output(plot, inputs=inputs)
+            dictionary_scores.require_plot_suffix(plot)
+        with progress_display() as progress:
+            evaluation = crossgloss.evaluate_dictionary(
+                source,
+                target,
+                _seed_pairs(seeds, reading, fitting, evidence),
+                test=_read_pairs(test, reading, evidence) if test else None,
+                encoding=reading.encoding,
+                progress=progress,
+                **cutoff.given() | fitting.given() | evidence.given(),
+            )
+    else:
+        raise InputError("give either the vectors of both languages, or --draft with --test.")
+    if save_mapping and evaluation.mapping:
         evaluation.mapping.save(save_mapping)
     if plot:
         dictionary_scores.plot_cutoffs(evaluation, plot)
@@ -277,10 +294,12 @@ def _read_pairs(path: Path, reading: PairFileOptions, evidence: EvidenceOptions)
 def _refuse_fitting(
     seeds: list[Path] | None, reading: PairFileOptions, fitting: MappingOptions, but: str = ""
 ) -> None:
-    changed = fitting.model_dump(exclude_defaults=True) | {
-        "seeds": seeds,
-        "reverse": reading.reverse,
-    }
-    for name, value in changed.items():
-        if value not in (None, False) and name != but:
-            raise InputError(f"a stored mapping is already fitted; leave out `{name}`.")
+    changed = fitting.model_dump(exclude_defaults=True, exclude={but})
+    changed |= {"seeds": seeds, "reverse": reading.reverse}
+    _refuse_unused(changed, "a stored mapping is already fitted")
+
+
+def _refuse_unused(options: Mapping[str, object], reason: str) -> None:
+    for name, value in options.items():
+        if value not in (None, False):
+            raise InputError(f"{reason}; leave out `{name}`.")

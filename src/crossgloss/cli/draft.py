@@ -9,7 +9,7 @@ import crossgloss
 from crossgloss.cli.console import show_json, tell
 from crossgloss.cli.flags import AsJson, command
 from crossgloss.cli.progress import progress_display
-from crossgloss.review.draft_options import DraftOptions
+from crossgloss.review.options import DraftOptions
 
 app = typer.Typer()
 

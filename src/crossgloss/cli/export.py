@@ -8,7 +8,7 @@ import typer
 import crossgloss
 from crossgloss.cli.console import show_json, tell
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.report.export_options import ExportFileOptions
+from crossgloss.review.options import ExportFileOptions
 
 app = typer.Typer()
 

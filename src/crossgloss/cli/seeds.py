@@ -31,8 +31,8 @@ def triangulate(
 ) -> None:
     """Join dictionaries through pivot languages into seed pairs, the best attested first."""
     from crossgloss.dictionary.formats.pairs import read_pairs
+    from crossgloss.dictionary.formats.writing import require_pairs_output, write_pairs
     from crossgloss.dictionary.triangulation import triangulate_pairs
-    from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
 
     require_pairs_output(output, dictionaries)
     for number in reverse or []:
@@ -60,7 +60,7 @@ def extract(
 ) -> None:
     """Find seed pairs in sentence-aligned text, ranked by the probability of the target word."""
     from crossgloss.dictionary.extraction import extract_pairs
-    from crossgloss.report.dictionary_files import require_pairs_output, write_pairs
+    from crossgloss.dictionary.formats.writing import require_pairs_output, write_pairs
 
     require_pairs_output(output, parallel)
     if options.columns and positions:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from crossgloss.core.errors import InputError
 
@@ -28,14 +28,17 @@ class Registry(Mapping[str, Entry]):
             raise InputError(f"{name!r} is taken; choose another name, or give `replace=True`.")
         self._entries[name] = entry
 
-    def __contains__(self, name: object) -> bool:
-        if name not in self._entries:
-            # Listing the installed packages is slow, so it waits for a name that is not built in.
-            from importlib.metadata import entry_points
+    def discover(self) -> Self:
+        """Add the entries that installed packages declare."""
+        from importlib.metadata import entry_points
 
-            for point in entry_points(group=self._group):
-                self._entries.setdefault(point.name, point.value)
-        return name in self._entries
+        for point in entry_points(group=self._group):
+            self._entries.setdefault(point.name, point.value)
+        return self
+
+    def __contains__(self, name: object) -> bool:
+        # Listing the installed packages is slow, so it waits for a name that is not built in.
+        return name in self._entries or name in self.discover()._entries
 
     def __getitem__(self, name: str) -> Entry:
         if name not in self:

@@ -1,23 +1,26 @@
-"""Draft a dictionary with a mapping."""
+"""Rank the translations of every word, as `dictionary build` does."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-
-import numpy as np
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
-from crossgloss.dictionary.decisions import Decisions, as_decisions
-from crossgloss.dictionary.entries import Candidate, Dictionary, Entry, Status, is_new
+from crossgloss.core.results import Result
+from crossgloss.dictionary.cutoffs import entry_cutoff, expected_precision, passes
+from crossgloss.dictionary.entry import Decisions, Entry, by_source, decided
+from crossgloss.dictionary.formats.base import Edition
+from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.formats.pairs import as_words
-from crossgloss.dictionary.mapping.confidence import cutoff_for_precision
+from crossgloss.dictionary.formats.writing import write_edition
+from crossgloss.dictionary.known import KnownPairs
 from crossgloss.dictionary.mapping.lemma_pooling import find_headwords, translate_lemmas
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.offensive.labels import Labeller
 from crossgloss.dictionary.options import MAX_TOP, CutoffOptions, TopOptions
-from crossgloss.dictionary.translator import Translator
+from crossgloss.dictionary.pipeline import Translator
 from crossgloss.files.opening import FilePath
 from crossgloss.text.hunspell import Speller
 from crossgloss.text.language_id import Identification
@@ -27,6 +30,29 @@ logger = logging.getLogger(__name__)
 
 _POOR_PRECISION = 0.25
 _FEW_SEEDS = 1000
+
+
+@dataclass(frozen=True)
+class Dictionary(Result):
+    """Entries, with the reviewer's decisions so far and the cut-off that `min_precision` chose.
+
+    `languages` holds the two tags, or `und` for a language that was not named.
+    """
+
+    entries: tuple[Entry, ...]
+    decisions: Decisions
+    min_confidence: float | None = None
+    languages: tuple[str, str] = ("und", "und")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to JSON values."""
+        entries = [entry.to_dict() for entry in self.entries]
+        return {"expected_precision": self.expected_precision, "entries": entries}
+
+    @property
+    def expected_precision(self) -> float | None:
+        """The mean confidence of the first candidates, over entries that are new."""
+        return expected_precision(self.entries)
 
 
 @takes(TopOptions, CutoffOptions)
@@ -63,47 +89,48 @@ def build_dictionary(
     """
     TopOptions(top=top)
     CutoffOptions.among(locals())
-    decided = as_decisions(decisions)
-    reviews = _by_source(decided)
+    review = as_decisions(decisions)
+    known = KnownPairs(mapping.known, review, mapping.cosine)
     listed = None if words is None else [*dict.fromkeys(as_words(words))]
 
     # Rejected candidates make room for others.
-    depth = min(MAX_TOP, top + max(map(len, reviews.values()), default=0))
+    depth = min(MAX_TOP, top + max(map(len, known.rejected.values()), default=0))
     if lemmas and isinstance(mapping, Mapping):
         entries = translate_lemmas(mapping, listed, Speller(lemmas), depth, progress)
     else:
         asked = mapping.headwords if listed is None else listed
         if lemmas and isinstance(mapping, Translator):
-            stems = find_headwords(
-                asked, Speller(lemmas), mapping.pool.sources.numbers.get, progress
-            )
+            stems = find_headwords(asked, Speller(lemmas), mapping.pool.source.ids.get, progress)
             asked = list(dict.fromkeys(stems.values()))
         entries = mapping.translate(asked, top=depth, progress=progress)
-    known = _by_source(dict.fromkeys(mapping.known, True))
     if listed is None:
         present = {fold(entry.source) for entry in entries}
-        sure = [*mapping.known, *(pair for pair, right in decided.items() if right)]
+        sure = [*mapping.known, *decided(review, True)]
         absent = {fold(source): source for source, _ in sure if fold(source) not in present}
         entries += mapping.translate(absent.values(), top=depth)
-    entries = [
-        _with_the_known(
-            e, known.get(fold(e.source), {}), reviews.get(fold(e.source), {}), mapping, top
-        )
-        for e in entries
-    ]
-
+    entries = [known.applied(entry, top) for entry in entries]
     entries = _without_offensive_guesses(entries, as_words(offensive))
     warn_of_untranslated([entry.source for entry in entries if not entry.candidates])
     entries = [entry for entry in entries if entry.candidates]
-    min_confidence = None if min_precision is None else confidence_cutoff(entries, min_precision)
+    min_confidence = None if min_precision is None else entry_cutoff(entries, min_precision)
     kept = tuple(entry for entry in entries if passes(entry, min_cosine, min_confidence))
-    if entries and not any(map(is_new, kept)) and any(map(is_new, entries)):
+    if any(entry.is_new for entry in entries) and not any(entry.is_new for entry in kept):
         logger.warning("No new entry passes the cut-off; lower it, or give more seeds.")
     elif len(kept) < len(entries):
         logger.info("The cut-off keeps %s of %s entries.", f"{len(kept):,}", f"{len(entries):,}")
-    dictionary = Dictionary(kept, decided, min_confidence)
-    warn_if_poor(Dictionary(tuple(entries), decided).expected_precision, mapping)
-    return dictionary
+    warn_if_poor(expected_precision(entries), mapping)
+    if isinstance(mapping, Mapping):
+        return Dictionary(kept, review, min_confidence)
+    source, target = (
+        s.lemmatize.language or "und" for s in (mapping.pool.source, mapping.pool.target)
+    )
+    return Dictionary(kept, review, min_confidence, (source, target))
+
+
+def write_dictionary(dictionary: Dictionary, path: FilePath) -> None:
+    """Write `.tsv` or `.jsonl` for programs, `.xlsx` or `.html` to review in, or any export."""
+    name, review = Path(path).stem, dictionary.decisions
+    write_edition(Edition(name, dictionary.languages, dictionary.entries, review), path)
 
 
 def warn_of_untranslated(words: Sequence[str]) -> None:
@@ -118,7 +145,7 @@ def warn_if_poor(expected: float | None, mapping: Mapping | Translator) -> None:
     if expected is None or expected >= _POOR_PRECISION:
         return
     kinds = mapping.evidence if isinstance(mapping, Translator) else ("vectors",)
-    seed_words = len({fold(source) for source, _ in mapping.known})
+    seed_words = len(by_source(mapping.known))
     if "encoder" not in kinds and "parallel" not in kinds:
         cause = "the vectors are from too little text, or from texts on unlike subjects"
         cause = f"{seed_words:,} seed words are too few" if seed_words < _FEW_SEEDS else cause
@@ -131,25 +158,8 @@ def warn_if_poor(expected: float | None, mapping: Mapping | Translator) -> None:
     logger.warning(message, 100 * expected, cause, remedy)
 
 
-def confidence_cutoff(entries: Sequence[Entry], precision: float) -> float:
-    """Find the confidence above which `precision` of the new entries are expected to be right."""
-    new = [entry for entry in entries if is_new(entry)] or entries
-    cutoff = cutoff_for_precision(np.array([e.candidates[0].confidence for e in new]), precision)
-    return precision if cutoff is None else cutoff
-
-
-def passes(entry: Entry, min_cosine: float | None, min_confidence: float | None) -> bool:
-    """Say whether an entry's first candidate clears the cut-off."""
-    first = entry.candidates[0]
-    if first.status:
-        return True
-    if min_cosine is not None:
-        return first.cosine is not None and first.cosine >= min_cosine
-    return first.confidence >= (min_confidence or 0)
-
-
 def _without_offensive_guesses(entries: list[Entry], own: Sequence[str]) -> list[Entry]:
-    """Vectors do not name their languages, so the words are asked."""
+    """Leave out offensive guesses. The words tell their languages, since vectors name none."""
     sides = [e.source for e in entries], [c.target for e in entries for c in e.candidates]
     label = Labeller.of([Identification(words).language for words in sides], own)
     kept, withheld = [], 0
@@ -164,37 +174,3 @@ def _without_offensive_guesses(entries: list[Entry], own: Sequence[str]) -> list
     if withheld:
         logger.info("Withheld guesses with an offensive word: %s.", f"{withheld:,}")
     return kept
-
-
-def _by_source(decisions: Decisions) -> dict[str, dict[str, bool]]:
-    reviews: dict[str, dict[str, bool]] = defaultdict(dict)
-    for (source, target), right in decisions.items():
-        reviews[fold(source)][target] = right
-    return reviews
-
-
-def _with_the_known(
-    entry: Entry,
-    known: dict[str, bool],
-    review: dict[str, bool],
-    mapping: Mapping | Translator,
-    top: int,
-) -> Entry:
-    """Put accepted pairs first and seed pairs next, however many, and take rejected ones out."""
-    if not known and not review:
-        return (
-            replace(entry, candidates=entry.candidates[:top]) if entry.candidates[top:] else entry
-        )
-    found = {fold(candidate.target): candidate for candidate in entry.candidates}
-    first, settled = [], set()
-    groups: list[tuple[dict[str, bool], Status]] = [(review, "accepted"), (known, "seed")]
-    for pairs, status in groups:
-        for target, right in pairs.items():
-            candidate = found.pop(fold(target), None)
-            if right and fold(target) not in settled:
-                cosine = candidate.cosine if candidate else mapping.cosine(entry.source, target)
-                backers = candidate.evidence if candidate else ()
-                first.append(Candidate(target, cosine, 1.0, status, backers))
-            settled.add(fold(target))
-    candidates = (*first, *found.values())[: max(top, len(first))]
-    return replace(entry, candidates=candidates, seed=entry.seed or bool(known))

@@ -1,27 +1,28 @@
-"""Score a mapping's translations against a test dictionary."""
+"""Score translations against a test dictionary."""
 
 import logging
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
-from crossgloss.dictionary.building import confidence_cutoff, passes
-from crossgloss.dictionary.entries import Entry
-from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs
+from crossgloss.dictionary.cutoffs import entry_cutoff, passes
+from crossgloss.dictionary.entry import Entry, Pair, by_source
+from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
+from crossgloss.dictionary.inputs import read_inputs
+from crossgloss.dictionary.lexicon import first_spellings
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS
 from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
 from crossgloss.dictionary.mapping.seeds import match_seeds
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
-from crossgloss.dictionary.materials import Materials
 from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions, MappingOptions, Retrieval
+from crossgloss.dictionary.pipeline import Translator, learn_translator
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
-from crossgloss.dictionary.translator import Translator, learn_translator
 from crossgloss.files.opening import FilePath
 from crossgloss.models.encoder import EncoderSource
 from crossgloss.text.words import fold
@@ -86,65 +87,93 @@ def evaluate_dictionary(
     """
     options, evidence = MappingOptions.among(given := locals()), EvidenceOptions.among(given)
     CutoffOptions.among(given)
-    pairs = as_pairs(seeds, languages)
-    test_pairs = None if test is None else as_pairs(test, languages)
-    materials = Materials.read(evidence, progress, encoding) if evidence.is_wanted else None
+    pairs = list(as_pairs(seeds, languages))
+    test_pairs = None if test is None else list(as_pairs(test, languages))
     sides = select_vocabularies(source, target, options, progress)
     if test_pairs is None:
         test_pairs, size = _paper_split(pairs, *sides, options.max_seeds or PAPER_SEEDS)
         options = options.model_copy(update={"max_seeds": size})
-    gold: Gold = defaultdict(list)
-    spellings: dict[str, str] = {}
-    for word, translation in test_pairs:
-        gold[spellings.setdefault(fold(word), word)].append(translation)
-    places = {word: place for word in gold if (place := sides[0].place(word)) is not None}
-    if not materials and not any(
-        sides[1].place(right) is not None for word in places for right in gold[word]
-    ):
-        problem = f"none of the {len(gold):,} test words has a vector and a translation with one"
-        raise InputError(f"{problem}; check the direction (`reverse` swaps it) and `max_words`.")
-
-    overlap = 0 if test is None else len({fold(word) for word, _ in pairs} & spellings.keys())
+    gold = gold_of(test_pairs)
+    overlap = 0 if test is None else len(by_source(pairs).keys() & gold.keys())
     if overlap:
         logger.warning("%d test words are among the seeds; they are left out of the fit.", overlap)
-    training = [pair for pair in pairs if fold(pair[0]) not in spellings]
+    training = [pair for pair in pairs if fold(pair[0]) not in gold]
+    asked = list(first_spellings(word for word, _ in test_pairs).values())
     fitted: Mapping | Translator
-    if materials:
-        is_test = spellings.__contains__
-        fitted = learn_translator(sides, training, materials, options, progress, is_unseen=is_test)
-        learnt, kinds, asked = fitted.mapping, fitted.evidence, list(gold)
+    if evidence.is_wanted:
+        inputs = read_inputs(evidence, training, encoding, progress)
+        fitted = learn_translator(
+            inputs, sides, options, progress, headwords=max_words, is_unseen=gold.__contains__
+        )
+        learnt, kinds, offered = fitted.mapping, fitted.evidence, None
     else:
-        unseen = np.array(list(places.values()), np.int64)
-        fitted = learn_mapping(*sides, training, options, unseen=unseen, progress=progress)
-        learnt, kinds, asked = fitted, ("vectors",), list(places)
-    assert learnt is not None
+        unseen = {word: at for word in asked if (at := sides[0].place(word)) is not None}
+        if not any(sides[1].place(t) is not None for word in unseen for t in gold[fold(word)]):
+            problem = (
+                f"none of the {len(gold):,} test words has a vector and a translation with one"
+            )
+            raise InputError(
+                f"{problem}; check the direction (`reverse` swaps it) and `max_words`."
+            )
+        indices = np.array(list(unseen.values()), np.int64)
+        fitted = learnt = learn_mapping(
+            *sides, training, options, unseen=indices, progress=progress
+        )
+        kinds, offered, asked = ("vectors",), sides[1], list(unseen)
 
     everything = fitted.translate(fitted.headwords, top=1, progress=progress)
-    answers = dict(zip(asked, fitted.translate(asked, top=max(RANKS)), strict=True))
-    offered = None if materials else learnt.target
-    tester = _Tester(gold, answers, [entry for entry in everything if entry.candidates], offered)
+    everything = [entry for entry in everything if entry.candidates]
+    answers = {fold(entry.source): entry for entry in fitted.translate(asked, top=max(RANKS))}
+    tester = Tester(gold, answers, everything, partial(entry_cutoff, everything), offered)
     cosines = sorted({*_COSINES, *([] if min_cosine is None else [min_cosine])}, reverse=True)
-    promised = sorted({*_PRECISIONS, *([min_precision] if min_precision else [])}, reverse=True)
-    return DictionaryEvaluation(
-        learnt,
-        tester.score(gold),
-        {name: tester.score(variant) for name, variant in _variants(gold).items()},
-        tuple(map(tester.at_cosine, cosines)),
-        tuple(map(tester.at_precision, promised)),
-        overlap,
-        kinds,
-    )
+    return tester.evaluation(learnt, cosines, min_precision, overlap, kinds)
+
+
+def gold_of(pairs: Iterable[Pair]) -> Gold:
+    """List the translations of each folded test word."""
+    return {word: list(targets.values()) for word, targets in by_source(pairs).items()}
 
 
 @dataclass(frozen=True)
-class _Tester:
+class Tester:
+    """Scores a dictionary on test words.
+
+    Attributes:
+        gold: The right translations.
+        answers: The entry of each folded test word that has one.
+        everything: All the entries, which a cut-off thins out.
+        cutoff_for: Gives the confidence that a promised precision comes to.
+        target: With vectors alone, the words to which a test word must translate to count.
+    """
+
     gold: Gold
     answers: dict[str, Entry]
     everything: Sequence[Entry]
-    target: Vocabulary | None
-    """With more evidence than vectors, every word counts as one that can be answered."""
+    cutoff_for: Callable[[float], float]
+    target: Vocabulary | None = None
 
-    def score(self, gold: Gold) -> Score:
+    def evaluation(
+        self,
+        mapping: Mapping | None,
+        cosines: Iterable[float],
+        min_precision: float | None,
+        overlap: int,
+        evidence: tuple[str, ...],
+    ) -> DictionaryEvaluation:
+        """Score all the test words, and those that each cosine and each promise keeps."""
+        promised = sorted({*_PRECISIONS, *([min_precision] if min_precision else [])}, reverse=True)
+        cuts = {precision: self.cutoff_for(precision) for precision in promised}
+        return DictionaryEvaluation(
+            mapping,
+            self._score(self.gold),
+            {name: self._score(variant) for name, variant in _variants(self.gold).items()},
+            tuple(Cutoff(*self._kept(cosine, None), cosine=cosine) for cosine in cosines),
+            tuple(Cutoff(*self._kept(None, c), promised=p, confidence=c) for p, c in cuts.items()),
+            overlap,
+            evidence,
+        )
+
+    def _score(self, gold: Gold) -> Score:
         ranks = []
         for word, translations in gold.items():
             if self._can_answer(word, translations):
@@ -152,13 +181,6 @@ class _Tester:
                 found = enumerate(self.answers[word].candidates, 1)
                 ranks.append(next((k for k, c in found if fold(c.target) in right), math.inf))
         return Score(len(gold), len(ranks), {k: sum(rank <= k for rank in ranks) for k in RANKS})
-
-    def at_cosine(self, cosine: float) -> Cutoff:
-        return Cutoff(*self._kept(cosine, None), cosine=cosine)
-
-    def at_precision(self, promised: float) -> Cutoff:
-        confidence = confidence_cutoff(self.everything, promised)
-        return Cutoff(*self._kept(None, confidence), promised=promised, confidence=confidence)
 
     def _kept(self, *cutoff: float | None) -> tuple[int, Score, float | None]:
         kept = {
@@ -169,12 +191,12 @@ class _Tester:
         gold = {word: self.gold[word] for word in kept}
         sure = [kept[w].candidates[0].confidence for w in kept if self._can_answer(w, gold[w])]
         vocabulary = sum(entry.seed or passes(entry, *cutoff) for entry in self.everything)
-        return vocabulary, self.score(gold), share(sum(sure), len(sure))
+        return vocabulary, self._score(gold), share(sum(sure), len(sure))
 
     def _can_answer(self, word: str, translations: Sequence[str]) -> bool:
-        if (target := self.target) is None:
-            return True
-        return word in self.answers and any(target.place(t) is not None for t in translations)
+        target = self.target
+        is_offered = target is None or any(target.place(t) is not None for t in translations)
+        return word in self.answers and is_offered
 
 
 def _variants(gold: Gold) -> dict[str, Gold]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from crossgloss.dictionary.articles import Quotation
-from crossgloss.dictionary.lexicon import LemmaText
+from crossgloss.dictionary.entry import Quotation
+from crossgloss.dictionary.lemma_text import LemmaText
 from crossgloss.dictionary.texts import Quotable
 from crossgloss.text.lemmas import Lemmatizer
 from crossgloss.text.words import fold, split_words, tokenize
@@ -19,31 +19,32 @@ _ALIKE = 0.5
 
 
 class ExampleFinder:
-    """A sentence is the better the commoner its words are, and if it has a translation."""
+    """Ranks sentences by how common their words are, and by whether they have a translation."""
 
     def __init__(
-        self, lexicon: LemmaText, quotable: Sequence[Quotable], target: Lemmatizer
+        self, analysed: LemmaText, quotable: Sequence[Quotable], target: Lemmatizer
     ) -> None:
-        self._lexicon, self._quotable, self._target = lexicon, quotable, target
-        text = lexicon.lemmas
+        self._analysed, self._quotable, self._target = analysed, quotable, target
+        text = analysed.lemmas
         numbers = np.array([sentence.at for sentence in quotable], np.int64)
         lengths = text.ends[numbers + 1] - text.ends[numbers]
-        owners = np.repeat(np.arange(len(numbers)), lengths)
-        places = (
-            np.arange(len(owners)) + (text.ends[numbers] - (lengths.cumsum() - lengths))[owners]
+        sentence_ids = np.repeat(np.arange(len(numbers)), lengths)
+        positions = (
+            np.arange(len(sentence_ids))
+            + (text.ends[numbers] - (lengths.cumsum() - lengths))[sentence_ids]
         )
-        lemmas = text.tokens[places]
-        rarities = np.log(text.counts.max(initial=1) / text.counts.clip(min=1)).clip(min=4)
-        scores = -np.bincount(owners, rarities[lemmas], len(numbers)) / lengths.clip(min=1)
+        lemmas = text.tokens[positions]
+        log_ratios = np.log(text.counts.max(initial=1) / text.counts.clip(min=1)).clip(min=4)
+        scores = -np.bincount(sentence_ids, log_ratios[lemmas], len(numbers)) / lengths.clip(min=1)
         scores -= 0.2 * np.abs(lengths - _BEST_LENGTH)
         scores += _TRANSLATED_BONUS * np.array([bool(each.translation) for each in quotable])
-        order = np.lexsort((-scores[owners], lemmas))
-        self._ranked = owners[order]
+        order = np.lexsort((-scores[sentence_ids], lemmas))
+        self._ranked = sentence_ids[order]
         self._firsts = lemmas[order].searchsorted(np.arange(len(text.words) + 1))
 
     def __call__(self, lemma: str, translation: str) -> tuple[Quotation, ...]:
         """Find examples, those first whose translation holds the word's."""
-        if (number := self._lexicon.lemmas.numbers.get(lemma)) is None:
+        if (number := self._analysed.lemmas.ids.get(lemma)) is None:
             return ()
         rows = self._ranked[self._firsts[number] : self._firsts[number + 1]][:_CONSIDERED]
         sentences = [self._quotable[row] for row in dict.fromkeys(rows.tolist())]
@@ -63,7 +64,7 @@ class ExampleFinder:
         width = lemma.count(" ") + 1
         runs = [words[at : at + width] for at in range(len(words) - width + 1)]
         typed = [" ".join(fold(word.text) for word in run) for run in runs]
-        for run, form, found in zip(runs, typed, self._lexicon.lemmatize(typed), strict=True):
+        for run, form, found in zip(runs, typed, self._analysed.lemmatize(typed), strict=True):
             if lemma in (form, found):
                 start, end = run[0].start, run[-1].end
                 yield Quotation(sentence.text, start, end, sentence.source, sentence.translation)

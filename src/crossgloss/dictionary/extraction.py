@@ -9,11 +9,14 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.options import ExtractionOptions
-from crossgloss.dictionary.word_alignment import align_words, number_pairs
+from crossgloss.dictionary.sentence_pairs import split_pairs
+from crossgloss.dictionary.word_alignment import align_words
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.columns import Columns
 from crossgloss.readers.corpora.aligned import read_aligned_files
 from crossgloss.readers.corpora.parallel import read_parallel
+from crossgloss.text.token_ids import TokenIdBuilder
+from crossgloss.text.words import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,11 @@ def extract_pairs(
         texts = read_aligned_files(parallel[0], parallel[1], encoding)
     else:
         raise InputError(f"found {len(parallel)} files; give one table, or one file a language.")
-    source, target = number_pairs([(parallel[0], texts)], progress, pretokenized=pretokenized)
+    sides = TokenIdBuilder(), TokenIdBuilder()
+    for pair in split_pairs([(parallel[0], texts)], progress, pretokenized=pretokenized):
+        for side, words in zip(sides, pair.words, strict=True):
+            side.add(map(fold, words))
+    source, target = (side.finish() for side in sides)
     links = align_words(source, target, progress)
     counts = np.floor(links.counts + 0.5)
     kept = np.flatnonzero((links.forward >= min_probability) & (counts >= min_count))

@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from crossgloss.core.progress import Progress
-from crossgloss.dictionary.lexicon import LemmaText
+from crossgloss.dictionary.lemma_text import LemmaText
 from crossgloss.files.cache import LEMMA_VECTORS
 from crossgloss.files.output import claiming
-from crossgloss.text.token_ids import Numbered
+from crossgloss.text.token_ids import TokenIds
 from crossgloss.vectors.training.train import train_vectors
 from crossgloss.vectors.vectors import Vectors
 
@@ -25,16 +25,16 @@ _DIMENSIONS = 160
 _TOKENS_IN_ALL = 100_000_000
 
 
-def lemma_vectors(lexicon: LemmaText, seed: int, progress: Progress) -> Vectors:
+def lemma_vectors(analysed: LemmaText, seed: int, progress: Progress) -> Vectors:
     """Train skip-gram vectors, or take them from the cache."""
-    text = lexicon.lemmas
+    text = analysed.lemmas
     digest = hashlib.sha256(repr((seed, text.words)).encode())
     for numbers in (text.tokens, text.ends):
         digest.update(numbers.data)
     output = LEMMA_VECTORS.use(digest.hexdigest()[:20])
     with claiming(output):
         if output.is_dir():
-            logger.info("Reusing the %s vectors of an earlier run.", lexicon.language)
+            logger.info("Reusing the %s vectors of an earlier run.", analysed.lemmatize.language)
             return Vectors.load(output)
         return train_vectors(
             _sentences(text),
@@ -46,7 +46,7 @@ def lemma_vectors(lexicon: LemmaText, seed: int, progress: Progress) -> Vectors:
         )
 
 
-def _sentences(text: Numbered) -> Iterator[list[str]]:
+def _sentences(text: TokenIds) -> Iterator[list[str]]:
     words = [word.replace(" ", "_") for word in text.words]
     for start, end in pairwise(text.ends.tolist()):
         yield [words[number] for number in text.tokens[start:end].tolist()]

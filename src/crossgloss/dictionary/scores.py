@@ -77,14 +77,15 @@ class Cutoff:
 
 @dataclass(frozen=True)
 class DictionaryEvaluation(Result):
-    """How a mapping did on test words, none of which it was fitted to.
+    """How a dictionary did on test words, none of which it was fitted to.
 
     In `score` any listed translation counts. `variants` count only the first, or leave out
     identically spelt pairs, or both. `cutoffs` is the paper's Table 10; `promises` shows what
-    `min_precision` delivers. `overlap` counts the test words that were taken out of the seeds.
+    `min_precision` delivers. `overlap` counts the test words that were among the seeds.
+    A draft has no `mapping`, and no `cutoffs` on the cosine.
     """
 
-    mapping: Mapping
+    mapping: Mapping | None
     score: Score
     variants: dict[str, Score]
     cutoffs: tuple[Cutoff, ...]
@@ -94,15 +95,16 @@ class DictionaryEvaluation(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `crossgloss dictionary evaluate --json` prints."""
+        mapping = self.mapping
         return {
-            "mapping": self.mapping.method,
-            "retrieval": self.mapping.retrieval,
-            "frequency_prior": self.mapping.frequency_prior,
+            "mapping": mapping and mapping.method,
+            "retrieval": mapping and mapping.retrieval,
+            "frequency_prior": mapping and mapping.frequency_prior,
             **self.score.to_dict(),
             **{name: score.to_dict() for name, score in self.variants.items()},
             "cutoffs": [cutoff.to_dict() for cutoff in self.cutoffs],
             "promises": [promise.to_dict() for promise in self.promises],
-            "seeds": asdict(self.mapping.seed_report),
+            "seeds": mapping and asdict(mapping.seed_report),
             "overlap": self.overlap,
             "evidence": list(self.evidence),
         }

@@ -3,27 +3,24 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
 from crossgloss.core.logs import collected_warnings
 from crossgloss.core.progress import Progress, Step
+from crossgloss.dictionary.sentence_pairs import SentencePair
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.corpora.corpus import read_corpus
 from crossgloss.text.language_id import STREAM_SAMPLE, Identification
 from crossgloss.text.sentences import split_at_plain_ends
-from crossgloss.text.token_ids import Numbered, SentenceNumbering
-from crossgloss.text.words import compose, split_words
+from crossgloss.text.token_ids import TokenIdBuilder
+from crossgloss.text.words import compose, fold, split_words
 
 _QUOTABLE_WORDS = range(4, 19)
 _MOST_QUOTABLE = 1_000_000
 # A whole sentence of running text: no figures, brackets, quotations or placeholders.
 _PLAIN_SENTENCE = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,'’-]){8,160}[.!?]")
-
-
-# A text repeats its pieces, so splitting each once is several times as fast.
-_words_of = lru_cache(maxsize=1 << 17)(split_words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,41 +35,48 @@ class Quotable:
 
 @dataclass
 class TextCollector:
-    """Takes in sentences. Only a language whose headwords need examples `keeps_sentences`."""
+    """Takes in sentences as token ids. With `keeps_sentences` it keeps the quotable ones whole."""
 
     keeps_sentences: bool
     quotable: list[Quotable] = field(default_factory=list)
-    _numbering: SentenceNumbering = field(default_factory=SentenceNumbering)
-    _count: int = 0
+    ids: TokenIdBuilder = field(default_factory=TokenIdBuilder)
 
-    def add(self, sentence: str, source: str, translation: str | None = None) -> None:
+    def add(
+        self, sentence: str, words: Sequence[str], source: str, translation: str | None = None
+    ) -> None:
         """Add one sentence, from the file named `source`."""
-        sentence = compose(sentence).strip()
-        if not (words := [word for piece in sentence.split() for word in _words_of(piece)]):
-            return
         has_room = translation is not None or len(self.quotable) < _MOST_QUOTABLE
         if self.keeps_sentences and has_room and len(words) in _QUOTABLE_WORDS:
             bare = sentence.lstrip("–—- ")
             if _PLAIN_SENTENCE.fullmatch(bare) and not bare[0].islower():
-                self.quotable.append(Quotable(self._count, bare, source, translation))
-        self._numbering.add(words)
-        self._count += 1
+                self.quotable.append(Quotable(len(self.ids), bare, source, translation))
+        self.ids.add(words)
 
     def read(self, paths: Iterable[FilePath], encoding: str | None, progress: Progress) -> None:
         """Add the sentences of corpora in any format."""
+        # A text repeats its words, so splitting each once is several times as fast.
+        words_of = lru_cache(maxsize=1 << 17)(split_words)
         for path in paths:
-            name = source_name(path)
+            name = source_name(str(path))
             for number, paragraph in enumerate(read_corpus(path, encoding=encoding)):
                 if not number % 1000:
                     progress(Step(f"Reading {name}", number, None, "paragraphs"))
-                for sentence in split_at_plain_ends(paragraph):
-                    self.add(sentence, name)
+                for sentence in split_at_plain_ends(compose(paragraph)):
+                    if words := [word for run in sentence.split() for word in words_of(run)]:
+                        self.add(sentence.strip(), words, name)
 
-    def finish(self) -> Numbered:
-        """Hand over the text, with its words as they were typed."""
-        _words_of.cache_clear()
-        numbering, self._numbering = self._numbering, SentenceNumbering()
-        return numbering.finish()
+
+def collect_parallel(
+    pairs: Iterable[SentencePair], source: TextCollector, target: TextCollector
+) -> None:
+    """Add each distinct pair to both languages' texts, so that their sentences stay aligned."""
+    seen = set()
+    for path, texts, words in pairs:
+        if (key := hash(tuple(fold(" ".join(side)) for side in words))) not in seen:
+            seen.add(key)
+            name = source_name(str(path))
+            source.add(texts[0], words[0], name, texts[1])
+            target.add(texts[1], words[1], name)
 
 
 def require_language(paths: Iterable[FilePath], language: str, encoding: str | None) -> None:
@@ -84,7 +88,8 @@ def require_language(paths: Iterable[FilePath], language: str, encoding: str | N
         Identification(head).require(language, "this text", path)
 
 
-def source_name(path: FilePath) -> str:
+@cache
+def source_name(path: str) -> str:
     """Name a file as a dictionary would cite it: without its folder and its suffixes."""
     name = Path(path).name
     return re.sub(r"(\.\w{1,6}){1,3}\Z", "", name) or name

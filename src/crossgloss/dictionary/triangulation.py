@@ -2,12 +2,14 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
-from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs
+from crossgloss.dictionary.entry import Pair, by_source
+from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
 from crossgloss.dictionary.options import TriangulationOptions
 from crossgloss.text.words import fold
 
@@ -49,23 +51,16 @@ def triangulate_pairs(dictionaries: Sequence[Pairs], *, min_pivots: int = 1) -> 
             f"found {len(dictionaries)} dictionaries; give two for each pivot language: A-B B-C."
         )
     spellings: tuple[dict[str, str], dict[str, str]] = ({}, {})
-    routes: dict[tuple[str, str], list[tuple[int, str, int]]] = defaultdict(list)
-    for language in range(len(dictionaries) // 2):
-        inward, outward = map(as_pairs, dictionaries[2 * language : 2 * language + 2])
-        sources = _by_pivot([pair[::-1] for pair in inward], spellings[0])
-        targets = _by_pivot(outward, spellings[1])
-        shared = [pivot for pivot in sources if pivot in targets]
-        if not shared:
-            raise InputError(
-                f"dictionaries {2 * language + 1} and {2 * language + 2} share no pivot word; "
-                "turn one that runs the other way with `reverse` and its number."
-            )
-        _warn_if_reversed(inward, outward, len(shared), 2 * language + 1)
-        for pivot in shared:
-            ambiguity = len(sources[pivot]) * len(targets[pivot])
-            for source in sources[pivot]:
-                for target in targets[pivot]:
-                    routes[source, target].append((language, pivot, ambiguity))
+    routes: dict[Pair, list[tuple[int, str, int]]] = defaultdict(list)
+    for number in range(1, len(dictionaries), 2):
+        inward, outward = map(as_pairs, dictionaries[number - 1 : number + 1])
+        sides = list(inward), [(target, pivot) for pivot, target in outward]
+        _require_direction(*sides, number)
+        for spelt, pairs in zip(spellings, sides, strict=True):
+            for word, _ in pairs:
+                spelt.setdefault(fold(word), word)
+        for joined, pivot, ambiguity in join_on_pivots(*sides):
+            routes[joined].append((number, pivot, ambiguity))
 
     ranked = []
     for (source, target), found in routes.items():
@@ -78,22 +73,30 @@ def triangulate_pairs(dictionaries: Sequence[Pairs], *, min_pivots: int = 1) -> 
     return [pair for _, pair in sorted(ranked, key=lambda item: item[0])]
 
 
-def _warn_if_reversed(
-    inward: Sequence[Pair], outward: Sequence[Pair], shared: int, number: int
-) -> None:
-    """Any two languages spell a few words alike, so a wrong direction still finds some pivots."""
-    for side, turned in enumerate((number, number + 1)):
-        found = len({fold(p[side]) for p in inward} & {fold(p[side]) for p in outward})
-        if found > 2 * shared:
-            both = f"Dictionaries {number} and {number + 1}"
-            message = "%s would share %d pivot words, not %d, with `reverse=%d`."
+def join_on_pivots(
+    sources: Iterable[Pair], targets: Iterable[Pair]
+) -> Iterator[tuple[Pair, str, int]]:
+    """Join A-C with B-C. Yield each folded A-B pair, its pivot, and how many that pivot joins."""
+    left, right = (by_source(pair[::-1] for pair in pairs) for pairs in (sources, targets))
+    for pivot in filter(right.__contains__, left):
+        for pair in product(left[pivot], right[pivot]):
+            yield pair, pivot, len(left[pivot]) * len(right[pivot])
+
+
+def shared_words(
+    sources: Iterable[Pair], targets: Iterable[Pair], columns: tuple[int, int] = (1, 1)
+) -> int:
+    """Count the words that a column of one dictionary shares with a column of the other."""
+    return len({fold(p[columns[0]]) for p in sources} & {fold(p[columns[1]]) for p in targets})
+
+
+def _require_direction(sources: Sequence[Pair], targets: Sequence[Pair], number: int) -> None:
+    """Refuse dictionaries that share no pivot, and warn if turning one would find far more."""
+    both = f"{number} and {number + 1}"
+    if not (shared := shared_words(sources, targets)):
+        advice = "turn one that runs the other way with `reverse` and its number."
+        raise InputError(f"dictionaries {both} share no pivot word; {advice}")
+    for turned, columns in enumerate([(0, 1), (1, 0)], number):
+        if (found := shared_words(sources, targets, columns)) > 2 * shared:
+            message = "Dictionaries %s would share %d pivot words, not %d, with `reverse=%d`."
             logger.warning(message, both, found, shared, turned)
-
-
-def _by_pivot(pairs: Sequence[Pair], spellings: dict[str, str]) -> dict[str, set[str]]:
-    """Group (pivot, word) pairs without regard to case, noting each word's first spelling."""
-    words = defaultdict(set)
-    for pivot, word in pairs:
-        spellings.setdefault(fold(word), word)
-        words[fold(pivot)].add(fold(word))
-    return words

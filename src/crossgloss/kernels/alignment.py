@@ -44,15 +44,15 @@ def expect_links(
     targets: Ints,
     target_ends: Longs,
     keys: Longs,
-    chances: Floats,
+    probs: Floats,
     counts: Floats,
-    idle: Floats,
-    idle_counts: Floats,
+    null: Floats,
+    null_counts: Floats,
     tension: float,
 ) -> None:
-    """Add each link's posterior to `counts`. `chances` holds P(t | s) and P(s | t) for each slot.
+    """Add each link's posterior to `counts`. Each slot has P(t | s) and P(s | t) in `probs`.
 
-    With no `tension` this is IBM Model 1: `idle` is P(t | no word). With it, links near the
+    With no `tension` this is IBM Model 1: `null` is P(t | NULL). With it, links near the
     diagonal are likelier (Dyer et al. 2013), and both directions must agree (Liang et al. 2006).
     """
     slots = np.empty((LONGEST_SENTENCE, LONGEST_SENTENCE), np.int64)
@@ -67,13 +67,13 @@ def expect_links(
             for j in range(len(right)):
                 at = slots[i, j] = _slot(keys, int(np.int64(left[i]) << 32 | right[j]))
                 near = 1 / (1 + tension * abs((i + 0.5) / len(left) - (j + 0.5) / len(right)))
-                forward[i, j], backward[i, j] = chances[at, 0] * near, chances[at, 1] * near
+                forward[i, j], backward[i, j] = probs[at, 0] * near, probs[at, 1] * near
                 totals[j] += forward[i, j]
                 total += backward[i, j]
             backward[i, : len(right)] /= total
         for j in range(len(right)):
-            totals[j] += idle[right[j]] + 1e-30
-            idle_counts[right[j]] += idle[right[j]] / totals[j]
+            totals[j] += null[right[j]] + 1e-30
+            null_counts[right[j]] += null[right[j]] / totals[j]
             for i in range(len(left)):
                 link = forward[i, j] / totals[j]
                 counts[slots[i, j]] += np.sqrt(link * backward[i, j]) if tension else link

@@ -6,7 +6,8 @@ from pathlib import Path
 from rich.console import RenderableType
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.entries import Dictionary, Entry
+from crossgloss.dictionary.building import Dictionary
+from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file
@@ -59,12 +60,12 @@ def evaluation_tables(evaluation: DictionaryEvaluation) -> list[RenderableType]:
     of_all = [percent(score.precision_of_all[k]) for k in RANKS]
     rows.append(["any, of all test words", f"{score.words:,}", "", *of_all])
     headings = ["vocabulary", "gold", "expected", "P@1 95% interval", "P@1", "P@5"]
+    cosines = [_row(f"{cutoff.cosine:g}", cutoff) for cutoff in evaluation.cutoffs]
     return [
         f"{_method(evaluation)}; coverage {percent(score.coverage)} "
         f"({score.tested:,} of {score.words:,} test words)\n",
         Table(["counting", "words", "P@1 95% interval", *(f"P@{k}" for k in RANKS)], rows),
-        "",
-        Table(["cosine ≥", *headings], [_row(f"{c.cosine:g}", c) for c in evaluation.cutoffs]),
+        *(("", Table(["cosine ≥", *headings], cosines)) if cosines else ()),
         "",
         Table(["promised", *headings], [_row(percent(c.promised), c) for c in evaluation.promises]),
     ]
@@ -108,8 +109,8 @@ def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
 
 
 def _method(evaluation: DictionaryEvaluation) -> str:
-    if evaluation.evidence != ("vectors",):
-        return f"ranked by {', '.join(evaluation.evidence)}"
+    if evaluation.mapping is None or evaluation.evidence != ("vectors",):
+        return f"ranked by {', '.join(evaluation.evidence) or 'confidence'}"
     return f"{evaluation.mapping.method} mapping, {evaluation.mapping.retrieval} retrieval"
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, get_args
 from crossgloss.core.errors import InputError, require_choice, require_range
 from crossgloss.core.options import takes
 from crossgloss.core.results import Result
-from crossgloss.dictionary.articles import Decision, PartOfSpeech, Translation
-from crossgloss.dictionary.decisions import Decisions, as_decisions
+from crossgloss.dictionary.entry import Candidate, Decision, Decisions, PartOfSpeech
+from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.offensive.labels import is_withheld
 from crossgloss.files.opening import FilePath
 from crossgloss.review import entry_tables as rows
@@ -303,7 +303,7 @@ def _entry(db: Connection, source: str | int, revision: int | None = None) -> Dr
     return entry
 
 
-def _candidate(entry: DraftEntry, target: str) -> Translation:
+def _candidate(entry: DraftEntry, target: str) -> Candidate:
     for spelt in (compose, fold):
         for candidate in entry.candidates:
             if spelt(candidate.target) == spelt(target):
@@ -311,7 +311,7 @@ def _candidate(entry: DraftEntry, target: str) -> Translation:
     raise NotInDraftError(f"{target!r:.80} is no candidate of {entry.source!r}; add it first.")
 
 
-def _require_own(entry: DraftEntry, candidate: Translation, reviewer: str) -> None:
+def _require_own(entry: DraftEntry, candidate: Candidate, reviewer: str) -> None:
     if candidate.reviewer not in (None, reviewer):
         problem = f"{candidate.reviewer} has {candidate.decision} {candidate.target!r}"
         raise ConflictError(f"{problem}; give the entry's `revision` to overrule that.", entry)

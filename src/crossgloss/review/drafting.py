@@ -1,8 +1,9 @@
 """From texts to a stored draft of a dictionary."""
 
-import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -11,34 +12,28 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import Result
-from crossgloss.dictionary.articles import Article, PartOfSpeech
 from crossgloss.dictionary.building import warn_if_poor, warn_of_untranslated
-from crossgloss.dictionary.formats.pairs import (
-    Pair,
-    Pairs,
-    as_pairs,
-    as_words,
-    read_pairs,
-    read_parts_of_speech,
-)
+from crossgloss.dictionary.cutoffs import expected_precision
+from crossgloss.dictionary.describing import EntryDescriber
+from crossgloss.dictionary.entry import Entry, Pair, by_source
+from crossgloss.dictionary.formats.pairs import Pairs, TaggedPairs, as_pairs, as_words
+from crossgloss.dictionary.inputs import read_inputs
+from crossgloss.dictionary.lexicon import first_spellings
+from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabulary
+from crossgloss.dictionary.options import MappingOptions
+from crossgloss.dictionary.pipeline import Translator, learn_translator, rank_candidates
 from crossgloss.dictionary.texts import paths_of, require_language
-from crossgloss.dictionary.translator import Translator
-from crossgloss.files.opening import PACKED_SUFFIXES, FilePath, require_file
+from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming
 from crossgloss.models.encoder import EncoderSource
-from crossgloss.review.draft_options import DEFAULT_ENCODER, DraftOptions
-from crossgloss.review.learning import FEWEST_TARGETS, learn
-from crossgloss.review.store import require_draft_output, write_draft
-from crossgloss.review.writing import CANDIDATES
-from crossgloss.text.words import fold
-from crossgloss.vectors.vectors import VectorSource
+from crossgloss.review.options import DEFAULT_ENCODER, DraftOptions
+from crossgloss.review.relearning import TooFewDecisionsError, relearn
+from crossgloss.review.store import read_review, require_draft_output, write_draft
+from crossgloss.text.language_id import STREAM_SAMPLE, Identification
+from crossgloss.vectors.vectors import VectorSource, as_vectors
 
-logger = logging.getLogger(__name__)
-
-# On one core, from the runs in docs/performance.md.
-_SECONDS_PER_MEGABYTE = 3.5
-_SECONDS_PER_ENCODING = 0.005
-_BYTES_PER_PACKED_BYTE = 3.5
+_CANDIDATES = 5
+_VECTORS_USED, _VECTORS_MAPPED = 80_000, 50_000
 
 
 @dataclass(frozen=True)
@@ -82,7 +77,6 @@ def draft_dictionary(
     cluster: str | None = None,
     seed: int = 0,
     encoding: str | None = None,
-    resume: bool = False,
     progress: Progress = no_progress,
 ) -> DraftSummary:
     """Draft a dictionary of lemmas and phrases from whatever there is.
@@ -90,7 +84,8 @@ def draft_dictionary(
     Vectors and encodings are cached, so a stopped run goes on when it is repeated.
 
     Args:
-        output: The draft, one SQLite file. If it exists, every decision in it is kept.
+        output: The draft, one SQLite file. If it exists, every decision in it is kept, and
+            the run learns from them.
         progress: Called with a `Step` as the work goes on.
 
     Returns:
@@ -106,33 +101,69 @@ def draft_dictionary(
     options = DraftOptions.among(locals())
     first, second = options.languages or ()
     given_seeds = [seeds] if isinstance(seeds, str | PathLike) else list(seeds)
-    texts = [*paths_of(source), *paths_of(target), *paths_of(parallel)]
-    dictionaries = paths_among(*given_seeds, *(each for two in pivots for each in two))
-    inputs = [*texts, *dictionaries, *paths_among(source_vectors, target_vectors, words, offensive)]
-    for path in inputs:
+    corpora = paths_of(source), paths_of(target)
+    dictionaries = paths_among(*given_seeds, *chain.from_iterable(pivots))
+    others = paths_among(source_vectors, target_vectors, words, offensive)
+    files = [*corpora[0], *corpora[1], *paths_of(parallel), *dictionaries, *others]
+    for path in files:
         if not Path(path).is_dir():
             require_file(path)
-    require_draft_output(output, inputs, languages=(first, second))
+    require_draft_output(output, files, languages=(first, second))
     _require_evidence(options)
-    require_language(paths_of(source), first, encoding)
-    require_language(paths_of(target), second, encoding)
-    pairs, tagged = _read_seeds(given_seeds, options)
-    own_offensive = as_words(offensive, encoding)
-    wanted = None if words is None else as_words(options.words, encoding, first)
-    _tell_the_plan(options, texts, len(wanted) if wanted else max_words)
+    require_language(corpora[0], first, encoding)
+    require_language(corpora[1], second, encoding)
+    pairs, own_offensive = _read_seeds(given_seeds, options), as_words(offensive, encoding)
+    wanted = as_words(options.words, encoding, first)
+    vectors = [
+        _given_vectors(source_vectors, first, "source", progress),
+        _given_vectors(target_vectors, second, "target", progress),
+    ]
     with claiming(output):
-        writer, headwords = learn(options, pairs, tagged, wanted, progress)
-        ranked = writer.translator.described(headwords, CANDIDATES, progress)
-        written = [found for item in ranked if (found := writer(*item))]
-        summary = _summary([article for article, _ in written], writer.translator, headwords)
+        inputs = read_inputs(
+            options, pairs, encoding, progress, corpora=corpora, words=wanted, is_draft=True
+        )
+        review = read_review(output)
+        translator = learn_translator(
+            inputs,
+            vectors,
+            MappingOptions(max_words=_VECTORS_MAPPED),
+            progress,
+            headwords=max_words,
+            decisions=review.decisions,
+            examined=review.examined,
+            seed=seed,
+        )
+        if words is None:
+            wanted = [*(word for word, _ in pairs), *translator.headwords[:max_words]]
+        headwords, describe = first_spellings(wanted), EntryDescriber(inputs, pairs, translator)
+        # A reviewed word is a seed now, which would flatter its own candidates.
+        reviewed = by_source(review.decisions)
+        groups = (
+            [w for w in headwords if w not in reviewed],
+            [w for w in headwords if w in reviewed],
+        )
+        described = [
+            describe(entry, features, headwords[entry.source])
+            for held_out, group in zip((False, True), groups, strict=True)
+            for entry, features in rank_candidates(
+                translator, group, _CANDIDATES, progress, held_out=held_out
+            )
+        ]
+        warn_of_untranslated([entry.source for entry, _ in described if not entry.candidates])
+        entries = [entry for entry, _ in described if entry.candidates]
+        summary = _summary(entries, translator)
         write_draft(
             output,
-            [article for article, _ in written],
+            entries,
             languages=(first, second),
-            about={"inputs": [Path(path).name for path in inputs], **summary.to_dict()},
-            features={article.source: features for article, features in written},
+            about={"inputs": [Path(path).name for path in files], **summary.to_dict()},
+            features={entry.source: features for entry, features in described},
             offensive=own_offensive,
         )
+        if review.was_relearnt:
+            # The decisions that it learnt from may have been undone since.
+            with suppress(TooFewDecisionsError):
+                relearn(output)
     return summary
 
 
@@ -148,65 +179,34 @@ def _require_evidence(options: DraftOptions) -> None:
         raise InputError("nothing joins the languages; give `seeds`, `parallel` or an `encoder`.")
 
 
-def _read_seeds(
-    given: Sequence[FilePath | Pair], options: DraftOptions
-) -> tuple[list[Pair], dict[Pair, PartOfSpeech]]:
-    """Read the seeds, and the parts of speech that they and the source's pivots give."""
-    first, second = options.languages or ()
-    pairs = as_pairs(
-        [pair for pair in given if not isinstance(pair, str | PathLike)], (first, second)
-    )
-    tagged: dict[Pair, PartOfSpeech] = {}
-    for path in paths_among(*(left for left, _ in options.pivots)):
-        tagged |= read_parts_of_speech(path, encoding=options.encoding, languages=(first, None))
+def _read_seeds(given: Sequence[FilePath | Pair], options: DraftOptions) -> TaggedPairs:
+    typed = [pair for pair in given if not isinstance(pair, str | PathLike)]
+    pairs = as_pairs(typed, options.languages)
     for path in paths_among(*given):
-        pairs += read_pairs(path, encoding=options.encoding, languages=(first, second))
-        tagged |= read_parts_of_speech(path, encoding=options.encoding, languages=(first, second))
-    return list(dict.fromkeys(pairs)), tagged
+        read = as_pairs(path, options.languages, options.encoding)
+        pairs |= {pair: tag or pairs.get(pair) for pair, tag in read.items()}
+    return pairs
 
 
-def _tell_the_plan(options: DraftOptions, texts: Sequence[FilePath], headwords: int) -> None:
-    files = [
-        file for path in map(Path, texts) for file in (path, *path.rglob("*")) if file.is_file()
-    ]
-    megabytes = 1e-6 * sum(
-        file.stat().st_size * (_BYTES_PER_PACKED_BYTE if file.suffix in PACKED_SUFFIXES else 1)
-        for file in files
-    )
-    steps = [f"read about {max(megabytes, 0.1):,.1f} MB of text", "find lemmas and phrases"]
-    seconds = 20 + _SECONDS_PER_MEGABYTE * megabytes
-    if megabytes > 2 and (options.source_vectors is None or options.target_vectors is None):
-        steps.append("train word vectors")
-    if options.parallel:
-        steps.append("align the parallel text")
-    if options.has_encoder:
-        steps.append(
-            f"encode the words with {getattr(options.encoder, '__name__', options.encoder)}"
-        )
-        has_many = megabytes > 2 or options.target_vectors is not None
-        seconds += _SECONDS_PER_ENCODING * (headwords + FEWEST_TARGETS) * (1 if has_many else 0.1)
-    plan = ", ".join([*steps, "rank the translations and choose examples"])
-    minutes = max(round(seconds / 60), 1)
-    logger.info("This will %s: about %d min on one core, less what is cached.", plan, minutes)
+def _given_vectors(
+    given: VectorSource | None, language: str, side: str, progress: Progress
+) -> Vocabulary | None:
+    if given is None:
+        return None
+    vectors = as_vectors(given, max_words=_VECTORS_USED)
+    Identification(vectors.words[:STREAM_SAMPLE]).require(language, "the vectors' vocabulary", None)
+    return select_vocabulary(vectors, None, side, progress)
 
 
-def _summary(
-    articles: Sequence[Article], translator: Translator, headwords: Sequence[str]
-) -> DraftSummary:
-    if not articles:
+def _summary(entries: Sequence[Entry], translator: Translator) -> DraftSummary:
+    if not entries:
         raise InputError("no word could be translated; give more `parallel` text or an `encoder`.")
-    found = {fold(article.source) for article in articles}
-    warn_of_untranslated([word for word in headwords if fold(word) not in found])
-    new = [each.candidates[0].confidence for each in articles if not each.candidates[0].known]
-    expected = sum(new) / len(new) if new else None
-    warn_if_poor(expected, translator)
-    with_examples = sum(bool(article.examples) for article in articles)
-    learnt = translator.ranker.is_learnt
+    warn_if_poor(expected := expected_precision(entries), translator)
     return DraftSummary(
-        len(articles),
-        len(articles) - len(new),
-        with_examples,
-        expected,
-        learnt,
-        translator.evidence,
+        entries=len(entries),
+        known=sum(not entry.is_new for entry in entries),
+        with_examples=sum(bool(entry.examples) for entry in entries),
+        expected_precision=expected,
+        is_measured=translator.ranker.trees is not None,
+        evidence=translator.evidence,
     )

@@ -1,36 +1,33 @@
 """Read entries from a draft's tables, and keep the table that is searched in step with them."""
 
 import math
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from sqlite3 import Connection
 from typing import Any
 
-import regex
-
 from crossgloss.core.results import adapter
-from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.offensive.labels import Labeller
 from crossgloss.review.database import read_fact
 from crossgloss.review.events import ActionKind, DraftEntry, Event, EventField, play_back
+from crossgloss.text.words import search_key
 
 Change = tuple[str, EventField, str | None, str | None]
 """An event to be logged: the drafted headword, the field, the target and the value."""
 
 _AT_ONCE = 500
-_ACCENTS = regex.compile(r"[\u0300-\u036f]")
 
 
-def encode(article: Article) -> str:
+def encode(article: Entry) -> str:
     """Return an article as it is stored."""
-    return adapter(Article).dump_json(article, exclude_defaults=True, warnings=False).decode()
+    return adapter(Entry).dump_json(article, exclude_defaults=True, warnings=False).decode()
 
 
-def decode(stored: str) -> Article:
+def decode(stored: str) -> Entry:
     """Read a stored article."""
-    article: Article = adapter(Article).validate_json(stored)
+    article: Entry = adapter(Entry).validate_json(stored)
     return article
 
 
@@ -111,11 +108,6 @@ def touched_by(db: Connection, action: int | None) -> list[int]:
 def now() -> str:
     """Return the time as the log holds it."""
     return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def search_key(text: str) -> str:
-    """Drop case and accents, which whoever searches may not be able to type."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
 
 
 def _searchable(entry: DraftEntry) -> tuple[Any, ...]:

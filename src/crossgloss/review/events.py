@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, cast
 
 from crossgloss.core.results import Result
-from crossgloss.dictionary.articles import Article, Decision, Translation
+from crossgloss.dictionary.entry import Candidate, Decision, Entry
 
 Status = Literal["open", "accepted", "rejected"]
 ActionKind = Literal["decide", "edit", "accept_above", "import"]
@@ -39,8 +39,8 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class DraftEntry(Article, Result):
-    """An article under review.
+class DraftEntry(Entry):
+    """An entry under review.
 
     Attributes:
         id: Its number in the draft, which outlasts edits and reruns.
@@ -60,12 +60,16 @@ class DraftEntry(Article, Result):
     headword_rejected: bool
     history: tuple[Event, ...]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Convert every field to JSON values."""
+        return Result.to_dict(self)
 
-_ARTICLE_FIELDS = [field.name for field in fields(Article)]
+
+_ENTRY_FIELDS = [field.name for field in fields(Entry)]
 
 
 def play_back(
-    number: int, article: Article, learned: Sequence[float] | None, history: Sequence[Event]
+    number: int, article: Entry, learned: Sequence[float] | None, history: Sequence[Event]
 ) -> DraftEntry:
     """Apply the confidences that were `learned` from decisions, and then the events in order."""
     ordered = list(article.candidates)
@@ -73,7 +77,7 @@ def play_back(
         ordered = [replace(old, confidence=new) for old, new in zip(ordered, learned, strict=True)]
         ordered.sort(key=lambda candidate: (not candidate.known, -candidate.confidence))
     candidates = {candidate.target: candidate for candidate in ordered}
-    values: dict[str, Any] = {name: getattr(article, name) for name in _ARTICLE_FIELDS}
+    values: dict[str, Any] = {name: getattr(article, name) for name in _ENTRY_FIELDS}
     latest: dict[EventField, str] = {}
     for event in history:
         if event.undone:
@@ -106,14 +110,24 @@ def play_back(
     )
 
 
-def _decide(candidates: dict[str, Translation], target: str, event: Event) -> None:
+def examined_decisions(entry: DraftEntry) -> dict[str, bool]:
+    """Return by target what was decided one by one. To accept in bulk only repeats the ranker."""
+    last = {event.target: event.action for event in entry.history if not event.undone}
+    return {
+        each.target: each.decision == "accepted"
+        for each in entry.candidates
+        if each.decision and last.get(each.target) != "accept_above"
+    }
+
+
+def _decide(candidates: dict[str, Candidate], target: str, event: Event) -> None:
     is_correction = event.field == "correction"
     decision = cast(Decision | None, "accepted" if is_correction else event.value)
     if target not in candidates:
         model = candidates.get(event.value or "") if is_correction else None
         new_sense = max((each.sense for each in candidates.values()), default=0) + 1
         sense, pos = (model.sense, model.pos) if model else (new_sense, None)
-        candidates[target] = Translation(target, 1.0, sense=sense, pos=pos, evidence=ADDED)
+        candidates[target] = Candidate(target, 1.0, sense=sense, pos=pos, evidence=ADDED)
     if decision is None and candidates[target].evidence == ADDED:
         del candidates[target]
         return
@@ -123,7 +137,7 @@ def _decide(candidates: dict[str, Translation], target: str, event: Event) -> No
     )
 
 
-def _status(candidates: Sequence[Translation]) -> Status:
+def _status(candidates: Sequence[Candidate]) -> Status:
     decisions = {candidate.decision for candidate in candidates}
     if "accepted" in decisions:
         return "accepted"

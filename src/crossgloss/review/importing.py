@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from crossgloss.core.results import Result
-from crossgloss.dictionary.articles import Article
-from crossgloss.dictionary.decisions import Decisions
+from crossgloss.dictionary.entry import Decisions, Entry
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.options import typed_word
 from crossgloss.text.words import fold
@@ -41,7 +40,7 @@ def import_into(db: Connection, decisions: Decisions, reviewer: str) -> Imported
         if number is None:
             number = numbers[source] = db.execute(
                 "INSERT INTO articles (source, in_last_run, json) VALUES (?, 0, ?)",
-                (source, rows.encode(Article(source, ()))),
+                (source, rows.encode(Entry(source, ()))),
             ).lastrowid
             new_headwords += 1
         entry = next(rows.load(db, [number or 0]))

@@ -1,14 +1,16 @@
-"""The options of a draft's review: what to list, and what to change."""
+"""The options of the jobs that write, review and export a draft."""
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ValidationInfo
+from pydantic import AfterValidator, ValidationInfo, model_validator
 
 from crossgloss.core.errors import InputError
-from crossgloss.core.options import Options, about
-from crossgloss.dictionary.articles import PartOfSpeech
+from crossgloss.core.options import Encoding, Flag, Offensive, Options, Seed, about
+from crossgloss.dictionary.entry import PartOfSpeech
+from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.review.events import Status
 from crossgloss.text.words import compose
 
@@ -77,3 +79,65 @@ class EditOptions(Options):
     )
     add: Annotated[_Word | None, about("A translation to add and accept.")] = None
     instead_of: Annotated[str | None, about("The candidate that `add` corrects.")] = None
+
+
+class ExportOptions(Options):
+    """What to export. A rejected headword or translation never is."""
+
+    accepted: Annotated[bool, about("Only the translations that a reviewer accepted.")] = False
+    min_precision: Annotated[
+        float | None,
+        about("Keep the likeliest unreviewed translations, so that this share is right.", 0, 1),
+        Flag(metavar="P"),
+    ] = None
+    top: Annotated[
+        int | None, about("At most this many unreviewed translations of a headword.", 0, 100)
+    ] = None
+    title: Annotated[str | None, about("The dictionary's title; by default, its languages.")] = None
+
+
+class ExportFileOptions(ExportOptions):
+    """The further option of an export that may name a file, as no request to a server may."""
+
+    offensive: Offensive = None
+
+
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
+
+
+_TEXTS = Flag(metavar="TEXT", kind=list[Path])
+
+
+_VECTORS = Flag(metavar="V", kind=Path)
+
+
+class DraftOptions(EvidenceOptions):
+    """What the user has, and how large the draft is to be."""
+
+    source: Annotated[Any, about("Text in the source language. Repeatable."), _TEXTS] = ()
+    target: Annotated[Any, about("Text in the target language. Repeatable."), _TEXTS] = ()
+    source_vectors: Annotated[Any, about("Use these in place of training any."), _VECTORS] = None
+    target_vectors: Annotated[Any, about("The same for the target."), _VECTORS] = None
+    seeds: Annotated[
+        Any, about("Known translations. Repeatable."), Flag(metavar="PAIRS", kind=list[Path])
+    ] = ()
+    words: Annotated[
+        Any, about("The headwords that are wanted."), Flag(metavar="FILE", kind=Path)
+    ] = None
+    max_words: Annotated[int, about("Take this many of the commonest headwords.", 1, 10**6)] = (
+        20_000
+    )
+    encoder: Annotated[
+        Any,
+        about("A multilingual encoder from the hub, or none."),
+        Flag(metavar="MODEL", kind=str, panel="Evidence"),
+    ] = DEFAULT_ENCODER
+    offensive: Offensive = None
+    seed: Seed = 0
+    encoding: Encoding = None
+
+    @model_validator(mode="after")
+    def _check_inputs(self) -> Self:
+        if self.languages is None:
+            raise InputError("give the two languages' codes, as in `languages='hu,en'`.")
+        return self

@@ -13,18 +13,23 @@ import numpy as np
 from scipy.special import expit, logit
 
 from crossgloss.core.errors import InputError
+from crossgloss.core.logistic import fit_logistic, log_loss
 from crossgloss.core.results import Result
-from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.entry import Entry
 from crossgloss.files.opening import FilePath
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.database import read_fact, transaction
+from crossgloss.review.events import examined_decisions
 
 MIN_OF_EACH_KIND = 5
 _PENALTIES = (100.0, 30.0, 10.0, 3.0, 1.0)
 _FOLDS = 5
-_NEWTON_STEPS = 50
 _MAX_DEVIATIONS = 4
 _SUREST = 0.999
+
+
+class TooFewDecisionsError(InputError):
+    """Too few candidates were accepted, or too few rejected, to learn from."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,8 @@ def relearn(path: FilePath) -> Relearned:
     accepted, rejected = int(right.sum()), int((~right).sum())
     if min(accepted, rejected) < MIN_OF_EACH_KIND:
         problem = f"{accepted} candidates were accepted and {rejected} rejected one by one"
-        raise InputError(f"{problem}; learning needs {MIN_OF_EACH_KIND} of each.")
-    before = _loss(features[:, 0], right)
+        raise TooFewDecisionsError(f"{problem}; learning needs {MIN_OF_EACH_KIND} of each.")
+    before = log_loss(features[:, 0], right) / len(right)
     after, penalty = min((_held_out_loss(features, right, folds, p), p) for p in _PENALTIES)
     correction = _fit(features, right, penalty) if after < before else None
     # A transaction for each batch, so that reviewers can go on meanwhile.
@@ -75,7 +80,7 @@ def relearn(path: FilePath) -> Relearned:
     return Relearned(len(right), before, after, len(numbers) if correction else 0)
 
 
-def _drafted(db: Connection, numbers: Sequence[int]) -> Iterator[tuple[Article, np.ndarray]]:
+def _drafted(db: Connection, numbers: Sequence[int]) -> Iterator[tuple[Entry, np.ndarray]]:
     """Return articles with a row for each candidate: its logit, its rank and what is stored."""
     width = read_fact(db, "features")
     for number in numbers:
@@ -96,14 +101,11 @@ def _decided(db: Connection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     numbers = rows.column(db, "SELECT id FROM entries WHERE revision > 0")
     features, right, groups = [], [], []
     for entry, (article, matrix) in zip(rows.load(db, numbers), _drafted(db, numbers), strict=True):
-        # To accept in bulk only repeats what the ranker said.
-        last = {event.target: event.action for event in entry.history if not event.undone}
-        decisions = {each.target: each.decision for each in entry.candidates}
+        decisions = examined_decisions(entry)
         for candidate, row in zip(article.candidates, matrix, strict=True):
-            decision = decisions[candidate.target]
-            if decision and not candidate.known and last.get(candidate.target) != "accept_above":
+            if candidate.target in decisions and not candidate.known:
                 features.append(row)
-                right.append(decision == "accepted")
+                right.append(decisions[candidate.target])
                 groups.append(entry.id)
     folds = np.unique(groups, return_inverse=True)[1] % _FOLDS
     return np.array(features), np.array(right, bool), folds
@@ -131,17 +133,7 @@ def _fit(features: np.ndarray, right: np.ndarray, penalty: float) -> _Correction
     present = np.ma.masked_invalid(features)
     mean, spread = present.mean(0).filled(0), present.std(0).filled(0)
     spread[spread < 1e-6] = np.inf
-    design = _design(features, mean, spread)
-    weights = np.zeros(design.shape[1])
-    for _ in range(_NEWTON_STEPS):
-        likely = expit(features[:, 0] + design @ weights)
-        slope = design.T @ (likely - right) + penalty * weights
-        curvature = (design.T * likely * (1 - likely)) @ design + penalty * np.eye(len(weights))
-        step = np.linalg.solve(curvature, slope)
-        # A full step overshoots where the ranker was sure and wrong.
-        weights -= step / max(1, np.abs(design @ step).max() / 2)
-        if np.abs(step).max() < 1e-4:
-            break
+    weights = fit_logistic(_design(features, mean, spread), right, penalty, features[:, 0])
     return _Correction(mean, spread, weights)
 
 
@@ -152,8 +144,4 @@ def _held_out_loss(
     for held in (folds == fold for fold in np.unique(folds)):
         if not held.all():
             logits[held] = _fit(features[~held], right[~held], penalty).logits(features[held])
-    return _loss(logits, right)
-
-
-def _loss(logits: np.ndarray, right: np.ndarray) -> float:
-    return float(np.logaddexp(0, np.where(right, -logits, logits)).mean())
+    return log_loss(logits, right) / len(right)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 
-from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.entry import Entry
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.events import DraftEntry
 from crossgloss.text.words import fold
@@ -20,7 +20,7 @@ def carry_over(db: Connection, drafted: Stored) -> Stored:
     What a reviewer has seen keeps its spelling, whatever capitals the rerun gives it, and an entry
     whose headword was edited takes in the article of that word.
     """
-    reviewed = {entry.drafted_as: entry for entry in _reviewed(db)}
+    reviewed = {entry.drafted_as: entry for entry in reviewed_entries(db)}
     known = set(rows.column(db, "SELECT source FROM articles"))
     places = _places(drafted, reviewed, known)
     _respell_unreviewed(db, known - reviewed.keys() - drafted.keys(), places.values(), known)
@@ -40,7 +40,8 @@ def carry_over(db: Connection, drafted: Stored) -> Stored:
     return carried
 
 
-def _reviewed(db: Connection) -> list[DraftEntry]:
+def reviewed_entries(db: Connection) -> list[DraftEntry]:
+    """Read the entries that hold a reviewer's work."""
     entries = rows.load(db, rows.column(db, "SELECT id FROM entries WHERE revision > 0"))
     return [entry for entry in entries if any(not event.undone for event in entry.history)]
 
@@ -80,7 +81,7 @@ def _respell_unreviewed(
             db.execute("UPDATE events SET source = ? WHERE source = ?", (new, old))
 
 
-def _with_decided(new: Article, before: Article, entry: DraftEntry) -> Article:
+def _with_decided(new: Entry, before: Entry, entry: DraftEntry) -> Entry:
     """Decided candidates that the rerun lacks go last, so the rows of features keep their own."""
     decided = [event.target for event in entry.history if event.target and not event.undone]
     targets = _respelt([each.target for each in new.candidates], decided)

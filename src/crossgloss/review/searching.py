@@ -7,8 +7,8 @@ from typing import Any
 
 from crossgloss.dictionary.offensive.words import parts_of
 from crossgloss.review import entry_tables as rows
-from crossgloss.review.entry_tables import search_key
 from crossgloss.review.options import ListOptions
+from crossgloss.text.words import search_key
 
 _FILTERS = {
     "status": "status = :status",

@@ -4,17 +4,41 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.entry import Decisions, Entry
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.database import create, discard_journal, read_fact, transaction
-from crossgloss.review.rerun import Stored, carry_over
+from crossgloss.review.events import examined_decisions
+from crossgloss.review.rerun import Stored, carry_over, reviewed_entries
+
+
+class Review(NamedTuple):
+    """A draft's `decisions`, those of them that were made one by one, and whether it has learnt."""
+
+    decisions: Decisions
+    examined: Decisions
+    was_relearnt: bool
+
+
+def read_review(path: FilePath) -> Review:
+    """Read what a rerun learns from. There is nothing if the draft does not exist yet."""
+    if not _holds_anything(path):
+        return Review({}, {}, False)
+    with transaction(path) as db:
+        entries = [entry for entry in reviewed_entries(db) if not entry.headword_rejected]
+        was_relearnt = rows.column(db, "SELECT 1 FROM articles WHERE learned IS NOT NULL LIMIT 1")
+    candidates = [(entry.source, each) for entry in entries for each in entry.candidates]
+    return Review(
+        {(word, c.target): c.decision == "accepted" for word, c in candidates if c.decision},
+        {(e.source, t): right for e in entries for t, right in examined_decisions(e).items()},
+        bool(was_relearnt),
+    )
 
 
 def require_draft_output(
@@ -31,7 +55,7 @@ def require_draft_output(
 
 def write_draft(
     path: FilePath,
-    articles: Iterable[Article],
+    articles: Iterable[Entry],
     *,
     languages: tuple[str, str],
     about: Mapping[str, Any] | None = None,
@@ -53,7 +77,7 @@ def write_draft(
         offensive: The user's own list of offensive words. Without one, the draft keeps its last.
 
     Example:
-        >>> house = Article("ház", (Translation("house", 0.9),))
+        >>> house = Entry("ház", (Candidate("house", 0.9),))
         >>> write_draft("hu-en.draft", [house], languages=("hu", "en"))
     """
     require_draft_output(path, languages=languages)
@@ -80,7 +104,7 @@ def _require_languages(db: Connection, languages: tuple[str, str] | None, path: 
 
 
 def _serialised(
-    articles: Iterable[Article], features: Mapping[str, np.ndarray]
+    articles: Iterable[Entry], features: Mapping[str, np.ndarray]
 ) -> tuple[Stored, int]:
     stored: Stored = {}
     width = 0

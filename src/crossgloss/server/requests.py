@@ -8,9 +8,9 @@ from pydantic import ConfigDict
 from crossgloss.checking.options import CheckerOptions, TextOptions
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import OneOf, Options, Seed, about
+from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.explainers.options import ExplainerOptions, MaxCalls, Perturbation, SelectionName
-from crossgloss.report.export_options import EXPORT_FORMATS, ExportOptions
-from crossgloss.review.options import EditOptions, ListOptions
+from crossgloss.review.options import EditOptions, ExportOptions, ListOptions
 from crossgloss.server.options import ServedModelOptions
 
 _CHECKER, _EXPLAINER = CheckerOptions.model_fields, ExplainerOptions.model_fields

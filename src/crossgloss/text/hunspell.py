@@ -188,3 +188,11 @@ def _characters(dictionary: Path) -> tuple[str, str]:
     except LookupError as error:
         problem = f"the encoding {encoding} is unknown; convert the dictionary to UTF-8."
         raise InputError(problem, f"{dictionary}.aff") from error
+
+
+def installed_speller(language: str) -> Speller | None:
+    """Return a language's speller, if Hunspell and its dictionary are there."""
+    try:
+        return Speller(language)
+    except InputError:
+        return None

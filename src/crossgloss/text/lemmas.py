@@ -2,10 +2,8 @@
 
 import logging
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 
-from crossgloss.core.errors import InputError
-from crossgloss.text.hunspell import Speller
+from crossgloss.text.hunspell import installed_speller
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
@@ -20,13 +18,13 @@ class Lemmatizer:
     """Lemmas in lower case, for words in lower case. Without a language a word is its own."""
 
     def __init__(self, language: str | None) -> None:
+        self.language = language or ""
         self._code = (language or "").lower().replace("_", "-").partition("-")[0]
         self._lemmas: dict[str, str] = {}
         self._speller = None
         self.has_dictionary = bool(language) and self._code in _languages()
         if language and not self.has_dictionary:
-            with suppress(InputError):
-                self._speller = Speller(language)
+            self._speller = installed_speller(language)
             if self._speller is None:
                 message = "No lemmas are known for %r, so forms stay; a Hunspell dictionary helps."
                 logger.warning(message, language)

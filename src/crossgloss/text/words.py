@@ -70,3 +70,11 @@ def fold(text: str) -> str:
     if text.isascii():
         return text
     return compose(_VARIANTS.sub(lambda found: _USUAL_SPELLINGS.get(found[0], ""), text))
+
+
+_ACCENTS = regex.compile(r"[\u0300-\u036f]")
+
+
+def search_key(text: str) -> str:
+    """Drop case and accents, which whoever searches may not be able to type."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))

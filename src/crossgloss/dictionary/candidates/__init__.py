@@ -1,1 +1,1 @@
-"""The kinds of evidence that two words translate each other, one to a file."""
+"""The pipeline's third stage: candidate generators, one to a file, and their shortlist."""

@@ -1,87 +1,66 @@
-"""What every kind of evidence does, and the words among which it chooses."""
+"""What a candidate generator is given, and what it gives back."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress
-from crossgloss.dictionary.mapping.retrieval import rarity
-from crossgloss.text.lemmas import Lemmatizer
-from crossgloss.text.words import fold
-
-NONE = -1
-"""Fills a row of candidates."""
+from crossgloss.dictionary.inputs import Inputs
+from crossgloss.dictionary.lexicon import NONE, Lexicon
 
 Features = dict[str, Floats]
 """By name, a value for each word and candidate, or for each word alone. NaN is "not known"."""
 
 
-@dataclass(frozen=True, eq=False)
-class Inventory:
-    """The words of one language, in lower case and the most frequent first."""
+@dataclass(frozen=True)
+class Resources:
+    """What generators are made from: the user's inputs, and the words of both languages."""
 
-    words: Sequence[str]
-    lemmatize: Lemmatizer
-    spellings: Mapping[str, str]
-
-    @classmethod
-    def of(cls, words: Iterable[str], lemmatize: Lemmatizer) -> "Inventory":
-        """Keep the first spelling of each word."""
-        spellings: dict[str, str] = {}
-        for word in words:
-            spellings.setdefault(fold(word), word)
-        return cls(list(spellings), lemmatize, spellings)
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        """Each word's place."""
-        return {word: number for number, word in enumerate(self.words)}
-
-    @cached_property
-    def lemmas(self) -> list[str]:
-        """Each word's lemma."""
-        return self.lemmatize(self.words)
-
-    def places(self, words: Iterable[str]) -> Longs:
-        """Find words, with `NONE` for those that are missing."""
-        return np.array([self.numbers.get(word, NONE) for word in words], np.int64)
-
-    def rarities(self, words: Iterable[str]) -> Floats:
-        """The log of each word's rank. A missing word comes last."""
-        places = self.places(words)
-        return rarity(np.where(places == NONE, len(self.words), places))
+    inputs: Inputs
+    source: Lexicon
+    target: Lexicon
+    progress: Progress
 
 
-class Opinion(Protocol):
-    """What one kind of evidence thinks of some words."""
+class Proposals(NamedTuple):
+    """A row of target indices for each word, filled with `NONE`.
 
-    @property
-    def proposals(self) -> Longs:
-        """A row of candidates for each word."""
+    `describe` takes a slice of those words and the candidates that all the generators proposed for
+    them, and returns this generator's features.
+    """
 
-    def describe(self, rows: slice, pool: Longs) -> Features:
-        """Describe the candidates in `pool` for those of the words."""
-
-
-class EvidenceKind(Protocol):
-    """One kind of evidence."""
-
-    @property
-    def name(self) -> str:
-        """Its features are named `NAME.something`."""
-
-    def consider(self, words: Sequence[str], progress: Progress) -> Opinion:
-        """Look at source words, in lower case."""
-
-    def without(self, words: Collection[str]) -> "EvidenceKind":
-        """Be as if these words had not been among the seeds."""
+    candidates: Longs
+    describe: Callable[[slice, Longs], Features]
 
 
-def padded(rows: Sequence[Sequence[int]], width: int) -> Longs:
+class CandidateGenerator(ABC):
+    """One kind of evidence, which proposes translations and describes those of the others too.
+
+    Attributes:
+        name: What `evidence` calls it. The ranker knows its features as `NAME.feature`.
+        weights: By feature, its weight in the estimate that makes the shortlist, and the value that
+            stands for "not known". Ours were set by hand, and tried on Hungarian seeds.
+        backs: It is named as evidence for a candidate in which this feature reaches this value.
+    """
+
+    name: str
+    weights: Mapping[str, tuple[float, float]]
+    backs: tuple[str, float] | None = None
+
+    @abstractmethod
+    def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
+        """Find candidates for folded source words."""
+
+    def without(self, words: Collection[str]) -> Self:
+        """Return the generator as it would be if these words had not been among the seeds."""
+        return self
+
+
+def padded(rows: Sequence[Sequence[int] | Longs], width: int) -> Longs:
     """Cut or fill each row to `width`."""
     table = np.full((len(rows), width), NONE, np.int64)
     for at, row in enumerate(rows):

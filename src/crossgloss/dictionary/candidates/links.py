@@ -1,25 +1,26 @@
-"""Evidence that lists pairs of words, each with a few numbers."""
+"""Candidates from a table of linked words, each link with a few numbers."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress
-from crossgloss.dictionary.candidates.base import NONE, Features, padded
+from crossgloss.dictionary.candidates.base import CandidateGenerator, Features, Proposals, padded
+from crossgloss.dictionary.entry import Pair
+from crossgloss.dictionary.lexicon import NONE, Lexicon
 from crossgloss.text.lemmas import Lemmatizer
 
 _PROPOSALS = 12
 
 
-class LinkTable:
-    """Numbered words on both sides, and the `values` of their links. The first value ranks them.
+class LinkTable(CandidateGenerator):
+    """Links between word ids, with their `values`, which are ranked by `strength`.
 
     Args:
-        sources: Each source word's number.
-        columns: For each of the ranker's targets, the number that it has here, or `NONE`.
-        offered: For each target number here, the ranker's target to propose, or `NONE`.
+        sources: Each source word's id.
+        columns: For each word of the target lexicon, the id that it has here, or `NONE`.
+        offered: For each target id here, the lexicon's word to propose, or `NONE`.
         seen: How often each source word was met.
         lemmatize: Looks a word up by its lemma, if given.
     """
@@ -28,56 +29,70 @@ class LinkTable:
         self,
         name: str,
         links: tuple[Longs, Longs],
-        values: Mapping[str, Floats],
+        values: Features,
         sources: Mapping[str, int],
         columns: Longs,
         offered: Longs,
-        seen: Floats,
+        seen: Longs,
         lemmatize: Lemmatizer | None = None,
     ) -> None:
-        self.name, self.columns, self.seen = name, columns, seen
-        self._sources, self._lemmatize = sources, lemmatize
+        self.name, self._sources, self._columns, self._lemmatize = name, sources, columns, lemmatize
+        self._seen: Floats = np.log1p(np.append(seen, 0)).astype(np.float32)
         keys = links[0] << 32 | links[1]
         order = np.argsort(keys)
-        self.keys = np.append(keys[order], np.iinfo(np.int64).max)
-        self.values = {key: np.append(each[order], np.float32(0)) for key, each in values.items()}
+        self._keys = np.append(keys[order], np.iinfo(np.int64).max)
+        self._values = {key: np.append(each[order], np.float32(0)) for key, each in values.items()}
         usable = np.flatnonzero(offered[links[1]] != NONE)
-        best = usable[np.lexsort((-next(iter(values.values()))[usable], links[0][usable]))]
+        best = usable[np.lexsort((-values["strength"][usable], links[0][usable]))]
         self._ranked = offered[links[1][best]]
         self._firsts = links[0][best].searchsorted(np.arange(len(seen) + 1))
 
-    def consider(self, words: Sequence[str], progress: Progress) -> "Linked":
-        """Look the words up."""
+    def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
+        """Look the words up. A missing link has the values 0, and a word never met has NaN."""
         keys = self._lemmatize(words) if self._lemmatize else words
-        rows = [self._sources.get(key, NONE) for key in keys]
+        ids = np.array([self._sources.get(key, NONE) for key in keys], np.int64)
         found = [
-            () if row == NONE else self._ranked[self._firsts[row] : self._firsts[row + 1]]
-            for row in rows
+            () if at == NONE else self._ranked[self._firsts[at] : self._firsts[at + 1]]
+            for at in ids.tolist()
         ]
-        return Linked(self, np.array(rows, np.int64), padded(found, _PROPOSALS))  # type: ignore[arg-type]
 
-    def without(self, words: Collection[str]) -> "LinkTable":
-        """The links owe nothing to the seeds."""
-        return self
+        def describe(rows: slice, pool: Longs) -> Features:
+            sources = ids[rows, None]
+            wanted = sources << 32 | self._columns[pool]
+            links = self._keys.searchsorted(wanted)
+            links[self._keys[links] != wanted] = -1
+            unmet = np.where(sources == NONE, np.float32(np.nan), np.float32(0))
+            features = {key: each[links] + unmet for key, each in self._values.items()}
+            best = features["strength"].max(axis=1, keepdims=True).clip(min=1e-6)
+            return features | {"share": features["strength"] / best, "seen": self._seen[sources]}
+
+        return Proposals(padded(found, _PROPOSALS), describe)
 
 
-@dataclass(frozen=True, eq=False)
-class Linked:
-    """What a table of links thinks of some words."""
+class ScoredPairs(LinkTable):
+    """The simplest candidate generator: a list of word pairs, each with a score.
 
-    table: LinkTable
-    rows: Longs
-    proposals: Longs
+    Args:
+        name: What `evidence` calls it.
+        strength: A positive score, of about 1 when sure, for each pair of words in lower case.
+        target: The target lexicon. A translation that it lacks is not proposed.
+        more: Further features of the same pairs, by name.
+    """
 
-    def describe(self, rows: slice, pool: Longs) -> Features:
-        """Return each link's values: 0 for no link, and NaN for a word that was never met."""
-        table, sources = self.table, self.rows[rows, None]
-        keys = sources << 32 | table.columns[pool]
-        places = table.keys.searchsorted(keys)
-        places[table.keys[places] != keys] = -1
-        unmet = np.where(sources == NONE, np.float32(np.nan), np.float32(0))
-        found = {f"{table.name}.{key}": each[places] + unmet for key, each in table.values.items()}
-        strength = next(iter(found.values()))
-        best = strength.max(axis=1, keepdims=True).clip(min=1e-6)
-        seen = np.log1p(np.append(table.seen, 0)[sources]).astype(np.float32)
-        return found | {f"{table.name}.share": strength / best, f"{table.name}.seen": seen}
+    def __init__(
+        self,
+        name: str,
+        strength: Mapping[Pair, float],
+        target: Lexicon,
+        more: Mapping[str, Mapping[Pair, float]] | None = None,
+    ) -> None:
+        pairs = [pair for pair in strength if pair[1] in target.ids]
+        sources = {word: at for at, word in enumerate(dict.fromkeys(word for word, _ in pairs))}
+        rows = np.array([sources[word] for word, _ in pairs], np.int64)
+        values = {
+            key: np.array([scores[pair] for pair in pairs], np.float32)
+            for key, scores in {"strength": strength, **(more or {})}.items()
+        }
+        links, own = (rows, target.indices(word for _, word in pairs)), np.arange(len(target.words))
+        super().__init__(name, links, values, sources, own, own, np.bincount(rows))
+        self.weights, self.backs = {"strength": (1.5, 0), "share": (2.5, 0)}, ("strength", 1e-9)

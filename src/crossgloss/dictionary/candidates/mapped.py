@@ -1,75 +1,82 @@
-"""Evidence from word vectors and a mapping between them (Makrai 2015)."""
+"""Candidates from word vectors and a mapping between them (Makrai 2015)."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from crossgloss.core.arrays import Floats
-from crossgloss.core.progress import Progress
-from crossgloss.dictionary.candidates.base import NONE, Inventory
-from crossgloss.dictionary.candidates.space import HUBNESS_WORDS, Neighbours, Space
+from crossgloss.core.progress import Progress, no_progress
+from crossgloss.dictionary.candidates.base import CandidateGenerator, Proposals
+from crossgloss.dictionary.candidates.space import HUBNESS_WORDS, Space
+from crossgloss.dictionary.lexicon import NONE, Lexicon
 from crossgloss.dictionary.mapping.learning import Learner
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.mapping.projection import Projection
-from crossgloss.dictionary.mapping.retrieval import rarity
+from crossgloss.dictionary.mapping.retrieval import log_rank
 from crossgloss.dictionary.options import MappingOptions
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import unit_length
 
 _PROPOSALS = 20
+# The precision at 1 from which mapped vectors deserve their full weight in the estimate.
+_SOUND_PRECISION = 0.35
 
 
-@dataclass(frozen=True, eq=False)
-class MappedVectors:
-    """`shares[target, place]` says how much each of the mapping's words adds to a target."""
+class MappedVectors(CandidateGenerator):
+    """Compares mapped vectors. A form that is no target counts for its lemma, by its frequency."""
 
-    mapping: Mapping
-    project: Projection
-    shares: csr_array
-    space: Space
-    name: str = "vectors"
-
-    @classmethod
-    def of(cls, mapping: Mapping, targets: Inventory, progress: Progress) -> "MappedVectors":
-        """A form that is no target by itself counts for its lemma, by its frequency's root."""
+    def __init__(self, mapping: Mapping, target: Lexicon, progress: Progress) -> None:
         forms = [fold(word).replace("_", " ") for word in mapping.target.words]
-        owners = targets.places(forms)
-        lemmas = targets.places(targets.lemmatize(forms))
-        owners = np.where(owners == NONE, lemmas, owners)
-        places = np.flatnonzero(owners != NONE)
-        weights = np.exp(-rarity(places) / 2), (owners[places], places)
-        shares = csr_array(weights, (len(targets.words), len(forms)))
-        project, project_target = mapping.projections
-        sources = project(mapping.source.at(slice(HUBNESS_WORDS)))
-        images = _images(mapping, project_target, shares)
-        return cls(mapping, project, shares, Space.of("vectors", images, sources, progress))
+        own, lemmas = target.indices(forms), target.indices(target.lemmatize(forms))
+        targets = np.where(own == NONE, lemmas, own)
+        used = np.flatnonzero(targets != NONE)
+        shares = np.exp(-log_rank(used) / 2), (targets[used], used)
+        self._shares = csr_array(shares, (len(target.words), len(forms)))
+        self._mapping, self._project = mapping, mapping.projections[0]
+        sources = self._project(mapping.source.at(slice(HUBNESS_WORDS)))
+        self.space = Space.of(self._images(mapping.projections[1]), sources, progress)
+        trust = min(self._held_out_precision(target) / _SOUND_PRECISION, 1)
+        self.name, self.backs = "vectors", ("margin", -0.03)
+        self.weights = {"margin": (14 * trust, -0.15)}
 
-    def consider(self, words: Sequence[str], progress: Progress) -> Neighbours:
+    def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
         """Search near each word's image. An unseen word may have one from its subwords."""
-        vectors = self.mapping.source.vectors
+        vectors = self._mapping.source.vectors
         raw = np.zeros((len(words), vectors.dim), np.float32)
         for at, word in enumerate(words):
             key = word.replace(" ", "_")
             if (" " not in word or key in vectors) and (found := vectors.vector(key)) is not None:
                 raw[at] = found
-        queries = unit_length(self.project(raw)) * raw.any(axis=1, keepdims=True)
+        queries = unit_length(self._project(raw)) * raw.any(axis=1, keepdims=True)
         return self.space.search(queries, _PROPOSALS, progress)
 
-    def without(self, words: Collection[str]) -> "MappedVectors":
+    def without(self, words: Collection[str]) -> Self:
         """Fit again without these seeds. Hubness, a search of all by all, is borrowed."""
-        mapping = self.mapping
-        places = [place for word in words if (place := mapping.source.place(word)) is not None]
-        seeds = mapping.seeds.without(np.array(places, np.int64))
+        mapping = self._mapping
+        held = [index for word in words if (index := mapping.source.place(word)) is not None]
+        seeds = mapping.seeds.without(np.array(held, np.int64))
         if len(seeds.words) < 2:
             return self
         learner = Learner(mapping.source, mapping.target, seeds, seeds, MappingOptions())
-        project, project_target = learner.fit(mapping.method, seeds)
-        space = replace(self.space, targets=_images(mapping, project_target, self.shares))
-        return replace(self, project=project, space=space)
+        blind = copy(self)
+        blind._project, project_target = learner.fit(mapping.method, seeds)
+        blind.space = replace(self.space, targets=self._images(project_target))
+        return blind
 
+    def _images(self, project: Projection) -> Floats:
+        target = self._mapping.target
+        forms = unit_length(project.of_rows(target.vectors.matrix, target.rows))
+        return unit_length(np.asarray(self._shares @ forms, np.float32))
 
-def _images(mapping: Mapping, project: Projection, shares: csr_array) -> Floats:
-    forms = unit_length(project.of_rows(mapping.target.vectors.matrix, mapping.target.rows))
-    return unit_length(np.asarray(shares @ forms, np.float32))
+    def _held_out_precision(self, target: Lexicon) -> float:
+        mapping = self._mapping
+        translations = mapping.seeds.translations(mapping.target)
+        held = mapping.seeds.words[::5][-500:].tolist()
+        words = [fold(mapping.source.words[index]) for index in held]
+        firsts = self.without(words).propose(words, no_progress).candidates[:, 0].tolist()
+        hits = [target.words[t] in translations[s] for s, t in zip(held, firsts, strict=True)]
+        return float(np.mean(hits))

@@ -5,17 +5,16 @@ from html.parser import HTMLParser
 
 from markupsafe import Markup
 
-from crossgloss.dictionary.articles import Article, PartOfSpeech, Quotation, Translation
+from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation
 from crossgloss.dictionary.formats.base import (
     OFFENSIVE,
     Equivalent,
     Languages,
-    is_settled,
     language_code,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import is_unreviewed
+from crossgloss.dictionary.formats.vetting import is_unreviewed
 
 DOUBTFUL = 0.5
 """A translation that no one vouches for gets a question mark below this confidence."""
@@ -25,7 +24,7 @@ _USAGE = Markup('<i class="usage">({})</i>').format(OFFENSIVE)
 _EXAMPLE = Markup('<div class="example"><i lang="{}">{}<b>{}</b>{}</i>{} <small>({})</small></div>')
 
 
-def article_html(article: Article, languages: tuple[str, str]) -> Markup:
+def article_html(article: Entry, languages: tuple[str, str]) -> Markup:
     """Return the senses, examples and note that follow a headword. All text is escaped."""
     senses = list(numbered_senses(article))
     parts = [_USAGE] * article.offensive
@@ -40,10 +39,10 @@ def article_html(article: Article, languages: tuple[str, str]) -> Markup:
     return Markup(" ").join(parts)
 
 
-def _translation(candidate: Translation, language: str) -> Markup:
-    doubtful = not is_settled(candidate) and candidate.confidence < DOUBTFUL
+def _translation(candidate: Candidate, language: str) -> Markup:
+    doubtful = not candidate.status and candidate.confidence < DOUBTFUL
     marks = Markup("<sup>?</sup>") * doubtful + (" " + _USAGE) * candidate.offensive
-    status = "reviewed" if is_settled(candidate) else "not reviewed"
+    status = "reviewed" if candidate.status else "not reviewed"
     return _TRANSLATION.format(language, status, candidate.target, marks)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from crossgloss.dictionary.articles import Article, PartOfSpeech, Translation
+from crossgloss.dictionary.entry import Candidate, Decisions, Entry, PartOfSpeech
 from crossgloss.text.languages import primary_language
 
 OFFENSIVE = "offensive"
@@ -31,11 +31,19 @@ class Equivalent(NamedTuple):
 
 @dataclass(frozen=True)
 class Edition:
-    """A dictionary that is ready to be written: the chosen articles, in their order."""
+    """A dictionary that is ready to be written.
+
+    Attributes:
+        title: What it is called.
+        languages: The tags of the source and the target language.
+        articles: The chosen entries, in their order.
+        review: The decisions so far, in a ranking that is written to be reviewed, as by `build`.
+    """
 
     title: str
     languages: tuple[str, str]
-    articles: Sequence[Article]
+    articles: Sequence[Entry]
+    review: Decisions | None = None
 
 
 @dataclass(frozen=True)
@@ -54,10 +62,10 @@ class ExportFormat:
 
 
 def numbered_senses(
-    article: Article,
-) -> Iterator[tuple[int, PartOfSpeech | None, list[Translation]]]:
+    article: Entry,
+) -> Iterator[tuple[int, PartOfSpeech | None, list[Candidate]]]:
     """Find an article's senses from 1, split where their translations differ in part of speech."""
-    groups: dict[tuple[int, PartOfSpeech | None], list[Translation]] = {}
+    groups: dict[tuple[int, PartOfSpeech | None], list[Candidate]] = {}
     for number, sense in enumerate(article.senses):
         told = {candidate.pos for candidate in sense} - {None} or set(article.pos)
         common = told.pop() if len(told) == 1 else None
@@ -65,11 +73,6 @@ def numbered_senses(
             groups.setdefault((number, candidate.pos or common), []).append(candidate)
     for number, ((_, pos), candidates) in enumerate(groups.items(), 1):
         yield number, pos, candidates
-
-
-def is_settled(candidate: Translation) -> bool:
-    """Tell a translation that a person vouches for: a seed, or one that a reviewer accepted."""
-    return candidate.known or candidate.decision == "accepted"
 
 
 def language_code(tag: object) -> str | None:

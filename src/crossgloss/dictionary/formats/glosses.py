@@ -2,7 +2,7 @@
 
 import re
 
-from crossgloss.dictionary.articles import PartOfSpeech
+from crossgloss.dictionary.entry import PartOfSpeech
 
 MAX_GLOSS_WORDS = 3
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
-from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
@@ -57,9 +57,12 @@ def _as_text(fields: dict[str, Any]) -> dict[str, str]:
 
 def _write(edition: Edition, path: Path) -> None:
     with path.open("wb") as file:
-        for article in edition.articles:
-            fields = adapter(Article).dump_python(article, mode="json")
-            file.write(json_line(fields | {"languages": edition.languages}))
+        for entry in edition.articles:
+            if edition.review is None:
+                fields = adapter(Entry).dump_python(entry, mode="json")
+                file.write(json_line(fields | {"languages": edition.languages}))
+            else:
+                file.write(json_line(entry.to_dict()))
 
 
 JSON_LINES = ExportFormat("JSON Lines", _write)

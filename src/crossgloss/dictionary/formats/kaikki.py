@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from crossgloss.dictionary.articles import PartOfSpeech
+from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.dictionary.formats.base import Equivalent, Languages, language_code
 from crossgloss.dictionary.formats.glosses import short_glosses
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from crossgloss.dictionary.articles import Article
+from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.formats.base import (
     OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
     Languages,
-    is_settled,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.glosses import listed_translations
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import is_unreviewed
+from crossgloss.dictionary.formats.vetting import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     child,
     language_of,
@@ -60,7 +59,7 @@ def _write(edition: Edition, path: Path) -> None:
     write_xml(path, root, root, (_entry(each, *edition.languages) for each in edition.articles))
 
 
-def _entry(article: Article, source: str, target: str) -> Element:
+def _entry(article: Entry, source: str, target: str) -> Element:
     # The same in every export, so that FLEx merges a second import with the first.
     key = getattr(article, "drafted_as", article.source)
     guid = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{_PRODUCER}:{source}:{target}:{key!a}"))
@@ -77,7 +76,7 @@ def _entry(article: Article, source: str, target: str) -> Element:
             if pos:
                 child(sense, "grammatical-info", value=pos.capitalize())
             child(sense, "gloss/text", candidate.target, lang=target)
-            status = "Confirmed" if is_settled(candidate) else "Tentative"
+            status = "Confirmed" if candidate.status else "Tentative"
             child(sense, "trait", name="status", value=status)
             if article.offensive or candidate.offensive:
                 child(sense, "trait", name="usage-type", value=OFFENSIVE)

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 
 from crossgloss.core.errors import InputError
-from crossgloss.core.logs import collected_warnings
-from crossgloss.dictionary.articles import PartOfSpeech
-from crossgloss.dictionary.formats.base import Languages
+from crossgloss.dictionary.entry import Pair, PartOfSpeech
+from crossgloss.dictionary.formats.base import Equivalent, Languages
 from crossgloss.dictionary.formats.recognition import read_equivalents
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import Row, column_key, read_table, warn_of_lines
 from crossgloss.readers.columns import NUMBER, find_word_column
 from crossgloss.text.language_id import runs_backwards
-from crossgloss.text.words import compose, fold
+from crossgloss.text.words import compose
 
-Pair = tuple[str, str]
 Pairs = FilePath | Iterable[Pair] | Mapping[str, str]
+
+TaggedPairs = dict[Pair, PartOfSpeech | None]
+"""Pairs in order, each with its part of speech if the file tells one."""
 
 _COUNTS = {"count", "freq", "frequency", "n", "rank"}
 
@@ -61,27 +62,7 @@ def read_pairs(
         encoding=encoding,
         unreviewed=unreviewed,
     )
-    return list(dict.fromkeys((compose(each.source), compose(each.target)) for each in found))
-
-
-def read_parts_of_speech(
-    path: FilePath,
-    *,
-    reverse: bool = False,
-    columns: Mapping[str, str] | None = None,
-    encoding: str | None = None,
-    languages: Languages | None = None,
-) -> dict[Pair, PartOfSpeech]:
-    """Return the part of speech of those pairs of `read_pairs` for which the file tells one.
-
-    A table has it in a column headed `pos`, or in the one after the pair. Of two, the first counts.
-    """
-    # Whoever asks has read the pairs too, and has been warned of their faults.
-    with collected_warnings():
-        found = read_equivalents(
-            path, reverse=reverse, languages=languages, columns=columns, encoding=encoding
-        )
-    return {(compose(e.source), compose(e.target)): e.pos for e in reversed(found) if e.pos}
+    return list(_tagged(found))
 
 
 def read_words(
@@ -129,11 +110,6 @@ def _without_counts(rows: list[Row]) -> list[Row]:
     return filled
 
 
-def fold_pair(pair: Pair) -> Pair:
-    """Return the form in which pairs are compared, without regard to case."""
-    return fold(pair[0]), fold(pair[1])
-
-
 def as_words(
     words: FilePath | Iterable[str] | None, encoding: str | None = None, language: str | None = None
 ) -> list[str]:
@@ -145,18 +121,26 @@ def as_words(
 
 def as_pairs(
     pairs: Pairs, languages: Sequence[str | None] | None = None, encoding: str | None = None
-) -> list[Pair]:
+) -> TaggedPairs:
     """Take pairs from a file, or as they are given, in the direction of any `languages`."""
     both = (languages[0], languages[1]) if languages else None
     if isinstance(pairs, str | PathLike):
-        return read_pairs(pairs, languages=both, encoding=encoding)
-    found: dict[Pair, None] = {}
+        return _tagged(read_equivalents(pairs, languages=both, encoding=encoding))
+    found = []
     for pair in pairs.items() if isinstance(pairs, Mapping) else pairs:
         try:
             source, target = map(compose, () if isinstance(pair, str) else pair)
         except (TypeError, ValueError) as error:
             raise InputError(f"found {pair!r:.60}; give pairs of a word and a word.") from error
-        found[source, target] = None
-    if both and found and runs_backwards(list(found), both, None):
-        return [(target, source) for source, target in found]
-    return list(found)
+        found.append((source, target))
+    if both and found and runs_backwards(found, both, None):
+        found = [(target, source) for source, target in found]
+    return dict.fromkeys(found)
+
+
+def _tagged(equivalents: Iterable[Equivalent]) -> TaggedPairs:
+    tagged: TaggedPairs = {}
+    for each in equivalents:
+        pair = compose(each.source), compose(each.target)
+        tagged[pair] = tagged.get(pair) or each.pos
+    return tagged

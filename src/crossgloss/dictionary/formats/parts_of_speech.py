@@ -1,6 +1,6 @@
 """The names that dictionaries give to parts of speech."""
 
-from crossgloss.dictionary.articles import PartOfSpeech
+from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.text.words import fold
 
 # Abbreviations, Universal Dependencies, and the languages in which FLEx is most often run.

@@ -7,6 +7,10 @@ from typing import Any
 from crossgloss.dictionary.formats.base import OFFENSIVE, Edition, ExportFormat, numbered_senses
 from crossgloss.files.tables import write_table
 
+RANKING_COLUMNS = (
+    *("source", "target", "rank", "cosine", "confidence", "frequency", "status", "forms", "known"),
+    "evidence",
+)
 EXPORT_COLUMNS = (
     *("source", "target", "rank", "confidence", "known", "accepted", "pos", "sense", "frequency"),
     *("forms", "evidence", "example", "example_translation", "example_source", "note"),
@@ -14,24 +18,38 @@ EXPORT_COLUMNS = (
 )
 
 
-def export_rows(edition: Edition) -> Iterator[list[Any]]:
-    """Return the cells under `EXPORT_COLUMNS`. Each row has its headword's first example."""
-    for article in edition.articles:
-        senses = {c.target: (pos, n) for n, pos, group in numbered_senses(article) for c in group}
-        first = article.examples[0] if article.examples else None
+def as_table(edition: Edition) -> tuple[tuple[str, ...], Iterator[list[Any]]]:
+    """Return the headings and the rows."""
+    if edition.review is None:
+        return EXPORT_COLUMNS, _export_rows(edition)
+    return RANKING_COLUMNS, _ranking_rows(edition)
+
+
+def _ranking_rows(edition: Edition) -> Iterator[list[Any]]:
+    for entry in (each.to_dict() for each in edition.articles):
+        for candidate in entry["candidates"]:
+            forms = ", ".join(entry["forms"]) if candidate["rank"] == 1 else ""
+            row = entry | candidate | {"forms": forms, "evidence": ", ".join(candidate["evidence"])}
+            yield [row[column] for column in RANKING_COLUMNS]
+
+
+def _export_rows(edition: Edition) -> Iterator[list[Any]]:
+    for entry in edition.articles:
+        senses = {c.target: (pos, n) for n, pos, group in numbered_senses(entry) for c in group}
+        first = entry.examples[0] if entry.examples else None
         example = (first.text, first.translation, first.source) if first else (None,) * 3
-        for rank, each in enumerate(article.candidates, 1):
+        for rank, each in enumerate(entry.candidates, 1):
             yield [
-                *(article.source, each.target, rank, round(each.confidence, 4)),
+                *(entry.source, each.target, rank, round(each.confidence, 4)),
                 *(str(flag).lower() for flag in (each.known, each.decision == "accepted")),
-                *(*senses[each.target], article.frequency),
-                *(", ".join(article.forms), ", ".join(each.evidence), *example, article.note),
-                OFFENSIVE if article.offensive or each.offensive else "",
+                *(*senses[each.target], entry.frequency),
+                *(", ".join(entry.forms), ", ".join(each.evidence), *example, entry.note),
+                OFFENSIVE if entry.offensive or each.offensive else "",
             ]
 
 
 def _write(edition: Edition, path: Path) -> None:
-    write_table(path, EXPORT_COLUMNS, export_rows(edition))
+    write_table(path, *as_table(edition))
 
 
 CSV = ExportFormat("CSV", _write)

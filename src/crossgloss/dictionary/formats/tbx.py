@@ -7,18 +7,17 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.articles import Article, PartOfSpeech
+from crossgloss.dictionary.entry import Entry, PartOfSpeech
 from crossgloss.dictionary.formats.base import (
     OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
     Languages,
-    is_settled,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import withholds
+from crossgloss.dictionary.formats.vetting import withholds
 from crossgloss.dictionary.formats.xml_files import (
     LANG,
     child,
@@ -100,7 +99,7 @@ def _write(edition: Edition, path: Path) -> None:
     write_xml(path, root, child(child(root, "text"), "body"), concepts)
 
 
-def _concepts(article: Article, name: str, languages: tuple[str, str]) -> Iterator[Element]:
+def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator[Element]:
     for number, pos, candidates in numbered_senses(article):
         concept = Element("conceptEntry", id=f"{name}.{number}")
         if article.note:
@@ -119,7 +118,7 @@ def _concepts(article: Article, name: str, languages: tuple[str, str]) -> Iterat
             term = child(target, "termSec/term", candidate.target)
             if candidate.offensive:
                 child(term, "note", OFFENSIVE)
-            if not is_settled(candidate):
+            if not candidate.status:
                 child(term, "note", f"{_NOT_REVIEWED} {candidate.confidence:.2f}.")
         yield concept
 

@@ -4,19 +4,18 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from crossgloss.dictionary.articles import Article, PartOfSpeech, Quotation
+from crossgloss.dictionary.entry import Entry, PartOfSpeech, Quotation
 from crossgloss.dictionary.formats.base import (
     OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
     Languages,
-    is_settled,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.glosses import without_notes
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import is_unreviewed
+from crossgloss.dictionary.formats.vetting import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     ID,
     LANG,
@@ -101,7 +100,7 @@ def _write(edition: Edition, path: Path) -> None:
     write_xml(path, root, child(child(root, "text"), "body"), entries)
 
 
-def _entry(article: Article, name: str, languages: tuple[str, str]) -> Element:
+def _entry(article: Entry, name: str, languages: tuple[str, str]) -> Element:
     entry = Element("entry", {ID: name, LANG: languages[0], "type": "mainEntry"})
     child(entry, "form/orth", article.source, type="lemma")
     for form in article.forms:
@@ -122,7 +121,7 @@ def _entry(article: Article, name: str, languages: tuple[str, str]) -> Element:
             cit.set(LANG, languages[1])
             if each.offensive:
                 child(cit, "usg", OFFENSIVE, type="attitude")
-            if not is_settled(each):
+            if not each.status:
                 grade = (each.confidence >= _LIKELY) + (each.confidence >= _SURE)
                 cit.set("cert", ("low", "medium", "high")[grade])
     for example in article.examples:

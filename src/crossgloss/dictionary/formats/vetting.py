@@ -1,11 +1,11 @@
 """Decide which rows of our own files are pairs: a review or a ranking holds wrong ones too."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from crossgloss.core.errors import InputError
 from crossgloss.dictionary.formats.base import Equivalent
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
-from crossgloss.dictionary.formats.statuses import is_unreviewed
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import warn_of_lines
 from crossgloss.text.words import fold
@@ -74,3 +74,34 @@ def vetted(rows: Sequence[tuple[int, Mapping[str, str]]], path: FilePath) -> Ite
 def _is_settled(row: Mapping[str, str]) -> bool:
     flags = fold(row.get("known", "")), fold(row.get("accepted", ""))
     return "true" in flags or row.get("decision") == "accepted"
+
+
+_UNREVIEWED = re.compile(
+    "|".join(
+        [
+            # FieldWorks
+            *("tentative", "pending", "disproved"),
+            # TBX and the tools that write it
+            *("deprecated", "superseded", "notrecommended", "obsolete", "forbidden", "rejected"),
+            *("unprocessed", "provisional", "starterelement", "workingelement"),
+            # TEI
+            *("draft", "unfinished", "proposed", "candidate", "withdrawn"),
+            # People
+            *("(?:not|non|un)(?:reviewed|approved|verified)", "needsreview", "donotuse"),
+        ]
+    )
+)
+
+
+def is_unreviewed(status: str | None) -> bool:
+    """Tell a status such as `Tentative` or `deprecatedTerm-admn-sts`."""
+    return bool(_UNREVIEWED.match(re.sub(r"[\W_]", "", status or "").lower()))
+
+
+def withholds(category: str, value: str) -> bool:
+    """Tell whether a column or a field, named by its `column_key`, denies approval by its value."""
+    if category == "forbidden":
+        return value.lower() in ("true", "yes", "1")
+    if category == "reliabilitycode":
+        return value == "1"
+    return ("status" in category or "authorization" in category) and is_unreviewed(value)

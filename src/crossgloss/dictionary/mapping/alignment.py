@@ -31,8 +31,8 @@ def align_vectors(mapping: "Mapping", progress: Progress) -> Vectors:
     aligned = np.empty((len(source), target.vectors.dim), np.float32)
     for block in blocks(len(source)):
         progress(Step("Aligning", block.start, len(source), "words"))
-        matches = mapping.retriever.search(mapping.projections[0](source.at(block)), _TRANSLATIONS)
-        weights = np.exp((matches.closeness - matches.closeness[:, :1]) / _TEMPERATURE)
+        matches = mapping.search(mapping.projections[0](source.at(block)), _TRANSLATIONS)
+        weights = np.exp((matches.scores - matches.scores[:, :1]) / _TEMPERATURE)
         weights /= weights.sum(axis=1, keepdims=True)
         aligned[block] = np.einsum("wk,wkd->wd", weights, target.at(matches.places))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress, Step, no_progress
-from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, evidence
+from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, describe_matches
 from crossgloss.dictionary.mapping.method import Problem
 from crossgloss.dictionary.mapping.projection import Projection
 from crossgloss.dictionary.mapping.registry import MAPPINGS
@@ -31,7 +31,7 @@ _ENOUGH_HELD_OUT = 200
 # Searches that are repeated look only at this many of the most frequent words.
 _CHOOSING_SOURCES = 10_000
 _CHOOSING_TARGETS = 50_000
-_RIVAL_WORDS = 30_000
+_NEGATIVE_WORDS = 30_000
 _SELF_LEARNING_WORDS = 10_000
 
 Projections = tuple[Projection, Projection]
@@ -98,7 +98,9 @@ class Learner:
             retriever = Retriever(targets, self.options.retrieval, penalty)
             matches = retriever.search(project_source(self.source.at(held_out)), CONTEXT)
             del targets, retriever
-            described.append(evidence(matches, self.source.rows[held_out], self.target.rows))
+            described.append(
+                describe_matches(matches, self.source.rows[held_out], self.target.rows)
+            )
             wanted = [translations[word] for word in held_out.tolist()]
             right.append(mark_right(matches.places, self.target, wanted))
             if iterative and sum(map(len, right)) >= _ENOUGH_HELD_OUT:
@@ -125,8 +127,8 @@ class Learner:
         else:
             source, target = Projection(self.source.mean), Projection(self.target.mean)
 
-        def rivals() -> tuple[Floats, Floats]:
-            frequent = slice(_RIVAL_WORDS)
+        def negatives() -> tuple[Floats, Floats]:
+            frequent = slice(_NEGATIVE_WORDS)
             return source(self.source.at(frequent)), target(self.target.at(frequent))
 
         left, right = source(self.source.at(seeds.sources)), target(self.target.at(seeds.targets))
@@ -134,7 +136,7 @@ class Learner:
             # Each source word has one vote, however many translations it lists.
             weights = np.bincount(seeds.sources)[seeds.sources, None].astype(np.float32) ** -0.5
             left, right = left * weights, right * weights
-        matrices = method.fit(Problem(left, right, rivals, self.options.rounds, self.progress))
+        matrices = method.fit(Problem(left, right, negatives, self.options.rounds, self.progress))
         return Projection(source.mean, matrices[0]), Projection(target.mean, matrices[1])
 
     def _grow(self, seeds: Seeds) -> Seeds:

@@ -9,10 +9,10 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats
 from crossgloss.core.progress import Progress, Step
-from crossgloss.dictionary.entries import Entry
+from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.mapping.projection import blocks
-from crossgloss.dictionary.mapping.retrieval import rarity
+from crossgloss.dictionary.mapping.retrieval import log_rank
 from crossgloss.text.hunspell import Speller
 from crossgloss.text.words import fold
 
@@ -61,7 +61,7 @@ def find_headwords(
     stems = speller.stems(words, progress)
     real = speller.accepted(list({stem: None for found in stems.values() for stem in found}))
 
-    def rarity(stem: str) -> int:
+    def stem_rank(stem: str) -> int:
         row = rank(stem)
         return sys.maxsize if row is None else row
 
@@ -69,7 +69,7 @@ def find_headwords(
     for word, found in stems.items():
         offered = [stem for stem in found if stem in real]
         own = [stem for stem in offered if fold(stem) == fold(word)]
-        headwords[word] = min(own or offered, key=rarity, default=word)
+        headwords[word] = min(own or offered, key=stem_rank, default=word)
     return headwords
 
 
@@ -77,7 +77,7 @@ def _pool(mapping: Mapping, headword: str, places: list[int]) -> Floats:
     """Average the forms' projections. The headword's own form weighs twice all the others."""
     images = mapping.projections[0](mapping.source.at(np.array(places)))
     # By Zipf's law this goes with the square root of a form's frequency.
-    weights = np.exp(-rarity(mapping.source.rows[places]) / 2)
+    weights = np.exp(-log_rank(mapping.source.rows[places]) / 2)
     own = np.array([fold(mapping.source.words[place]) == fold(headword) for place in places])
     if own.any() and not own.all():
         weights[own] *= 2 * weights[~own].sum() / weights[own].sum()

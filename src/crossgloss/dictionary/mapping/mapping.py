@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,16 +11,24 @@ from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, Step, no_progress
-from crossgloss.dictionary.decisions import Decisions, as_decisions
-from crossgloss.dictionary.entries import Candidate, Entry
-from crossgloss.dictionary.formats.pairs import Pair, Pairs, as_pairs, fold_pair
+from crossgloss.dictionary.entry import (
+    Candidate,
+    Decisions,
+    Entry,
+    Pair,
+    decided,
+    unrejected,
+)
+from crossgloss.dictionary.formats.decisions import as_decisions
+from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
 from crossgloss.dictionary.mapping.alignment import align_vectors
-from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, evidence
+from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, describe_matches
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS, Learner, Projections
 from crossgloss.dictionary.mapping.projection import blocks
 from crossgloss.dictionary.mapping.registry import MAPPINGS
 from crossgloss.dictionary.mapping.retrieval import (
     HUBNESS_SOURCES,
+    Matches,
     Retriever,
     measure_hubness,
     penalties,
@@ -56,7 +64,7 @@ class Mapping:
     target: Vocabulary
     seeds: Seeds
     projections: Projections
-    handicaps: Floats
+    penalties: Floats
     calibration: ConfidenceModel
     known: tuple[Pair, ...] = ()
     ranker: str | None = None
@@ -100,9 +108,9 @@ class Mapping:
             ```
         """
         options = MappingOptions.among(locals())
-        pairs, decided = as_pairs(seeds), as_decisions(decisions)
+        pairs, review = list(as_pairs(seeds)), as_decisions(decisions)
         sides = select_vocabularies(source, target, options, progress)
-        return learn_mapping(*sides, pairs, options, decisions=decided, progress=progress)
+        return learn_mapping(*sides, pairs, options, decisions=review, progress=progress)
 
     @classmethod
     def load(cls, path: FilePath, source: VectorSource, target: VectorSource) -> "Mapping":
@@ -146,23 +154,29 @@ class Mapping:
         return align_vectors(self, progress)
 
     @cached_property
-    def retriever(self) -> Retriever:
+    def _retriever(self) -> Retriever:
         """The search among the projected target words."""
         targets = self.projections[1].of_rows(self.target.vectors.matrix, self.target.rows)
-        return Retriever(targets, self.retrieval, self.handicaps)
+        return Retriever(targets, self.retrieval, self.penalties)
+
+    def search(self, queries: Floats, top: int) -> Matches:
+        """Find the nearest target words to vectors of the shared space."""
+        return self._retriever.search(queries, top)
 
     def candidates(self, queries: Floats, rows: Longs, top: int) -> list[tuple[Candidate, ...]]:
         """Rank the targets for projected source words, whose ranks by frequency are `rows`."""
-        matches = self.retriever.search(queries, max(top, CONTEXT))
+        matches = self.search(queries, max(top, CONTEXT))
         # The order is the retrieval's, so no candidate may promise more than one before it.
-        confidences = self.calibration(evidence(matches, rows, self.target.rows))
+        confidences = self.calibration(describe_matches(matches, rows, self.target.rows))
         confidences = np.minimum.accumulate(confidences, axis=1)
         columns = (
             values[:, :top].tolist() for values in (matches.places, matches.cosines, confidences)
         )
         return [
             tuple(
-                Candidate(self.target.words[place], cosine, confidence, "", ("vectors",))
+                Candidate(
+                    self.target.words[place], confidence, evidence=("vectors",), cosine=cosine
+                )
                 for place, cosine, confidence in zip(*found, strict=True)
             )
             for found in zip(*columns, strict=True)
@@ -174,7 +188,9 @@ class Mapping:
         row, place = vectors.row(word), self.source.place(word)
         frequency = None if row is None or vectors.counts is None else int(vectors.counts[row])
         if given := self._seed_translations.get(-1 if place is None else place):
-            candidates = [c.marked("seed") if fold(c.target) in given else c for c in candidates]
+            candidates = [
+                replace(c, known=True) if fold(c.target) in given else c for c in candidates
+            ]
         return Entry(word, tuple(candidates), frequency, seed=bool(given))
 
     @cached_property
@@ -213,13 +229,12 @@ def learn_mapping(
     """Do the work of `Mapping.fit`. The source places in `unseen` never become seeds."""
     paper = options.mapping != "auto" and MAPPINGS[options.mapping].as_in_paper
     cap = options.max_seeds or (PAPER_SEEDS if paper else None)
-    rejected = {fold_pair(pair) for pair, verdict in (decisions or {}).items() if not verdict}
-    kept = [pair for pair in pairs if fold_pair(pair) not in rejected]
+    kept = unrejected(pairs, decisions or {})
     gold, report = match_seeds(kept, source, target, cap)
     if pairs:
         logger.info("%s.", report)
     seeds = gold
-    if accepted := [pair for pair, verdict in (decisions or {}).items() if verdict]:
+    if accepted := decided(decisions or {}, True):
         reviewed = match_seeds(accepted, source, target)[0]
         logger.info("%s of %s accepted pairs join the seeds.", len(reviewed), len(accepted))
         seeds = reviewed + seeds
@@ -252,7 +267,7 @@ def learn_mapping(
             projections[0].of_rows(source.vectors.matrix, source.rows[:HUBNESS_SOURCES]),
             progress,
         )
-    handicap = penalties(target.rows, hubness, prior)
+    penalty = penalties(target.rows, hubness, prior)
     return Mapping(
         method=method,
         retrieval=options.retrieval,
@@ -262,8 +277,8 @@ def learn_mapping(
         target=target,
         seeds=listed,
         projections=projections,
-        handicaps=handicap,
-        calibration=learner.calibrate(method, handicap),
+        penalties=penalty,
+        calibration=learner.calibrate(method, penalty),
         known=tuple(kept),
     )
 

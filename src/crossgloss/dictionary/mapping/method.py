@@ -12,11 +12,11 @@ Matrices = tuple[Floats | None, Floats | None]
 
 @dataclass(frozen=True)
 class Problem:
-    """The seeds' vectors, row for row. `rivals` makes those of each side's frequent words."""
+    """The seeds' vectors, row for row. `negatives` makes those of each side's frequent words."""
 
     sources: Floats
     targets: Floats
-    rivals: Callable[[], tuple[Floats, Floats]]
+    negatives: Callable[[], tuple[Floats, Floats]]
     rounds: int
     progress: Progress
 

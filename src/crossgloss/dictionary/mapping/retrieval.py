@@ -20,12 +20,12 @@ HUBNESS_SOURCES = 50_000
 class Matches:
     """The best targets of each query, (queries, k).
 
-    `places` index the targets. `closeness` is the cosine less the target's penalty.
+    `places` index the targets. `scores` are the cosines less the target's penalty.
     """
 
     places: Longs
     cosines: Floats
-    closeness: Floats
+    scores: Floats
 
 
 def measure_hubness(targets: Floats, sources: Floats, progress: Progress = no_progress) -> Floats:
@@ -35,7 +35,7 @@ def measure_hubness(targets: Floats, sources: Floats, progress: Progress = no_pr
     return hubness
 
 
-def rarity(rows: Longs) -> Floats:
+def log_rank(rows: Longs) -> Floats:
     """Return the logarithm of ranks by frequency, softened so that the first hundred are alike."""
     return np.log(rows + 100, dtype=np.float32)
 
@@ -46,7 +46,7 @@ def penalties(rows: Longs, hubness: Floats | None, frequency_prior: float) -> Fl
     CSLS is `2 cos(x, y) - r(x) - r(y)`. As r(x) is the same for all of a word's candidates,
     ranking by `cos(x, y) - r(y) / 2` gives the same order.
     """
-    prior = np.float32(frequency_prior) * rarity(rows)
+    prior = np.float32(frequency_prior) * log_rank(rows)
     return prior if hubness is None else prior + hubness / np.float32(2)
 
 

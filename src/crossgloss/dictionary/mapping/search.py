@@ -27,11 +27,11 @@ def nearest(
         from crossgloss.models.int8 import has_fast_integers
 
         if has_fast_integers(torch.device("cpu")):
-            return in_integers(queries, candidates, k, bias, progress)
+            return nearest_in_int8(queries, candidates, k, bias, progress)
     return top_matches(queries, candidates, k, bias=bias, progress=progress)
 
 
-def in_integers(
+def nearest_in_int8(
     queries: Floats, candidates: Floats, k: int, bias: Floats | None, progress: Progress
 ) -> tuple[Longs, Floats]:
     """Find a few more than `k` candidates with 8-bit products, and keep the best `k` of them."""

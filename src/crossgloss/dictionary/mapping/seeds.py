@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crossgloss.core.arrays import Longs, Mask
-from crossgloss.dictionary.formats.pairs import Pair
+from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary
 from crossgloss.text.words import fold
 

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.mapping.confidence import EVIDENCE, ConfidenceModel
+from crossgloss.dictionary.mapping.confidence import FEATURES, ConfidenceModel
 from crossgloss.dictionary.mapping.projection import Projection
 from crossgloss.dictionary.mapping.seeds import SeedReport, Seeds
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary
@@ -35,7 +35,7 @@ def write_mapping(mapping: "Mapping", path: FilePath) -> None:
     arrays: dict[str, NDArray[Any] | None] = {
         "source.seeds": mapping.seeds.sources,
         "target.seeds": mapping.seeds.targets,
-        "handicaps": mapping.handicaps,
+        "handicaps": mapping.penalties,
         "confidence": mapping.calibration.weights,
     }
     description = {
@@ -87,7 +87,7 @@ def read_mapping(path: FilePath, source: VectorSource, target: VectorSource) -> 
         target=vocabularies[1],
         seeds=seeds,
         projections=(source_side, target_side),
-        handicaps=arrays["handicaps"],
+        penalties=arrays["handicaps"],
         calibration=ConfidenceModel(arrays["confidence"], description["held_out"]),
     )
 
@@ -120,7 +120,7 @@ def _is_intact(description: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> 
     return (
         {"method", "frequency_prior", "held_out"} <= description.keys()
         and description["retrieval"] in get_args(Retrieval)
-        and arrays["confidence"].shape == (2, EVIDENCE)
+        and arrays["confidence"].shape == (2, FEATURES)
         and arrays["handicaps"].shape == arrays["target.rows"].shape
         and all(np.isfinite(array).all() for array in arrays.values())
         and all(

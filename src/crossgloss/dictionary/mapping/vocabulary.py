@@ -63,12 +63,15 @@ def select_vocabularies(
     left, right = (name and Speller(name) for name in (options.spell_source, options.spell_target))
     cap = options.max_words
     return (
-        _select(as_vectors(source, max_words=cap), left or None, "source", progress),
-        _select(as_vectors(target, max_words=cap), right or None, "target", progress),
+        select_vocabulary(as_vectors(source, max_words=cap), left or None, "source", progress),
+        select_vocabulary(as_vectors(target, max_words=cap), right or None, "target", progress),
     )
 
 
-def _select(vectors: Vectors, speller: Speller | None, side: str, progress: Progress) -> Vocabulary:
+def select_vocabulary(
+    vectors: Vectors, speller: Speller | None, side: str, progress: Progress
+) -> Vocabulary:
+    """Leave out of one language the zero vectors, and the words that `speller` refuses."""
     kept = np.asarray(vectors.matrix.any(axis=1))
     if zeros := int((~kept).sum()):
         logger.warning("Left out %s %s words whose vectors are all zeros.", f"{zeros:,}", side)

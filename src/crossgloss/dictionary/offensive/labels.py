@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from crossgloss.dictionary.articles import Article, Translation
+from crossgloss.dictionary.entry import Candidate, Entry
 from crossgloss.dictionary.offensive.words import OffensiveWords, has_list, offensive_words
 
 logger = logging.getLogger(__name__)
 
-AnyArticle = TypeVar("AnyArticle", bound=Article)
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Labeller:
         words = tuple(own)
         return cls(offensive_words(languages[0], words), offensive_words(languages[1], words))
 
-    def __call__(self, article: AnyArticle) -> AnyArticle:
+    def __call__(self, article: AnyEntry) -> AnyEntry:
         """Set `offensive` on the headword and on each translation."""
         marks = [each.target in self.target for each in article.candidates]
         is_offensive = article.source in self.source
@@ -37,7 +37,7 @@ class Labeller:
         )
         return replace(article, offensive=is_offensive, candidates=tuple(candidates))
 
-    def printable(self, article: AnyArticle) -> AnyArticle:
+    def printable(self, article: AnyEntry) -> AnyEntry:
         """Label an article, and take out what is withheld, and offensive examples and forms."""
         article = self(article)
         kept = tuple(
@@ -53,13 +53,13 @@ class Labeller:
         forms = _clean(article.forms, self.source)
         return replace(article, candidates=kept, examples=examples, forms=forms)
 
-    def _with_clean_forms(self, candidate: Translation) -> Translation:
+    def _with_clean_forms(self, candidate: Candidate) -> Candidate:
         forms = _clean(candidate.forms, self.target)
         is_kept = candidate.offensive or forms == candidate.forms
         return candidate if is_kept else replace(candidate, forms=forms)
 
 
-def is_withheld(article: Article, candidate: Translation) -> bool:
+def is_withheld(article: Entry, candidate: Candidate) -> bool:
     """Tell a pair of a labelled article that waits for a reviewer. A seed is not enough."""
     return (article.offensive or candidate.offensive) and candidate.decision is None
 

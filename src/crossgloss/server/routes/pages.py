@@ -7,8 +7,8 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from crossgloss import __version__
-from crossgloss.dictionary.articles import PartOfSpeech
-from crossgloss.report.export_options import EXPORT_FORMATS
+from crossgloss.dictionary.entry import PartOfSpeech
+from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.review.draft import reviewer_name
 from crossgloss.server.answers import Json
 from crossgloss.server.workbench import Bench

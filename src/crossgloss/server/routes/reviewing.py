@@ -9,12 +9,12 @@ import fastapi
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.decisions import read_decisions
-from crossgloss.report.export_options import ExportOptions
-from crossgloss.report.exporting import export_dictionary
+from crossgloss.dictionary.formats.decisions import read_decisions
 from crossgloss.review.draft import Draft, EntryPage, Undone
 from crossgloss.review.events import DraftEntry
+from crossgloss.review.exporting import export_dictionary
 from crossgloss.review.importing import ImportedDecisions
+from crossgloss.review.options import ExportOptions
 from crossgloss.server.answers import Json
 from crossgloss.server.batching import answer_to
 from crossgloss.server.requests import (

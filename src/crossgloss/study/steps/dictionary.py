@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 from crossgloss.core.errors import InputError
+from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.evaluation import evaluate_dictionary
 from crossgloss.dictionary.extraction import extract_pairs
-from crossgloss.dictionary.formats.pairs import Pair, read_pairs
+from crossgloss.dictionary.formats.pairs import read_pairs
 from crossgloss.dictionary.options import (
     CutoffOptions,
     ExtractionOptions,
@@ -76,6 +77,7 @@ def _evaluate(options: StepTable, inputs: Inputs, output: Path) -> Outcome:
         test=_gathered(inputs["test"]) if "test" in inputs else None,
         **options,
     )
+    assert result.mapping is not None
     scores = {
         "P@1": result.score.precision[1],
         "P@1 interval": result.score.interval(1),

@@ -1,17 +1,13 @@
-"""Join two words that stand together far more often than by chance, as in `new_york`.
-
-The score is normalized pointwise mutual information (Bouma 2009), which unlike word2phrase's
-means the same at any size of corpus.
-"""
+"""Join two words that stand together far more often than by chance, as in `new_york`."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from crossgloss.core.arrays import Ints, Longs
+from crossgloss.text.phrases import is_collocation
 
 JOINER = "_"
-MIN_SCORE = 0.5
 
 _MOST_PAIRS = 1 << 25
 
@@ -36,9 +32,8 @@ def find_phrases(blocks: Iterable[Ints], counts: Longs, min_count: int) -> Longs
             keys, sums = _merged(keys, sums, waiting)
             waiting = []
     keys, sums = _merged(keys, sums, waiting)
-    keys, joint = keys[sums >= min_count], sums[sums >= min_count] / counts.sum()
-    apart = (counts[keys >> 32] / counts.sum()) * (counts[keys & 0xFFFFFFFF] / counts.sum())
-    return keys[np.flatnonzero(np.log(joint / apart) > -MIN_SCORE * np.log(joint))]
+    keys, sums = keys[sums >= min_count], sums[sums >= min_count]
+    return keys[is_collocation(sums, counts[keys >> 32], counts[keys & 0xFFFFFFFF], counts.sum())]
 
 
 def _merged(keys: Longs, sums: Longs, waiting: list[Longs]) -> tuple[Longs, Longs]:

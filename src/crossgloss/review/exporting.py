@@ -2,25 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
-from math import inf
 from pathlib import Path
 
 from crossgloss.batch.rows import paths_among
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.results import Result
-from crossgloss.dictionary.articles import Article, Translation
-from crossgloss.dictionary.decisions import require_no_lost_review
-from crossgloss.dictionary.formats.base import Edition, is_settled
+from crossgloss.dictionary.cutoffs import cutoff_for_precision
+from crossgloss.dictionary.entry import Candidate, Entry
+from crossgloss.dictionary.formats.base import Edition
 from crossgloss.dictionary.formats.pairs import as_words
+from crossgloss.dictionary.formats.writing import require_dictionary_output, write_edition
 from crossgloss.dictionary.offensive.labels import tell_of_missing_lists
 from crossgloss.files.opening import FilePath
-from crossgloss.files.output import replacing_file, require_output
-from crossgloss.report.export_options import EXPORT_FORMATS, ExportFileOptions, ExportOptions
 from crossgloss.review.database import read_fact, transaction
 from crossgloss.review.draft import Draft
 from crossgloss.review.entry_tables import labeller
+from crossgloss.review.options import ExportFileOptions, ExportOptions
 
 
 @dataclass(frozen=True)
@@ -72,42 +70,30 @@ def export_dictionary(
         (PosixPath('hu-en.tei'),)
     """
     options = ExportFileOptions.among(locals())
-    suffix = Path(output).suffix.lower()
-    if suffix[1:] not in EXPORT_FORMATS:
-        problem = f"cannot write {suffix or 'a file with no suffix'}"
-        raise InputError(f"{problem}; end the name in .{', .'.join(EXPORT_FORMATS)}.", output)
-    form = EXPORT_FORMATS[suffix[1:]]
     draft = draft if isinstance(draft, Draft) else Draft(draft)
-    files = (Path(output), *(Path(output).with_suffix(part) for part in form.parts))
-    for file in files:
-        require_output(file, inputs=paths_among(draft.path, offensive))
-    require_no_lost_review(output, {})
-    printable, withheld = _printable(draft, as_words(offensive))
-    articles = _chosen(printable, options)
+    files = require_dictionary_output(output, paths_among(draft.path, offensive))
+    printable, withheld = printable_entries(draft, as_words(offensive))
+    articles = chosen_entries(printable, options)
     if not articles:
         advice = "review some first" if options.accepted else "lower `min_precision` or raise `top`"
         if withheld and not any(each.candidates for each in printable):
             advice = "accept those that are withheld as offensive"
         raise InputError(f"no translation is left to export; {advice}.", draft.path)
     name = options.title or f"{'–'.join(draft.languages)} dictionary"
-    with replacing_file(output) as new:
-        form.write(Edition(name, draft.languages, articles), new)
-        for part in files[1:]:
-            with replacing_file(part) as new_part:
-                new.with_suffix(part.suffix).replace(new_part)
-    unreviewed = _unreviewed_confidences(articles)
+    write_edition(Edition(name, draft.languages, articles), output)
+    unreviewed = unreviewed_confidences(articles)
     precision = sum(unreviewed) / len(unreviewed) if unreviewed else None
     translations = sum(len(article.candidates) for article in articles)
     return Exported(files, len(articles), translations, len(unreviewed), precision, withheld)
 
 
-def _printable(draft: Draft, offensive: Sequence[str]) -> tuple[list[Article], int]:
+def printable_entries(draft: Draft, offensive: Sequence[str]) -> tuple[list[Entry], int]:
     """Return the articles without their withheld pairs, and the number of those."""
     with transaction(draft.path) as db:
         label = labeller(db, offensive)
         if not (offensive or read_fact(db, "offensive")):
             tell_of_missing_lists(draft.languages)
-    articles: list[Article] = []
+    articles: list[Entry] = []
     withheld = 0
     for entry in draft.articles():
         articles.append(label.printable(entry))
@@ -115,34 +101,25 @@ def _printable(draft: Draft, offensive: Sequence[str]) -> tuple[list[Article], i
     return articles, withheld
 
 
-def _chosen(articles: Iterable[Article], options: ExportOptions) -> list[Article]:
+def chosen_entries(articles: Iterable[Entry], options: ExportOptions) -> list[Entry]:
+    """Keep the translations that the options ask for, and the entries that then have any."""
     kept = [replace(each, candidates=_eligible(each.candidates, options)) for each in articles]
     if options.min_precision:
-        least = _cutoff(_unreviewed_confidences(kept), options.min_precision)
+        least = cutoff_for_precision(unreviewed_confidences(kept), options.min_precision)
         for at, article in enumerate(kept):
-            likely = [c for c in article.candidates if is_settled(c) or c.confidence >= least]
+            likely = [c for c in article.candidates if c.status or c.confidence >= least]
             kept[at] = replace(article, candidates=tuple(likely))
     return [article for article in kept if article.candidates]
 
 
-def _eligible(candidates: Sequence[Translation], options: ExportOptions) -> tuple[Translation, ...]:
+def _eligible(candidates: Sequence[Candidate], options: ExportOptions) -> tuple[Candidate, ...]:
     if options.accepted:
         return tuple(each for each in candidates if each.decision == "accepted")
     left = [each for each in candidates if each.decision != "rejected"]
-    unreviewed = [each for each in left if not is_settled(each)]
-    return (*filter(is_settled, left), *unreviewed[: options.top])
+    unreviewed = [each for each in left if not each.status]
+    return (*(each for each in left if each.status), *unreviewed[: options.top])
 
 
-def _unreviewed_confidences(articles: Iterable[Article]) -> list[float]:
-    return [c.confidence for article in articles for c in article.candidates if not is_settled(c)]
-
-
-def _cutoff(confidences: Iterable[float], precision: float) -> float:
-    """Return the lowest confidence at which the mean of all from there up reaches `precision`."""
-    least, surplus = inf, 0.0
-    for confidence, equal in groupby(sorted(confidences, reverse=True)):
-        surplus += (confidence - precision) * len(list(equal))
-        if surplus < -1e-9:
-            break
-        least = confidence
-    return least
+def unreviewed_confidences(articles: Iterable[Entry]) -> list[float]:
+    """List the confidence of each translation that no one vouches for."""
+    return [c.confidence for article in articles for c in article.candidates if not c.status]

@@ -5,20 +5,13 @@ from os import PathLike
 from types import MappingProxyType
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.formats.pairs import Pair, fold_pair
-from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS
+from crossgloss.dictionary.entry import Decisions, Pair, fold_pair
+from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS, RANKING_COLUMNS
 from crossgloss.dictionary.formats.vetting import parse_decision, row_decisions
 from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record, read_records
 from crossgloss.files.tables import column_key, is_workbook, read_table
 from crossgloss.text.words import compose
-
-Decisions = Mapping[Pair, bool]
-"""True for an accepted pair, False for a rejected one."""
-
-_SHARED = {"source", "target", "decision", "correction", "rank", "confidence", "frequency", "forms"}
-_BUILT = _SHARED | {"cosine", "status", "known", "evidence"}
-_EXPORTED = _SHARED | set(map(column_key, EXPORT_COLUMNS))
 
 
 class Review(dict[Pair, bool]):
@@ -71,7 +64,8 @@ def _added_columns(path: FilePath) -> dict[str, dict[Pair, str]]:
 
 
 def _is_own_column(at: int, keys: Sequence[str]) -> bool:
-    own = _BUILT if "cosine" in keys else _EXPORTED
+    written = RANKING_COLUMNS if "cosine" in keys else EXPORT_COLUMNS
+    own = {"decision", "correction", *map(column_key, written)}
     return at < len(keys) and keys[at] in own and keys.index(keys[at]) == at
 
 

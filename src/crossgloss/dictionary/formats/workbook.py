@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook
@@ -10,10 +11,10 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.decisions import Decisions, remarks_of
-from crossgloss.dictionary.formats.pairs import fold_pair
-from crossgloss.files.opening import FilePath
-from crossgloss.files.output import replacing_file
+from crossgloss.dictionary.entry import fold_pair
+from crossgloss.dictionary.formats.base import Edition, ExportFormat
+from crossgloss.dictionary.formats.decisions import as_decisions, remarks_of
+from crossgloss.dictionary.formats.sheets import as_table
 
 _MAX_ROWS = 1_048_575
 _TEXT_FORMAT = "@"
@@ -22,14 +23,14 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4
 _WORD_COLUMNS = ("source", "target", "correction", "forms")
 
 
-def write_review_workbook(
-    path: FilePath, columns: Sequence[str], rows: Sequence[Sequence[Any]], decisions: Decisions
-) -> None:
-    """Write rows that begin with source and target, adding `decision` and `correction` to them.
+def _write(edition: Edition, path: Path) -> None:
+    """Write the table, with `decision` and `correction` after the source and the target.
 
     Decisions on pairs that are no longer listed follow the last row, so that none is lost. Nor is
     a column that the reviewer added.
     """
+    columns, listed = as_table(edition)
+    rows, decisions = list(listed), as_decisions(edition.review)
     remarks = {
         heading: {fold_pair(pair): cell for pair, cell in cells.items()}
         for heading, cells in remarks_of(decisions).items()
@@ -40,7 +41,7 @@ def write_review_workbook(
     }
     if len(rows) + len(pending) > _MAX_ROWS:
         problem = f"{len(rows):,} rows do not fit in a sheet"
-        raise InputError(f"{problem}; lower `top`, set a cut-off, or write .html.", path)
+        raise InputError(f"{problem}; lower `top`, set a cut-off, or write .html.")
     header = [*columns[:2], "decision", "correction", *columns[2:], *remarks]
     book = Workbook(write_only=True)
     sheet: Any = book.create_sheet("dictionary")
@@ -62,14 +63,13 @@ def write_review_workbook(
         rest = [_text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in rest]
         sheet.append([*words, decision, None, *rest])
 
-    with replacing_file(path) as draft:
-        sheet.append([_text_cell(sheet, name) for name in header])
-        for source, target, *rest in rows:
-            decided = pending.pop(fold_pair((source, target)), None)
-            append(source, target, decided[2] if decided else None, rest)
-        for decided in pending.values():
-            append(*decided)
-        book.save(draft)
+    sheet.append([_text_cell(sheet, name) for name in header])
+    for source, target, *rest in rows:
+        decided = pending.pop(fold_pair((source, target)), None)
+        append(source, target, decided[2] if decided else None, rest)
+    for decided in pending.values():
+        append(*decided)
+    book.save(path)
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
@@ -80,3 +80,6 @@ def _text_cell(sheet: Any, text: str) -> Any:
     cell = WriteOnlyCell(sheet, escaped)
     cell.data_type, cell.number_format = "s", _TEXT_FORMAT
     return cell
+
+
+WORKBOOK = ExportFormat("Excel workbook", _write)

@@ -1,1 +1,0 @@
-"""Order a word's candidates, and say how likely each is to be right."""
