@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.nli.classifier import Inspection
+from crossgloss.nli.classifier import ModelOutput
 from crossgloss.nli.pairs import Pair
 
 
@@ -19,7 +19,7 @@ def remember_passes(classifier: Any, path: Path) -> Any:
     database.execute("CREATE TABLE IF NOT EXISTS passes (key TEXT PRIMARY KEY, arrays)")
     inspect = classifier.inspect
 
-    def remembered(pair: Pair) -> Inspection:
+    def remembered(pair: Pair) -> ModelOutput:
         key = hashlib.sha256(repr((classifier.traits.fingerprint, pair.texts)).encode()).hexdigest()
         query = "SELECT arrays FROM passes WHERE key = ?"
         if not (stored := database.execute(query, [key]).fetchone()):
@@ -29,9 +29,9 @@ def remember_passes(classifier: Any, path: Path) -> Any:
             stored = [file.getvalue()]
             database.execute("INSERT OR IGNORE INTO passes VALUES (?, ?)", [key, *stored])
         logs, *states = np.load(io.BytesIO(stored[0])).values()
-        return Inspection(logs, *(array.astype(np.float32) for array in states))
+        return ModelOutput(logs, *(array.astype(np.float32) for array in states))
 
-    def inspect_all(pairs: Sequence[Pair]) -> list[Inspection]:
+    def inspect_all(pairs: Sequence[Pair]) -> list[ModelOutput]:
         return list(map(remembered, pairs))
 
     classifier.inspect = inspect_all

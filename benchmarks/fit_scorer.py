@@ -27,12 +27,14 @@ from sklearn.metrics import roc_auc_score
 from crossgloss import Checker, Document, load_classifier
 from crossgloss.checking import scorer as scoring
 from crossgloss.checking.claims import find_statements
-from crossgloss.checking.judging import Reading, read
+from crossgloss.checking.judging import Prediction, predict
 from crossgloss.checking.measures import calibration_error
 from crossgloss.checking.options import CHECKING_MODEL
+from crossgloss.checking.retrieval import retrieve
 from crossgloss.core.logistic import platt_scaling
 from crossgloss.files.manifest import write_manifest
 from crossgloss.files.opening import read_lines
+from crossgloss.text.words import Token
 
 FOLDS = 5
 HIDDEN = 32
@@ -58,7 +60,8 @@ class Example:
     row: dict
     split: str
     fold: int
-    reading: Reading
+    prediction: Prediction
+    tokens: Sequence[Token]
     supported: bool
     marks: np.ndarray | None
 
@@ -86,20 +89,19 @@ def examples_of(checker: Checker, split: str, row: dict) -> Iterator[Example]:
     statements, _ = find_statements(Document("text", row["text"]))
     index, question, spans = checker.index(row["evidence"]), row.get("question"), row["spans"]
     fold = zlib.crc32(row["evidence"][0][:200].encode()) % FOLDS
-    whole = f"{row['text']} {question or ''}"
-    for query, gathered in checker.gathered(statements, whole, index, question):
+    for query, retrieved in retrieve(index, statements, row["text"], question):
         said = query.statement
         is_marked = any(start < said.end and said.start < end for start, end in spans or ())
         supported = not is_marked if spans else row["label"] == "supported"
         is_spared = split == "train" and row["dataset"].startswith("ragtruth") and supported
-        if not gathered.rows or (is_spared and not drawn(said.text, SUPPORTED_SENTENCE_SHARE)):
+        if not retrieved.rows or (is_spared and not drawn(said.text, SUPPORTED_SENTENCE_SHARE)):
             continue
-        (reading,) = read(checker.explainer.classifier, index, query, [gathered])
+        (prediction,) = predict(checker.classifier, index, query, [retrieved])
         marks = None
         if spans or supported:
-            places = (said.locate(token.start, token.end) for token in reading.signs.tokens)
-            marks = np.array([any(a < e and s < b for a, b in spans or ()) for s, e in places])
-        yield Example(row, split, fold, reading, supported, marks)
+            positions = (said.locate(token.start, token.end) for token in query.tokens)
+            marks = np.array([any(a < e and s < b for a, b in spans or ()) for s, e in positions])
+        yield Example(row, split, fold, prediction, query.tokens, supported, marks)
 
 
 def balancing_weights(examples: Sequence[Example]) -> np.ndarray:
@@ -121,14 +123,14 @@ def logistic(inputs: np.ndarray, wanted: np.ndarray, weights: np.ndarray, c: flo
 def fit_words(examples: Sequence[Example], with_states: bool) -> dict[str, np.ndarray]:
     marked = [e for e in examples if e.marks is not None]
     lengths = [len(e.marks) for e in marked]
-    inputs = np.vstack([scoring.word_inputs(e.reading.signs) for e in marked])
+    inputs = np.vstack([scoring.word_inputs(e.prediction.features) for e in marked])
     marks = np.concatenate([e.marks for e in marked])
     weights = np.repeat(balancing_weights(marked), lengths)
     found = {"words": logistic(inputs[:, :-1], marks, weights, 0.1)}
     if not with_states:
         return found
     torch.manual_seed(0)
-    states = [scoring.normalised(e.reading.seen.states[-len(e.marks) :]) for e in marked]
+    states = [scoring.normalised(e.prediction.output.states[-len(e.marks) :]) for e in marked]
     states = torch.from_numpy(np.vstack(states))
     centre = states.mean(dim=0)
     head = torch.nn.Sequential(
@@ -158,7 +160,7 @@ def fit_words(examples: Sequence[Example], with_states: bool) -> dict[str, np.nd
 def fit_heads(examples: Sequence[Example], with_states: bool) -> dict[str, np.ndarray]:
     weights = fit_words(examples, with_states)
     if with_states:
-        wholes = scoring.normalised(np.stack([e.reading.seen.summary for e in examples]))
+        wholes = scoring.normalised(np.stack([e.prediction.output.summary for e in examples]))
         wanted = np.array([e.supported for e in examples])
         weights["summary"] = logistic(wholes, wanted, balancing_weights(examples), 3e-4)[:-1]
         weights["summary_bias"] = -np.array([(wholes @ weights["summary"]).mean()])
@@ -172,9 +174,9 @@ def fit(examples: Sequence[Example], with_states: bool) -> dict[str, np.ndarray]
     for fold in range(FOLDS):
         heads = scoring.Scorer(fit_heads([e for e in examples if e.fold != fold], with_states))
         for at in np.flatnonzero(folds == fold):
-            reading = examples[at].reading
-            words[at] = heads.word_log_odds(reading.signs, reading.seen)
-            inputs[at] = heads.claim_inputs(reading.signs, reading.seen, words[at])
+            prediction = examples[at].prediction
+            words[at] = heads.word_log_odds(prediction.features, prediction.output)
+            inputs[at] = heads.claim_inputs(prediction.features, prediction.output, words[at])
     inputs, wanted = np.array(inputs), np.array([e.supported for e in examples])
     weights, log_odds = balancing_weights(examples), np.zeros(len(examples))
     for held in (folds == fold for fold in range(FOLDS)):
@@ -208,7 +210,7 @@ def word_f1(examples: Sequence[Example], log_odds: np.ndarray, words: list, cut:
     counts = defaultdict(lambda: np.zeros(2))
     for example, value, scores in zip(examples, log_odds, words, strict=True):
         if example.split == "dev" and example.marks is not None:
-            is_word = np.array([token.is_word for token in example.reading.signs.tokens])
+            is_word = np.array([token.is_word for token in example.tokens])
             ours = (expit(scores) >= min(cut, expit(scores.max()))) & is_word & (value < 0)
             gold = example.marks & is_word
             counts[example.row["dataset"]] += 2 * (ours & gold).sum(), ours.sum() + gold.sum()

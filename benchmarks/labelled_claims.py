@@ -27,7 +27,7 @@ from crossgloss.files.opening import read_lines
 from crossgloss.nli.pairs import Pair
 from crossgloss.report.checked_rows import evaluation_parts
 
-CHUNK_PIECES = 350
+CHUNK_SUBWORDS = 350
 PADDING_WORDS = 200_000
 
 
@@ -56,11 +56,11 @@ def by_chunks(model: crossgloss.Classifier, rows: list[dict]) -> None:
         for text in row["evidence"]:
             for sentence in crossgloss.Document("", text).sentences():
                 words = " ".join(sentence.wording.split()[:150])
-                if model.count_pieces(f"{chunks[-1]} {words}") > CHUNK_PIECES:
+                if model.count_subwords(f"{chunks[-1]} {words}") > CHUNK_SUBWORDS:
                     chunks.append("")
                 chunks[-1] += f" {words}"
         claims, _ = find_statements(crossgloss.Document("", row["text"]))
-        passes = ([Pair(chunk, each.wording) for chunk in chunks if chunk] for each in claims)
+        passes = ([Pair(chunk, each.normalised) for chunk in chunks if chunk] for each in claims)
         column = model.labels.index("entailment")
         best = (max(p.log_probabilities[column] for p in model.inspect(each)) for each in passes)
         scores.append(min(best, default=0))

@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 from crossgloss import Checker
-from crossgloss.nli.classifier import Inspection
+from crossgloss.nli.classifier import ModelOutput
 from crossgloss.nli.pairs import Pair
 
 SAMPLE = Path(__file__).parents[1] / "examples" / "checking"
@@ -26,7 +26,7 @@ if __name__ == "__main__":
     model, pairs, arrays = checker.explainer.classifier, [], {}
     inspect = model.inspect
 
-    def recording(asked: Sequence[Pair]) -> list[Inspection]:
+    def recording(asked: Sequence[Pair]) -> list[ModelOutput]:
         outputs = inspect(asked)
         for pair, output in zip(asked, outputs, strict=True):
             for name, values in vars(output).items():

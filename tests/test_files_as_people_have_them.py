@@ -65,7 +65,7 @@ def test_zstd_is_read_and_other_wrappings_are_named(write, tmp_path):
         archive.addfile(tarfile.TarInfo("a.txt"), io.BytesIO())
     with pytest.raises(InputError, match="a tar archive"):
         read_text(tmp_path / "a.tar.gz")
-    with pytest.raises(InputError, match=r"save it as \.xlsx"):
+    with pytest.raises(InputError, match=r"save it as .*\.xlsx"):
         read_text(write(b"\xd0\xcf\x11\xe0\0\0", "a.xls"))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from crossgloss import Checker, Traits
-from crossgloss.nli.classifier import Inspection
+from crossgloss.nli.classifier import ModelOutput
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "checking"
 RECORDED = np.load(Path(__file__).with_name("recorded") / "default_model.npz")
@@ -25,7 +25,7 @@ class RecordedModel:
     def inspect(self, pairs):
         numbers = [ABOUT["pairs"].index(list(pair.texts)) for pair in pairs]
         parts = ("log_probabilities", "states", "summary")
-        return [Inspection(*(RECORDED[f"{n}.{p}"].astype("f4") for p in parts)) for n in numbers]
+        return [ModelOutput(*(RECORDED[f"{n}.{p}"].astype("f4") for p in parts)) for n in numbers]
 
     def probabilities(self, premises, hypotheses):
         raise AssertionError("the scorer needs the states too")

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from crossgloss import Document, InputError, read_document
 from crossgloss.checking.claims import find_statements
-from crossgloss.checking.context import in_context
+from crossgloss.checking.context import decontextualise
 from crossgloss.checking.terms import Terms
 from crossgloss.readers.documents.reading import parse_document
 
@@ -19,7 +19,7 @@ FILLER = " ".join(f"Crate {word} left the yard." for word in "abcdefghijklm")
 
 
 def claims_of(text, language="en"):
-    return [each.wording for each in find_statements(Document("text", text), language)[0]]
+    return [each.normalised for each in find_statements(Document("text", text), language)[0]]
 
 
 def pdf_of(path, *pages, picture=False):
@@ -168,7 +168,8 @@ def test_what_states_nothing_is_listed_as_passed_over(checker):
 )
 def test_a_claim_is_read_with_what_it_leans_on(text, question, hypothesis):
     statements, _ = find_statements(Document("text", text))
-    assert list(in_context(statements, question))[-1].hypothesis == hypothesis
+    *_, last = decontextualise(statements, question, Terms("en"), fits=lambda text: True)
+    assert last.hypothesis == hypothesis
 
 
 def test_languages_have_their_own_stop_words_or_a_warning(caplog):

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from crossgloss import InputError, score_analogies
+from crossgloss import InputError
 from crossgloss.files import opening as files
 from crossgloss.files.opening import read_lines, read_text
 from crossgloss.files.toml import read_toml
@@ -44,20 +44,19 @@ def test_compressed_standard_input(monkeypatch):
     assert list(read_lines("-")) == LINES
 
 
-def test_a_legacy_encoding_is_suggested_and_never_guessed(write):
+def test_a_legacy_encoding_is_never_guessed(write):
     path = write(b"first\nt\xfbz \xe9s es\xf5\n")
-    with pytest.raises(InputError, match=r"line 2: this is not UTF-8.*`encoding`.*iso8859_2"):
+    with pytest.raises(InputError, match=r"line 2: this is not UTF-8.*`encoding`"):
         list(read_lines(path))
     assert list(read_lines(path, "iso-8859-2")) == ["first", "tűz és eső"]
 
 
-def test_a_named_encoding_does_not_garble_the_files_that_are_utf_8(write, caplog):
-    caplog.set_level("INFO", "crossgloss")
-    vectors = write("tűz 1 0\neső 0 1\nég 1 1\nvíz 2 1\n", "vectors")
-    questions = write("tűz eső ég víz\n".encode("cp1250"), "questions")
-    assert score_analogies(vectors, questions, encoding="cp1250").total.correct == 1
-    assert list(read_lines(write(TEXT), "cp1250")) == LINES
-    assert caplog.text.count("read as UTF-8, which it is") == 2
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_byte_order_mark_outranks_the_named_encoding(write, encoding):
+    assert list(read_lines(write(TEXT.encode(encoding)), "cp1250")) == LINES
+
+
+def test_utf_16_without_a_mark_is_read_when_named(write):
     assert list(read_lines(write("аб в".encode("utf-16-le")), "utf-16-le")) == ["аб в"]
 
 
@@ -68,9 +67,8 @@ def test_a_named_encoding_does_not_garble_the_files_that_are_utf_8(write, caplog
         (lzma.compress(b"many words " * 99)[:-12], "cut short"),
         (zipped(b"a", "other"), "holds 2 files"),
         (zipped(b"a")[:20], "cannot open this zip"),
-        (zipped(b"a", "[Content_Types].xml"), "an Office document"),
-        ("a b".encode("utf-16-le"), "utf-16-le"),
-        ("és".encode("utf-16-le"), "utf-16-le"),
+        (zipped(b"a", "word/document.xml"), "an Office document"),
+        ("ősz és tél".encode("utf-16-le").replace(b"\xe9", b"e"), "utf-16-le"),
     ],
 )
 def test_unreadable_files_name_their_fault(write, content, message):

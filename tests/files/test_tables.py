@@ -115,7 +115,7 @@ def test_what_the_csv_module_writes_reads_back(tmp_path_factory, rows, separator
         ('a\tb\nc\t"' + "d\n" * 120 + 'e"\n', [("a", "b"), ("c", "d\n" * 120 + "e")]),
         ("from,to\nház,house;home\n", [("from", "to"), ("ház", "house;home")]),
         ("Words, 2024\na;b, c\nd;e, f\n", [("Words, 2024",), ("a", "b, c"), ("d", "e, f")]),
-        ("a\tb\rc\nd\te\n", [("a", "b c"), ("d", "e")]),
+        ("a\tb\rc\td\ne\tf\r\n", [("a", "b"), ("c", "d"), ("e", "f")]),
     ],
 )
 def test_cells_are_as_their_writer_meant(write, text, rows):

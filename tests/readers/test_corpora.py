@@ -133,11 +133,12 @@ def test_xml_may_declare_its_encoding(write):
     assert words(read_corpus(path)) == LINES
 
 
-def test_entities_fetch_nothing(write):
+def test_entities_are_neither_fetched_nor_dropped(write):
     other = write("titok", "other.txt")
     entity = f'<!DOCTYPE tmx [<!ENTITY e SYSTEM "{other.as_uri()}">]>'
     text = TMX.replace('<!DOCTYPE tmx SYSTEM "tmx14.dtd">', entity).replace("ugat", "ugat&e;")
-    assert words(read_corpus(write(text), language="hu")) == LINES
+    with pytest.raises(InputError, match="declares or uses entities"):
+        words(read_corpus(write(text), language="hu"))
 
 
 @pytest.mark.parametrize(
@@ -148,7 +149,7 @@ def test_entities_fetch_nothing(write):
         ("ház\tházak\tN;NOM;PL\n", {}, "UniMorph"),
         ('{"word": "a", "pos": "n"}\n', {}, "no field 'text', only word, pos"),
         ('{"text": "a"}\n{"text": \n', {}, "line 2: this is not JSON"),
-        (DUMP[:-30], {}, "damaged or cut short"),
+        (DUMP[:-30], {}, "broken or cut short"),
         (CONLLU + "5 torn\n", {}, "line 12: expected a token's columns"),
         ("a b", {"lemmas": True}, "plain text, which has no lemmas"),
         (TMX, {"language": "de"}, "holds en-gb, hu, and not de"),

@@ -21,7 +21,7 @@ from starlette.testclient import TestClient
 
 import crossgloss
 from crossgloss.server.batching import QueueFullError, WorkQueue
-from crossgloss.server.shelf import Shelf
+from crossgloss.server.recent import RecentItems
 
 SMALL_MODEL = Path(__file__).parents[1] / "released" / "model-lstm-2"
 EVIDENCE = "The dam opened in 1931. The dam is 40 metres tall."
@@ -247,14 +247,14 @@ def test_what_waits_together_is_one_batch_and_a_bad_item_fails_alone():
 
 
 def test_what_is_remembered_is_bounded():
-    shelf = Shelf(count=3, size=10)
+    recent = RecentItems(count=3, size=10)
     for key in "abc":
-        shelf.put(key, key, 3)
-    shelf.get("a")
-    shelf.put("d", "d", 1)
-    assert list(map(shelf.get, "abcd")) == ["a", None, "c", "d"]
-    shelf.put("e", "e", 99)
-    assert list(filter(shelf.get, "abcde")) == ["e"]
+        recent.put(key, key, 3)
+    recent.get("a")
+    recent.put("d", "d", 1)
+    assert list(map(recent.get, "abcd")) == ["a", None, "c", "d"]
+    recent.put("e", "e", 99)
+    assert list(filter(recent.get, "abcde")) == ["e"]
 
 
 def test_a_server_that_cannot_start_says_why(cli, start, draft, write):

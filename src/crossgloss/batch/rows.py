@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -40,17 +40,29 @@ class RowSource(Generic[Row]):
     total: int | None
 
     @classmethod
-    def open(cls, given: Rows, read: Callable[[Rows], Iterator[Row]]) -> "RowSource[Row]":
-        """Read a file through first, so that a fault in it does not surface after hours."""
+    def open(
+        cls,
+        given: Rows,
+        read: Callable[[Rows], Iterator[Row]],
+        preview: Callable[[Row], object] | None = None,
+    ) -> "RowSource[Row]":
+        """Read a file through first, so that a fault in it does not surface after hours.
+
+        `preview` is shown every row then, for which those of a pipe are held in memory.
+        """
         is_path = isinstance(given, str | PathLike)
         name: Any = given if is_path else "the rows"
         source = given if isinstance(given, str | PathLike) else list(given)
         rows = read(source)
         if (first := next(rows, None)) is None:
             raise InputError("there are no rows here.", name)
+        rows, again = chain([first], rows), None
         if is_path and (name == STANDARD_INPUT or not Path(name).is_file()):
-            return cls(name, chain([first], rows), None)
-        return cls(name, read(source), 1 + sum(1 for _ in rows))
+            if preview is None:
+                return cls(name, rows, None)
+            rows, again = tee(rows)
+        total = sum(1 for _ in (map(preview, rows) if preview else rows))
+        return cls(name, again or read(source), total)
 
 
 @dataclass(frozen=True)

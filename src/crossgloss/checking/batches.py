@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -13,17 +13,18 @@ import numpy as np
 from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.documents import as_document, gather_documents
-from crossgloss.checking.gate import Gate
+from crossgloss.checking.documents import as_document, collect_documents
 from crossgloss.checking.options import (
     CHECKING_MODEL,
+    DISPUTED,
+    VERDICTS,
     CheckerOptions,
     CheckFileOptions,
     ClaimRowsOptions,
     GateOptions,
 )
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.verdicts import DISPUTED, VERDICTS, CheckedText
+from crossgloss.checking.verdicts import CheckedText
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
@@ -104,11 +105,13 @@ class TextRow:
     @property
     def documents(self) -> list[Document]:
         """The evidence."""
-        return self.read("evidence", gather_documents)
+        return self.read("evidence", collect_documents)
 
 
-def open_rows(path: Rows, options: ClaimRowsOptions, *also: str) -> RowSource[TextRow]:
-    """Open rows that have a text, its evidence, and the roles `also`."""
+def open_rows(
+    path: Rows, options: ClaimRowsOptions, *also: str, preview: Callable[[TextRow], object]
+) -> RowSource[TextRow]:
+    """Open rows that have a text, its evidence, and the roles `also`, and `preview` each."""
     headings = Headings(_HEADINGS, options.columns or {})
     advice = "Add one, or give `columns={'text': 'NAME', 'evidence': 'NAME'}`."
     required = headings.required("text", "evidence", *also)
@@ -120,15 +123,15 @@ def open_rows(path: Rows, options: ClaimRowsOptions, *also: str) -> RowSource[Te
             headings.require_one_each(["text", "evidence", "question"], record, name)
             yield TextRow(headings.row_id(record.fields, number), record, headings)
 
-    return RowSource.open(path, read)
+    return RowSource.open(path, read, preview)
 
 
 def checking_job(
-    source: RowSource[TextRow], options: CheckerOptions, cluster: str | None, progress: Progress
+    source: RowSource[TextRow], checker: Checker, cluster: str | None, progress: Progress
 ) -> RowJob[Checker, TextRow, Checked]:
-    """Load the model, for a run over rows."""
-    checker, step = Checker(**options.given()), ("Checking", "rows")
-    return RowJob(source, checker, options.given(), _check_rows, 1, cluster, step, progress)
+    """Set up a run over rows, here or on a cluster."""
+    options, step = checker.options.given(), ("Checking", "rows")
+    return RowJob(source, checker, options, _check_rows, 1, cluster, step, progress)
 
 
 @takes(CheckFileOptions, GateOptions, CheckerOptions)
@@ -174,21 +177,23 @@ def check_file(
         crossgloss.check_file("answers.jsonl", "checked.jsonl", resume=True).counts
         ```
     """
-    reading, options = CheckFileOptions.among(given := locals()), CheckerOptions.among(given)
-    gate = Gate(GateOptions.among(given).fail_on)
+    reading, gate = CheckFileOptions.among(given := locals()), GateOptions.among(given)
     require_lines_output(output, paths_among(path, model, calibration))
-    source = open_rows(path, reading)
-    # A pipe cannot be read twice, and rows in memory are there anyway.
-    held = list(source.rows) if source.total is None or not paths_among(path) else None
-    digest = _digest(open_rows(path, reading).rows if held is None else held)
-    source = source if held is None else replace(source, rows=iter(held), total=len(held))
-    job = checking_job(source, options, cluster, progress)
-    gate.require_possible(job.worker.explainer.classifier.labels, job.worker.threshold)
-    signature = job.worker.signature | {"columns": dict(columns or {}), "rows": digest}
+    # A result does not repeat its evidence, so only this shows that the input is the same.
+    digest = hashlib.sha256()
+    source = open_rows(path, reading, preview=lambda row: digest.update(_as_bytes(row.record)))
+    checker = Checker(**CheckerOptions.keywords(given))
+    gate.require_possible(checker.classifier.labels, checker.threshold)
+    job = checking_job(source, checker, cluster, progress)
+    signature = checker.signature | {
+        "columns": dict(columns or {}),
+        "rows": digest.hexdigest()[:16],
+    }
     counts = Counter(dict.fromkeys([*VERDICTS, DISPUTED], 0))
     rows = failed = resumed = without_claims = 0
-    require_kept = partial(_require_kept, job.worker)
-    for fields, kept in job.write(output, signature, require_kept, resume=resume):
+    for fields, kept in job.write(
+        output, signature, partial(_require_kept, checker), resume=resume
+    ):
         counts.update(fields.get("counts", {}))
         rows, failed, resumed = rows + 1, failed + ("error" in fields), resumed + kept
         without_claims += fields.get("claims") == []
@@ -211,17 +216,12 @@ def _check_rows(checker: Checker, rows: Sequence[TextRow]) -> list[Checked]:
 
 @lru_cache(maxsize=1)
 def _index(checker: Checker, documents: tuple[Document, ...]) -> PassageIndex:
-    """Rows that follow each other often share their evidence."""
+    """Index the evidence, unless the row before had the same."""
     return checker.index(documents)
 
 
-def _digest(rows: Iterable[TextRow]) -> str:
-    """A result does not repeat its evidence, so only this shows that the input is the same."""
-    digest = hashlib.sha256()
-    for row in rows:
-        fields = [row.record.line, row.record.fields]
-        digest.update(json.dumps(fields, sort_keys=True, default=str).encode())
-    return digest.hexdigest()[:16]
+def _as_bytes(record: Record) -> bytes:
+    return json.dumps([record.line, record.fields], sort_keys=True, default=str).encode()
 
 
 def _require_kept(checker: Checker, row: TextRow, fields: Fields, needs_proof: bool) -> bool:

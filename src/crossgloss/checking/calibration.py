@@ -41,8 +41,8 @@ class Calibration(Result):
     def save(self, path: FilePath) -> None:
         """Write the file that `calibration=` takes."""
         fields = {"kind": _KIND, "format": _FORMAT, **asdict(self)}
-        with replacing_file(path) as draft:
-            draft.write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
+        with replacing_file(path) as temporary:
+            temporary.write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
 
 
 def read_calibration(path: FilePath) -> Calibration:

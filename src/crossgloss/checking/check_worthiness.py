@@ -1,4 +1,4 @@
-"""Tell the sentences that state nothing.
+"""Tell the sentences that are not check-worthy, since they state nothing.
 
 Passing over a real claim is the worse error, so each pattern must match a whole sentence, and
 whatever is in doubt is checked. Set phrases are known in English only.
@@ -82,40 +82,40 @@ _BARE_ADDRESS = re.compile(r"<?https?://\S+")
 _SMALL_WORDS_OF_A_REFERENCE = 3
 
 
-def without_frame(wording: str) -> str:
+def without_frame(sentence: str) -> str:
     """Drop words such as `According to passage 2,`, which only point at the evidence."""
-    wording = _CLOSING_FRAME.sub("", wording)
-    frame = _FRAME.match(wording)
-    rest = wording[frame.end() :] if frame else ""
-    return rest[:1].upper() + rest[1:] if rest else wording
+    sentence = _CLOSING_FRAME.sub("", sentence)
+    frame = _FRAME.match(sentence)
+    rest = sentence[frame.end() :] if frame else ""
+    return rest[:1].upper() + rest[1:] if rest else sentence
 
 
-def heading_states_something(wording: str) -> bool:
+def heading_states_something(sentence: str) -> bool:
     """Tell a heading that is a sentence, such as `The dam is 90 metres tall`."""
-    is_sentence = wording.endswith(".") or _VERB.search(wording)
-    is_topic = _WH_WORD.match(wording) or wording.endswith("?")
-    return len(wording.split()) > 3 and bool(is_sentence) and not is_topic
+    is_sentence = sentence.endswith(".") or _VERB.search(sentence)
+    is_topic = _WH_WORD.match(sentence) or sentence.endswith("?")
+    return len(sentence.split()) > 3 and bool(is_sentence) and not is_topic
 
 
-def is_reference(text: str, wording: str, heading: str) -> bool:
+def is_reference(text: str, sentence: str, heading: str) -> bool:
     """Tell a footnote or an entry in a list of sources that names a source and says no more."""
     if not (_REFERENCE_START.match(text) or _REFERENCE_HEADING.fullmatch(heading.rstrip(":"))):
         return False
-    small_words = sum(word.islower() and word.rstrip(".,").isalpha() for word in wording.split())
-    has_verb = _VERB.search(wording) or _PAST_TENSE.search(wording)
+    small_words = sum(word.islower() and word.rstrip(".,").isalpha() for word in sentence.split())
+    has_verb = _VERB.search(sentence) or _PAST_TENSE.search(sentence)
     return small_words <= _SMALL_WORDS_OF_A_REFERENCE and not has_verb
 
 
-def reason_to_pass_over(wording: str, language: str, *, leads_in: bool) -> Reason | None:
+def why_not_check_worthy(sentence: str, language: str, *, leads_in: bool) -> Reason | None:
     """Say why a sentence is no claim, if it is none. `leads_in` says that a list follows it."""
-    if not any(map(str.isalnum, wording)) or _BARE_ADDRESS.fullmatch(wording):
+    if not any(map(str.isalnum, sentence)) or _BARE_ADDRESS.fullmatch(sentence):
         return "citation"
-    if wording.endswith(("?", "？")) and not _ASSERTS_BY_ASKING.search(wording):
-        return "question" if language != "en" or _ENGLISH_QUESTION.match(wording) else None
-    if _COURTESY.fullmatch(wording):
+    if sentence.endswith(("?", "？")) and not _ASSERTS_BY_ASKING.search(sentence):
+        return "question" if language != "en" or _ENGLISH_QUESTION.match(sentence) else None
+    if _COURTESY.fullmatch(sentence):
         return "courtesy"
-    if _REFUSAL.fullmatch(wording.strip('"')):
+    if _REFUSAL.fullmatch(sentence.strip('"')):
         return "refusal"
-    if _INTRODUCTION.fullmatch(wording) or (leads_in and _OPEN_ENDED.fullmatch(wording)):
+    if _INTRODUCTION.fullmatch(sentence) or (leads_in and _OPEN_ENDED.fullmatch(sentence)):
         return "introduction"
     return None

@@ -7,16 +7,14 @@ from os import PathLike
 from typing import Any
 
 from crossgloss.checking.calibration import Calibration, read_calibration
-from crossgloss.checking.claims import Statement, find_statements
-from crossgloss.checking.context import WordedClaim, in_context
+from crossgloss.checking.claims import PassedOver, Statement, find_statements
 from crossgloss.checking.documents import (
     Evidence,
     Text,
     as_document,
-    gather_documents,
+    collect_documents,
     refuse_path_as_text,
 )
-from crossgloss.checking.gate import Gate
 from crossgloss.checking.judging import Judge
 from crossgloss.checking.options import (
     CHECKING_MODEL,
@@ -24,13 +22,13 @@ from crossgloss.checking.options import (
     GateOptions,
     TextOptions,
 )
-from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.retrieval import Gathered, gather, topic_of
+from crossgloss.checking.passages import PassageIndex, TokenBudget
+from crossgloss.checking.retrieval import retrieve
 from crossgloss.checking.scorer import scorer_for
 from crossgloss.checking.self_support import independent_of
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText, Claim
-from crossgloss.core.errors import InputError
+from crossgloss.core.errors import InputError, require_range
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.explainer import Explainer
@@ -38,21 +36,16 @@ from crossgloss.explainers.options import ExplainerOptions, Perturbation, Select
 from crossgloss.files.cache import tidy_cache
 from crossgloss.files.opening import FilePath
 from crossgloss.models.encoder import Encoder, EncoderSource
-from crossgloss.nli.classifier import HasLimit
+from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.loading import Model
 from crossgloss.readers.documents.document import Document
-from crossgloss.text.words import tokenize
 from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
 _ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# In the model's pieces, or in tokens for a model that states no limit.
-_PREMISE_PIECES = 280
-_PREMISE_TOKENS = 200
-_SENTENCE_PIECES = 120
 # The threshold that suits a caption would select half the words of a passage.
 _PASSAGE_THRESHOLD = 0.45
 
@@ -91,26 +84,20 @@ class Checker:
         edit: bool = False,
         device: str = "cpu",
     ) -> None:
-        self._options = options = CheckerOptions.among(locals())
+        self.options = options = CheckerOptions.among(locals())
         self._terms = Terms(language)
         tidy_cache()
         is_file = isinstance(calibration, str | PathLike)
         fitted = read_calibration(options.calibration) if is_file else options.calibration
         self.calibration: Calibration = fitted or Calibration()
         self.threshold = self.calibration.threshold if threshold is None else float(threshold)
-        self.explainer = Explainer(**ExplainerOptions.among(dict(options)).given())
+        self.explainer = Explainer(**ExplainerOptions.keywords(options.given()))
         if self.explainer.selection.scale == "relative":
             self.explainer.selection = replace(self.explainer.selection, premise=_PASSAGE_THRESHOLD)
-        classifier = self.explainer.classifier
-        _require_usable(self.explainer, self.calibration)
-        self._encoder = _encoder(options, is_costly=classifier.traits.costly)
-        self._count_pieces: Callable[[str], int] = _count_tokens
-        self._budget, self._longest_claim = _PREMISE_TOKENS, None
-        if isinstance(classifier, HasLimit):
-            self._count_pieces = classifier.count_pieces
-            room = classifier.good_premise_pieces, classifier.max_pieces * 3 // 5
-            self._budget = min(_PREMISE_PIECES, *room)
-            self._longest_claim = classifier.max_pieces - self._budget // 2
+        self.classifier = classifier = self.explainer.classifier
+        _require_usable(classifier, self.calibration)
+        self._encoder = _encoder(options, self._terms.language, is_costly=classifier.traits.costly)
+        self._budget = TokenBudget.of(classifier)
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -120,7 +107,7 @@ class Checker:
             "threshold": self.threshold,
             "calibration": [self.calibration.slope, self.calibration.intercept],
             "encoder": self._encoder and self._encoder.name,
-            "explains": self._options.method is not None,
+            "explains": self.options.method is not None,
         }
 
     def check(
@@ -150,20 +137,14 @@ class Checker:
 
         `earlier` is as for `claims`, and `on_claim` is called with each claim once it is judged.
         """
-        document = as_document(text, "text")
-        claims = []
-        for claim in self.claims(
-            document, documents, progress, question=question, threshold=threshold, earlier=earlier
-        ):
+        document, claims = as_document(text, "text"), []
+        statements, passed_over = self._split(document)
+        cut = self._threshold(threshold)
+        for claim in self._judge(document, statements, documents, progress, question, cut, earlier):
             claims.append(claim)
             on_claim(claim)
-        return CheckedText(
-            document.text,
-            tuple(claims),
-            self.explainer.classifier.traits.name,
-            tuple(find_statements(document, self._terms.language)[1]),
-            self.threshold if threshold is None else threshold,
-        )
+        model = self.classifier.traits.name
+        return CheckedText(document.text, tuple(claims), model, tuple(passed_over), cut)
 
     def claims(
         self,
@@ -180,51 +161,9 @@ class Checker:
         After an edit, give the `earlier` result for the same documents, question and threshold. The
         model then reads only the claims whose words, context or evidence have changed.
         """
-        cut = CheckerOptions(threshold=threshold).threshold
-        document = as_document(text, "text")
-        statements = self._statements(document)
-        index = (
-            documents if isinstance(documents, PassageIndex) else self.index(documents, progress)
-        )
-        classifier = self.explainer.classifier
-        judge = Judge(
-            classifier,
-            scorer_for(classifier.traits.fingerprint),
-            self.calibration,
-            self.threshold if cut is None else cut,
-            index,
-            self.explainer.explain if self._options.method else None,
-        )
-        whole = f"{document.text} {question or ''}"
-        judged = self._judged(earlier, index, question) if earlier else {}
-        for done, (query, found) in enumerate(self.gathered(statements, whole, index, question)):
-            progress(Step("Checking", done, len(statements), "claims"))
-            known = judged.get((query.statement.text, query.hypothesis, found))
-            yield known.moved_to(query.statement.start) if known else judge(query, found)
-
-    def _judged(
-        self, earlier: CheckedText, index: PassageIndex, question: str | None
-    ) -> dict[tuple[str, str, Gathered], Claim]:
-        statements = self._statements(as_document(earlier.text, "text"))
-        found = self.gathered(statements, f"{earlier.text} {question or ''}", index, question)
-        return {
-            (claim.text, query.hypothesis, gathered): claim
-            for claim, (query, gathered) in zip(earlier.claims, found, strict=False)
-            if claim.text == query.statement.text
-        }
-
-    def gathered(
-        self, statements: Sequence[Statement], whole: str, index: PassageIndex, question: str | None
-    ) -> Iterator[tuple[WordedClaim, Gathered]]:
-        """Find the evidence for each statement of the text `whole`."""
-        topic = topic_of(index, whole)
-        for query in in_context(statements, question):
-            budget = self._budget
-            if self._longest_claim:
-                spare = self._longest_claim - self._count_pieces(query.hypothesis)
-                query = query if spare >= 0 else replace(query, lead="")
-                budget = min(budget, budget // 2 + max(spare, 0))
-            yield query, gather(index, query, topic, budget)
+        document, cut = as_document(text, "text"), self._threshold(threshold)
+        statements, _ = self._split(document)
+        return self._judge(document, statements, documents, progress, question, cut, earlier)
 
     def index(
         self, documents: Evidence, progress: Progress = no_progress, *, cache: bool = True
@@ -233,24 +172,51 @@ class Checker:
 
         Without `cache`, no vectors of its sentences are kept on disk.
         """
-        size = min(_SENTENCE_PIECES, self._budget * 3 // 7)
-        read = independent_of(None, gather_documents(documents))
-        return PassageIndex(
-            read, self._terms, self._count_pieces, size, progress, self._encoder, cache=cache
-        )
+        read = independent_of(None, collect_documents(documents))
+        return PassageIndex(read, self._terms, self._budget, progress, self._encoder, cache=cache)
 
-    def _statements(self, document: Document) -> list[Statement]:
-        statements, passed = find_statements(document, self._terms.language)
-        if not statements and not passed:
+    def _threshold(self, given: float | None) -> float:
+        require_range("threshold", cut := self.threshold if given is None else given, 0, 1)
+        return cut
+
+    def _split(self, document: Document) -> tuple[list[Statement], list[PassedOver]]:
+        statements, passed_over = find_statements(document, self._terms.language)
+        if not statements and not passed_over:
             raise InputError("the text holds no sentences; give some text to check.")
         for statement in statements:
-            length = self._count_pieces(statement.wording)
-            if self._longest_claim and length > self._longest_claim:
+            if (length := self._budget.count(statement.normalised)) > self._budget.claim:
                 raise InputError(
                     f"the sentence at line {statement.line} of the text is {length:,} tokens long, "
-                    f"and this model takes {self._longest_claim:,} beside a passage; split it."
+                    f"and this model takes {self._budget.claim:,} beside a passage; split it."
                 )
-        return statements
+        return statements, passed_over
+
+    def _judge(
+        self,
+        document: Document,
+        statements: Sequence[Statement],
+        evidence: Sequence[Document] | PassageIndex,
+        progress: Progress,
+        question: str | None,
+        threshold: float,
+        earlier: CheckedText | None,
+    ) -> Iterator[Claim]:
+        index = evidence if isinstance(evidence, PassageIndex) else self.index(evidence, progress)
+        scorer = scorer_for(self.classifier.traits.fingerprint)
+        explain = self.explainer.explain if self.options.method else None
+        judge = Judge(self.classifier, scorer, self.calibration, threshold, index, explain)
+        judged = {}
+        if earlier:
+            before = retrieve(
+                index, self._split(Document("", earlier.text))[0], earlier.text, question
+            )
+            for claim, (query, found) in zip(earlier.claims, before, strict=False):
+                if claim.text == query.statement.text:
+                    judged[claim.text, query.hypothesis, found] = claim
+        for done, (query, found) in enumerate(retrieve(index, statements, document.text, question)):
+            progress(Step("Checking", done, len(statements), "claims"))
+            known = judged.get((query.statement.text, query.hypothesis, found))
+            yield known.moved_to(query.statement.start) if known else judge(query, found)
 
 
 @takes(CheckerOptions, TextOptions, GateOptions)
@@ -293,10 +259,10 @@ def check(
         checked.support, checked.claims[0].unsupported
         ```
     """
-    options, gate = CheckerOptions.among(locals()), Gate(GateOptions(fail_on=fail_on).fail_on)
+    gate = GateOptions(fail_on=fail_on)
     read = _read(text, evidence, encoding)  # A wrong path is named before a model is loaded.
-    checker = Checker(**options.given())
-    gate.require_possible(checker.explainer.classifier.labels, checker.threshold)
+    checker = Checker(**CheckerOptions.keywords(locals()))
+    gate.require_possible(checker.classifier.labels, checker.threshold)
     checked = checker.check_documents(*read, progress, question=question)
     return replace(checked, fails_gate=gate.fails(checked.counts))
 
@@ -312,16 +278,12 @@ def _read(
     if isinstance(evidence, PassageIndex):
         kept = independent_of(document, evidence.documents, is_file=is_file)
         return document, evidence if len(kept) == len(evidence.documents) else kept
-    read = gather_documents(evidence, encoding=encoding)
+    read = collect_documents(evidence, encoding=encoding)
     return document, independent_of(document, read, is_file=is_file)
 
 
-def _count_tokens(text: str) -> int:
-    return len(tokenize(text))
-
-
-def _require_usable(explainer: Explainer, calibration: Calibration) -> None:
-    labels, traits = explainer.classifier.labels, explainer.classifier.traits
+def _require_usable(classifier: Classifier, calibration: Calibration) -> None:
+    labels, traits = classifier.labels, classifier.traits
     if ENTAILMENT not in labels:
         problem = f"the model's labels are {', '.join(labels)}"
         raise InputError(f"{problem}; checking needs entailment. Name it with `labels`.")
@@ -332,9 +294,9 @@ def _require_usable(explainer: Explainer, calibration: Calibration) -> None:
         raise InputError(f"{problem}; give that `model`, or calibrate again.")
 
 
-def _encoder(options: CheckerOptions, *, is_costly: bool) -> Encoder | None:
-    """A model that needs no download gets no encoder unless one is asked for."""
-    default = _ENGLISH_ENCODER if options.language == "en" else _MULTILINGUAL_ENCODER
+def _encoder(options: CheckerOptions, language: str, *, is_costly: bool) -> Encoder | None:
+    """Load the encoder. A model that needs no download gets none, unless one is asked for."""
+    default = _ENGLISH_ENCODER if language == "en" else _MULTILINGUAL_ENCODER
     name = options.encoder or (default if is_costly else "none")
     if name == "none":
         return None

@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 from crossgloss.checking import check_worthiness
 from crossgloss.checking.check_worthiness import Reason
 from crossgloss.readers.documents.document import Document, Segment
+from crossgloss.readers.documents.normalising import normalised_text
 from crossgloss.readers.documents.structure import Block
-from crossgloss.readers.documents.wording import plain_wording
 
 _TOKEN = re.compile(r"[^\W_]+|\S")
 # A longer sentence would leave a model no room for evidence, so it is checked in parts.
@@ -25,30 +25,30 @@ class Statement:
         text: The slice `start:end` of the document's text.
         start: Where it begins.
         end: Where it ends.
-        wording: What it states, without citation markers or markup.
+        normalised: What it states, without citation markers or markup.
         line: The line on which it begins, counted from 1.
         page: Its page, in a format that has pages.
         headings: The headings above it, the outermost first.
-        lead_in: For a list item, the wording of the line that introduces the list with a colon.
+        lead_in: For a list item, the line that introduces the list with a colon.
     """
 
     text: str = field(repr=False)
     start: int
     end: int
-    wording: str
+    normalised: str
     line: int
     page: int | None
     headings: tuple[str, ...]
     lead_in: str | None
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
-        """Find `wording[start:end]` in the document's text.
+        """Find `normalised[start:end]` in the document's text.
 
         Words that are not there, such as a column's name, stand for the whole statement.
         """
-        if (shift := self.text.find(self.wording)) >= 0:
+        if (shift := self.text.find(self.normalised)) >= 0:
             return self.start + shift + start, self.start + shift + end
-        worded, typed = (list(_TOKEN.finditer(text)) for text in (self.wording, self.text))
+        worded, typed = (list(_TOKEN.finditer(text)) for text in (self.normalised, self.text))
         ours, theirs = ([token[0].lower() for token in side] for side in (worded, typed))
         matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
         wanted = {at for at, word in enumerate(worded) if word.start() < end and start < word.end()}
@@ -88,7 +88,7 @@ def find_statements(
 
     Example:
         >>> statements, passed = find_statements(Document("answer", "Sure! It is 40 m tall [1]."))
-        >>> statements[0].wording, passed[0].reason
+        >>> statements[0].normalised, passed[0].reason
         ('It is 40 m tall.', 'courtesy')
     """
     statements, passed = [], []
@@ -123,7 +123,7 @@ def _reason(block: Block, wording: str, language: str, leads_in: bool) -> Reason
         return "table header"
     if block.kind == "heading" and not check_worthiness.heading_states_something(wording):
         return "heading"
-    return check_worthiness.reason_to_pass_over(wording, language, leads_in=leads_in)
+    return check_worthiness.why_not_check_worthy(wording, language, leads_in=leads_in)
 
 
 def _parts(sentence: Segment, block: Block, document: Document) -> Iterator[Segment]:
@@ -139,5 +139,5 @@ def _parts(sentence: Segment, block: Block, document: Document) -> Iterator[Segm
         part = text[start:end]
         if part.strip():
             left, right = end - len(part.lstrip()), start + len(part.rstrip())
-            yield replace(sentence, start=left, end=right, wording=plain_wording(part), line=line)
+            yield replace(sentence, start=left, end=right, wording=normalised_text(part), line=line)
         start, line = end, block.line or line + part.count("\n")

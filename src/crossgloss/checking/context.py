@@ -1,10 +1,12 @@
-"""Word each statement so that it can be judged alone."""
+"""Decontextualise each statement, so that it can be judged alone, and stem it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from crossgloss.checking.claims import Statement
+from crossgloss.checking.terms import Terms
+from crossgloss.text.words import Token, tokenize
 
 _OPENING_PRONOUN = re.compile(
     r"(?:(?:However|Also|Additionally|But|And|Then|Later|In \d{4}),? )?"
@@ -30,27 +32,35 @@ _LONGEST_CONTEXT = 200
 
 
 @dataclass(frozen=True)
-class WordedClaim:
-    """A statement as the model reads it.
+class Query:
+    """A decontextualised claim: a statement as it is sought in the evidence and put to the model.
 
     Attributes:
         statement: The sentence of the text.
-        lead: What the model reads before it: the question, a list's opening, a pronoun's noun.
-        context: Words around it, which help to find its evidence.
+        prefix: What the model reads before it: the question, a list's opening, a pronoun's noun.
+        terms: The stems of both.
+        context_terms: Those of the words around it, which help to find its evidence.
+        tokens: The statement's tokens.
+        token_terms: The stems of each.
     """
 
     statement: Statement
-    lead: str
-    context: str
+    prefix: str
+    terms: Sequence[str]
+    context_terms: Sequence[str]
+    tokens: Sequence[Token]
+    token_terms: list[list[str]]
 
     @property
     def hypothesis(self) -> str:
         """All that the model is asked about."""
-        return self.lead + self.statement.wording
+        return self.prefix + self.statement.normalised
 
 
-def in_context(statements: Sequence[Statement], question: str | None) -> Iterator[WordedClaim]:
-    """Join each statement to what it leans on.
+def decontextualise(
+    statements: Sequence[Statement], question: str | None, terms: Terms, fits: Callable[[str], bool]
+) -> Iterator[Query]:
+    """Join each statement to what it leans on, if the two together are a text that `fits`.
 
     A pronoun gets only the subject of the sentence before, so that a fault there is not counted
     against this sentence too.
@@ -58,21 +68,23 @@ def in_context(statements: Sequence[Statement], question: str | None) -> Iterato
     asked = " ".join((question or "").split())[-_LONGEST_CONTEXT:]
     subject, before = "", asked
     for number, statement in enumerate(statements):
-        wording = statement.wording
-        pronoun = _OPENING_PRONOUN.match(wording)
-        is_short = len(wording.split()) <= _SHORT_ANSWER_WORDS
-        lead = ""
+        sentence = statement.normalised
+        pronoun = _OPENING_PRONOUN.match(sentence)
+        is_short = len(sentence.split()) <= _SHORT_ANSWER_WORDS
+        prefix = ""
         if asked and not number and (is_short or pronoun):
-            lead = f"{asked.rstrip('?')}? "
+            prefix = f"{asked.rstrip('?')}? "
         elif pronoun and subject and (not pronoun[1] or _NAME.fullmatch(subject)):
-            lead = f"{subject}: "
-        elif statement.lead_in and (is_short or not wording.endswith(".")):
-            lead = f"{statement.lead_in[-_LONGEST_CONTEXT:]} "
+            prefix = f"{subject}: "
+        elif statement.lead_in and (is_short or not sentence.endswith(".")):
+            prefix = f"{statement.lead_in[-_LONGEST_CONTEXT:]} "
         elif pronoun and statement.headings:
-            lead = f"{statement.headings[-1]}: "
+            prefix = f"{statement.headings[-1]}: "
         around = [asked, *statement.headings[-1:], statement.lead_in or "", before * bool(pronoun)]
-        yield WordedClaim(statement, lead, " ".join(filter(None, around)))
-        before = wording
+        prefix, tokens = prefix if fits(prefix + sentence) else "", tokenize(sentence)
+        stems = terms(prefix + sentence), terms(" ".join(around))
+        yield Query(statement, prefix, *stems, tokens, terms.of_tokens(tokens))
+        before = sentence
         if not pronoun:
-            found = _SUBJECT.match(wording)
+            found = _SUBJECT.match(sentence)
             subject = found[1] if found and not _NO_SUBJECT.match(found[1]) else ""

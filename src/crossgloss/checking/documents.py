@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 
 from crossgloss.checking.self_support import is_own_result
 from crossgloss.core.errors import InputError
-from crossgloss.files.opening import FilePath
 from crossgloss.readers.documents import reading
 from crossgloss.readers.documents.cache import read_remembering
 from crossgloss.readers.documents.document import Document
@@ -23,11 +22,6 @@ Evidence: TypeAlias = Text | Mapping[str, Any] | Iterable[Text | Mapping[str, An
 
 _ONE_TEXT = (str, PathLike, Document)
 _LONGEST_PATH = 255
-
-
-def read_document(path: FilePath, encoding: str | None = None) -> str:
-    """Read a file's text. Every line end becomes LF, and offsets count from that."""
-    return reading.read_document(path, encoding=encoding).text
 
 
 def as_document(text: Text, name: str, encoding: str | None = None) -> Document:
@@ -45,7 +39,7 @@ def as_document(text: Text, name: str, encoding: str | None = None) -> Document:
     return Document(name, text)
 
 
-def gather_documents(evidence: Evidence, *, encoding: str | None = None) -> list[Document]:
+def collect_documents(evidence: Evidence, *, encoding: str | None = None) -> list[Document]:
     """Collect documents from texts, a mapping of names to texts, and paths of files or folders.
 
     A mapping that holds anything but texts is a record. A string is always a text and never a
@@ -75,7 +69,7 @@ def evidence_files(paths: Sequence[Path], output: Path) -> list[Path]:
     """List the evidence that `output` may not replace. An earlier result there is none."""
     files = [*paths, *(file for path in paths for file in _visible_files(path) if _is_text(file))]
     with suppress(InputError):
-        if output.is_file() and is_own_result(read_document(output)):
+        if output.is_file() and is_own_result(reading.read_document(output).text):
             return [file for file in files if file.resolve() != output.resolve()]
     return files
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from crossgloss.batch.rows import Rows, paths_among, require_a_usable_row
+from crossgloss.batch.rows import Rows, RowSource, paths_among, require_a_usable_row
 from crossgloss.checking.batches import TextRow, checking_job, open_rows
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
@@ -41,6 +41,8 @@ from crossgloss.nli.loading import Model
 from crossgloss.vectors.vectors import VectorSource
 
 Spans = Sequence[tuple[int, int]]
+Marks = tuple[TextRow, bool, Spans | None]
+"""A row, whether people found it supported, and the words that they marked."""
 
 _LABELS = dict.fromkeys(["supported", "true", "yes"], True) | dict.fromkeys(
     ["unsupported", "notsupported", "contradicted", "notfound", "false", "no"], False
@@ -128,8 +130,9 @@ def evaluate_claims(
         crossgloss.evaluate_claims("labelled.jsonl").mean.check.balanced_accuracy
         ```
     """
-    reading, options = ClaimRowsOptions.among(given := locals()), CheckerOptions.among(given)
-    checker, found, failed = _check_labelled(rows, reading, options, progress)
+    source, marks = _read_labelled(rows, ClaimRowsOptions.among(given := locals()))
+    checker = Checker(**CheckerOptions.keywords(given))
+    found = _check_labelled(checker, source, marks, cluster, progress)
     ours, overlap = outcomes_of(found), _overlap_outcomes(found, Terms(language))
     names = np.array([str(each.row.get("dataset") or "") for each in found])
     groups = {str(name): np.flatnonzero(names == name) for name in np.unique(names)}
@@ -140,9 +143,9 @@ def evaluate_claims(
         return Comparison(sum(map(len, parts)), measure(ours, parts), measure(overlap, parts))
 
     return ClaimEvaluation(
-        model=checker.explainer.classifier.traits.name,
+        model=checker.classifier.traits.name,
         threshold=checker.threshold,
-        failed=failed,
+        failed=len(marks) - len(found),
         without_claims=sum(not each.checked.claims for each in found),
         mean=compare(list(groups.values())),
         datasets={name: compare([part]) for name, part in groups.items() if len(groups) > 1},
@@ -190,19 +193,22 @@ def calibrate_claims(
         crossgloss.Checker(calibration=fitted)
         ```
     """
-    reading, options = ClaimRowsOptions.among(given := locals()), CheckerOptions.among(given)
+    reading = ClaimRowsOptions.among(given := locals())
     if calibration is not None:
         raise InputError("a fit starts from the model's own support; leave out `calibration`.")
     if output is not None:
         require_output(output, inputs=paths_among(rows, model))
-    checker, found, _ = _check_labelled(rows, reading, options, progress, _FEWEST_OF_EACH)
+    source, marks = _read_labelled(rows, reading)
+    _require_of_each([supported for _, supported, _ in marks], "rows", source.name)
+    checker = Checker(**CheckerOptions.keywords(given))
+    found = _check_labelled(checker, source, marks, cluster, progress)
     found = [each for each in found if each.checked.claims]
-    _require_of_each([each.supported for each in found], _FEWEST_OF_EACH, "rows with claims")
-    ours, traits = outcomes_of(found), checker.explainer.classifier.traits
-    line = platt_scaling(logit(ours.support.clip(_SUREST, 1 - _SUREST)), ours.supported)
+    _require_of_each([each.supported for each in found], "rows with claims")
+    ours, traits = outcomes_of(found), checker.classifier.traits
+    slope, intercept = platt_scaling(logit(ours.support.clip(_SUREST, 1 - _SUREST)), ours.supported)
     # For a calibrated score, the cut with the best balanced accuracy is the share of positives.
     cut = float(ours.supported.mean()) if threshold is None else threshold
-    fitted = Calibration(*line, cut, traits.name, traits.fingerprint, len(found))
+    fitted = Calibration(slope, intercept, cut, traits.name, traits.fingerprint, len(found))
     if output is not None:
         fitted.save(output)
     return fitted
@@ -237,33 +243,29 @@ def count_words(text: str, marked: Spans, gold: Spans | None) -> tuple[int, int,
     return len(ours & theirs), len(ours), len(theirs)
 
 
+def _read_labelled(rows: Rows, reading: ClaimRowsOptions) -> tuple[RowSource[TextRow], list[Marks]]:
+    held: list[TextRow] = []
+    source = open_rows(rows, reading, "label", preview=held.append)
+    return replace(source, rows=iter(held)), [(row, *_label(row, source.name)) for row in held]
+
+
 def _check_labelled(
-    rows: Rows,
-    reading: ClaimRowsOptions,
-    options: CheckerOptions,
+    checker: Checker,
+    source: RowSource[TextRow],
+    marks: Sequence[Marks],
+    cluster: str | None,
     progress: Progress,
-    fewest: int = 0,
-) -> tuple[Checker, list[Labelled], int]:
-    source = open_rows(rows, reading, "label")
-    held = list(source.rows)
-    labels = [_label(row, source.name) for row in held]
-    _require_of_each([supported for supported, _ in labels], fewest, "rows", source.name)
-    job = checking_job(replace(source, rows=iter(held)), options, reading.cluster, progress)
-    found = [
-        Labelled(row, *label, result)
-        for row, label, result in zip(held, labels, job.results(), strict=True)
-        if isinstance(result, CheckedText)
-    ]
-    require_a_usable_row(source.name, len(held), len(held) - len(found))
-    return job.worker, found, len(held) - len(found)
+) -> list[Labelled]:
+    results = zip(marks, checking_job(source, checker, cluster, progress).results(), strict=True)
+    found = [Labelled(*own, result) for own, result in results if isinstance(result, CheckedText)]
+    require_a_usable_row(source.name, len(marks), len(marks) - len(found))
+    return found
 
 
-def _require_of_each(
-    supported: Sequence[bool], fewest: int, what: str, path: FilePath | None = None
-) -> None:
-    if min(good := sum(supported), len(supported) - good) < fewest:
+def _require_of_each(supported: Sequence[bool], what: str, path: FilePath | None = None) -> None:
+    if min(good := sum(supported), len(supported) - good) < _FEWEST_OF_EACH:
         problem = f"{good} {what} are supported and {len(supported) - good} are not"
-        raise InputError(f"{problem}; give at least {fewest} of each.", path)
+        raise InputError(f"{problem}; give at least {_FEWEST_OF_EACH} of each.", path)
 
 
 def _label(row: TextRow, path: FilePath) -> tuple[bool, Spans | None]:

@@ -1,28 +1,23 @@
-"""From the evidence gathered for a claim to its support, its verdict and its unsupported words."""
+"""Judge a claim by the evidence retrieved for it: its support, verdict and unsupported words."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from crossgloss.checking.calibration import Calibration
-from crossgloss.checking.context import WordedClaim
-from crossgloss.checking.features import Signs, find_signs
+from crossgloss.checking.context import Query
+from crossgloss.checking.features import ClaimFeatures, extract_features
+from crossgloss.checking.options import CONTRADICTED, NOT_FOUND, SUPPORTED
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.retrieval import Gathered, premise_of, runs_of
+from crossgloss.checking.retrieval import Retrieved, premise_of, runs_of
 from crossgloss.checking.scorer import Scorer
-from crossgloss.checking.verdicts import (
-    CONTRADICTED,
-    NOT_FOUND,
-    SUPPORTED,
-    Claim,
-    Dispute,
-    Quote,
-    Span,
-)
+from crossgloss.checking.verdicts import Claim, Dispute, Quote, Span
 from crossgloss.core.arrays import Doubles
-from crossgloss.nli.classifier import Classifier, HasStates, Inspection
+from crossgloss.nli.classifier import Classifier, HasStates, ModelOutput
 from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.pairs import Pair
@@ -44,32 +39,45 @@ _FIGURE = re.compile(r"[$£€¥]?\d+(?:[.,:]\d+)*%?")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prediction:
     """One pass of the model over a claim and some of the evidence."""
 
-    gathered: Gathered
-    seen: Inspection
-    chances: dict[str, float]
-    signs: Signs
+    retrieved: Retrieved
+    output: ModelOutput
+    probabilities: dict[str, float]
+    features: ClaimFeatures
 
 
-def read(
-    classifier: Classifier, index: PassageIndex, query: WordedClaim, premises: Sequence[Gathered]
-) -> list[Reading]:
+def predict(
+    classifier: Classifier, index: PassageIndex, query: Query, premises: Sequence[Retrieved]
+) -> list[Prediction]:
     """Have the model read a claim against each premise."""
     pairs = [Pair(premise_of(index, each.rows), query.hypothesis) for each in premises]
     if isinstance(classifier, HasStates):
         passes = classifier.inspect(pairs)
     else:
         rows = classifier.probabilities([p.premise for p in pairs], [p.hypothesis for p in pairs])
-        passes = list(map(Inspection, np.log(rows.clip(min=1e-30))))
-    readings = []
-    for gathered, seen in zip(premises, passes, strict=True):
-        chances = dict(zip(classifier.labels, np.exp(seen.log_probabilities).tolist(), strict=True))
-        readings.append(
-            Reading(gathered, seen, chances, find_signs(index, query, gathered, chances))
+        passes = list(map(ModelOutput, np.log(rows.clip(min=1e-30))))
+    predictions = []
+    for retrieved, output in zip(premises, passes, strict=True):
+        probabilities = dict(
+            zip(classifier.labels, np.exp(output.log_probabilities).tolist(), strict=True)
         )
-    return readings
+        predictions.append(
+            Prediction(
+                retrieved,
+                output,
+                probabilities,
+                extract_features(index, query, retrieved, probabilities),
+            )
+        )
+    return predictions
+
+
+class _Scored(NamedTuple):
+    prediction: Prediction
+    support: float
+    word_scores: Doubles
 
 
 @dataclass(frozen=True)
@@ -83,78 +91,73 @@ class Judge:
     index: PassageIndex
     explain: Callable[[str, str], Explanation] | None
 
-    def __call__(self, query: WordedClaim, gathered: Gathered) -> Claim:
+    def __call__(self, query: Query, retrieved: Retrieved) -> Claim:
         """Give one claim its verdict."""
         said = query.statement
         claim = Claim(said.text, said.start, said.end, NOT_FOUND)
-        if not gathered.rows:
+        if not retrieved.rows:
             return replace(claim, unsupported=(Span(said.start, said.end, 1.0),))
-        (reading,) = read(self.classifier, self.index, query, [gathered])
-        if gathered.prose and self._support(reading)[0] < self.threshold:
-            again = read(
-                self.classifier, self.index, query, [replace(gathered, rows=gathered.prose)]
-            )
-            if self._support(again[0])[0] > self._support(reading)[0]:
-                reading = again[0]
-        reading, rival = self._hear_witnesses(query, reading)
-        support, scores = self._support(reading)
-        rows = reading.gathered.rows
+        (best,) = self._scored(query, [retrieved])
+        if retrieved.prose and best.support < self.threshold:
+            (again,) = self._scored(query, [replace(retrieved, rows=retrieved.prose)])
+            best = max(best, again, key=attrgetter("support"))
+        (prediction, support, scores), against = self._by_top_sentences(query, best)
+        rows = prediction.retrieved.rows
         passages = tuple(map(self._quote, runs_of(self.index, rows)))
         claim = replace(claim, support=support, passages=passages)
         deciding = self._deciding(query, rows)
         if support >= self.threshold:
-            explained = self._explanation(deciding, claim, reading, SUPPORTED)
+            explained = self._explanation(deciding, claim, prediction, SUPPORTED)
             claim = replace(claim, verdict=SUPPORTED, passage=deciding, explanation=explained)
-            if rival is None:
+            if against is None:
                 return claim
-            other = self._deciding(query, rival.gathered.rows)
-            dispute = Dispute(other, self._explanation(other, claim, rival, CONTRADICTED))
+            other = self._deciding(query, against.retrieved.rows)
+            dispute = Dispute(other, self._explanation(other, claim, against, CONTRADICTED))
             return replace(claim, dispute=dispute)
-        claim = replace(claim, unsupported=tuple(self._spans(query, reading.signs, scores)))
-        is_about = gathered.share >= _ABOUT_BY_WORDS or gathered.cosine >= _ABOUT_BY_MEANING
-        if is_about and reading.chances.get(CONTRADICTION, 0) >= _CONTRADICTION:
-            explained = self._explanation(deciding, claim, reading, CONTRADICTED)
+        claim = replace(claim, unsupported=tuple(self._spans(query, scores)))
+        is_about = retrieved.share >= _ABOUT_BY_WORDS or retrieved.cosine >= _ABOUT_BY_MEANING
+        if is_about and prediction.probabilities.get(CONTRADICTION, 0) >= _CONTRADICTION:
+            explained = self._explanation(deciding, claim, prediction, CONTRADICTED)
             return replace(claim, verdict=CONTRADICTED, passage=deciding, explanation=explained)
-        return replace(claim, closest=deciding if gathered.share or is_about else None)
+        return replace(claim, closest=deciding if retrieved.share or is_about else None)
 
-    def _support(self, reading: Reading) -> tuple[float, Doubles]:
-        log_odds, words = self.scorer(reading.signs, reading.seen)
-        return self.calibration(log_odds), words
+    def _scored(self, query: Query, premises: Sequence[Retrieved]) -> Iterator[_Scored]:
+        for prediction in predict(self.classifier, self.index, query, premises):
+            log_odds, word_scores = self.scorer(prediction.features, prediction.output)
+            yield _Scored(prediction, self.calibration(log_odds), word_scores)
 
-    def _hear_witnesses(
-        self, query: WordedClaim, reading: Reading
-    ) -> tuple[Reading, Reading | None]:
+    def _by_top_sentences(self, query: Query, scored: _Scored) -> tuple[_Scored, Prediction | None]:
         """Where sources may disagree, find one sentence for the claim and one against it."""
-        gathered, index = reading.gathered, self.index
-        if len(gathered.witnesses) < 2 or gathered.share < _NEARLY_STATED:
-            return reading, None
-        is_supported = self._support(reading)[0] >= self.threshold
-        alone = [replace(gathered, rows=(row,)) for row in gathered.witnesses[is_supported:]]
-        heard = read(self.classifier, index, query, alone)
+        retrieved, index = scored.prediction.retrieved, self.index
+        if len(retrieved.top_sentences) < 2 or retrieved.share < _NEARLY_STATED:
+            return scored, None
+        is_supported = scored.support >= self.threshold
+        rows = retrieved.top_sentences[is_supported:]
+        alone = list(self._scored(query, [replace(retrieved, rows=(row,)) for row in rows]))
         if not is_supported:
-            sure = (each for each in heard if each.chances[ENTAILMENT] >= _SURE)
-            reading = max([reading, *sure], key=lambda each: self._support(each)[0])
-        best = reading.gathered.rows[0]
+            sure = (each for each in alone if each.prediction.probabilities[ENTAILMENT] >= _SURE)
+            scored = max([scored, *sure], key=attrgetter("support"))
+        best = scored.prediction.retrieved.rows[0]
 
-        def is_rival(other: Reading) -> bool:
-            row = other.gathered.rows[0]
+        def disputes(other: Prediction) -> bool:
+            row = other.retrieved.rows[0]
             # In one document, another section or row is about another thing.
-            is_comparable = index.owners[row] != index.owners[best] or (
+            is_comparable = index.document_ids[row] != index.document_ids[best] or (
                 index.sentences[row].headings == index.sentences[best].headings
                 and index.sentences[row].kind == "prose"
                 and abs(row - best) > 1
             )
-            return bool(is_comparable) and other.chances.get(CONTRADICTION, 0) >= _SURE
+            return bool(is_comparable) and other.probabilities.get(CONTRADICTION, 0) >= _SURE
 
-        return reading, next(filter(is_rival, heard), None)
+        return scored, next(filter(disputes, (each.prediction for each in alone)), None)
 
-    def _deciding(self, query: WordedClaim, rows: Sequence[int]) -> Quote:
+    def _deciding(self, query: Query, rows: Sequence[int]) -> Quote:
         """Cite the best sentence, with the one before it if it was read for a pronoun's sake."""
         index, terms = self.index, self.index.terms
         held = sum(
             (
                 index.weight(term) * np.isin(rows, index.rows_with(term))
-                for term in sorted(set(terms(query.hypothesis)))
+                for term in sorted(set(query.terms))
             ),
             np.zeros(len(rows)),
         )
@@ -167,24 +170,24 @@ class Judge:
 
     def _quote(self, rows: Sequence[int]) -> Quote:
         first, last = self.index.sentences[rows[0]], self.index.sentences[rows[-1]]
-        document = self.index.documents[self.index.owners[rows[0]]]
+        document = self.index.documents[self.index.document_ids[rows[0]]]
         return Quote(document, first.start, last.end, first.headings, first.page, first.line)
 
-    def _spans(self, query: WordedClaim, signs: Signs, scores: Doubles) -> Iterator[Span]:
-        scores = scores * [token.is_word for token in signs.tokens]
+    def _spans(self, query: Query, scores: Doubles) -> Iterator[Span]:
+        scores = scores * [token.is_word for token in query.tokens]
         top = scores.max()
         marked = np.flatnonzero(
             scores >= np.clip(self.scorer.word_threshold, _SHARE_OF_TOP * top, top)
         )
         for run in np.split(marked, np.flatnonzero(np.diff(marked) > _BRIDGED_TOKENS + 1) + 1):
-            start, end = signs.tokens[run[0]].start, signs.tokens[run[-1]].end
-            for figure in _FIGURE.finditer(query.statement.wording):
+            start, end = query.tokens[run[0]].start, query.tokens[run[-1]].end
+            for figure in _FIGURE.finditer(query.statement.normalised):
                 if figure.start() < end and start < figure.end():
                     start, end = min(start, figure.start()), max(end, figure.end())
             yield Span(*query.statement.locate(start, end), float(scores[run].max()))
 
     def _explanation(
-        self, passage: Quote, claim: Claim, reading: Reading, verdict: str
+        self, passage: Quote, claim: Claim, prediction: Prediction, verdict: str
     ) -> Explanation:
         """Without a method, mark the terms that the two share, or under contradiction do not."""
         if self.explain:
@@ -200,6 +203,6 @@ class Judge:
                 tokens.append(ScoredToken(token.text, token.start, token.end, float(on), on))
             return Sentence(text, tuple(tokens))
 
-        label = max(reading.chances, key=reading.chances.__getitem__)
+        label = max(prediction.probabilities, key=prediction.probabilities.__getitem__)
         sides = marked(passage.text, claim.text), marked(claim.text, passage.text)
-        return Explanation(label, reading.chances, "overlap", 1, *sides)
+        return Explanation(label, prediction.probabilities, "overlap", 1, *sides)

@@ -1,9 +1,10 @@
 """The options of the jobs that check texts, and that score and calibrate the checking."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+from crossgloss.core.errors import InputError
 from crossgloss.core.options import (
     Cluster,
     Columns,
@@ -17,9 +18,12 @@ from crossgloss.core.options import (
 )
 from crossgloss.explainers.options import ExplainerOptions
 from crossgloss.explainers.registry import METHODS
+from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.options import ModelName
 
 CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
+DISPUTED = "disputed"
 
 Threshold = Annotated[
     float | None,
@@ -57,14 +61,31 @@ class TextOptions(Options):
 
 
 class GateOptions(Options):
-    """What makes a run fail."""
+    """Fails a run that has any verdict of `fail_on`. With None, nothing fails."""
 
     fail_on: Annotated[
         Sequence[str] | None,
         about("The verdicts that fail the run, which is status 1 at the shell."),
-        OneOf(("supported", "contradicted", "not_found", "disputed")),
+        OneOf((*VERDICTS, DISPUTED)),
         Flag(metavar="VERDICTS", kind=str, parse=split_commas),
     ] = None
+
+    def require_possible(self, labels: Collection[str], threshold: float) -> None:
+        """Refuse a gate that a model with these labels would pass whatever the text."""
+        if self.fail_on is None:
+            return
+        if not self.fail_on:
+            raise InputError("`fail_on` names no verdict, so it could never fail; name one.")
+        if CONTRADICTION not in labels and {*self.fail_on} <= {CONTRADICTED, DISPUTED}:
+            problem = "this model has no contradiction label, so this gate could never fail"
+            raise InputError(f"{problem}; add not_found to `fail_on`, or give another `model`.")
+        if not threshold and {*self.fail_on} <= {CONTRADICTED, NOT_FOUND}:
+            problem = "with a `threshold` of 0 any passage supports a claim"
+            raise InputError(f"{problem}, so this gate could never fail; raise it.")
+
+    def fails(self, counts: Mapping[str, int], *, unchecked: int = 0) -> bool:
+        """Judge a run by its verdicts. A row that could not be checked fails any gate."""
+        return any(unchecked or counts[verdict] for verdict in self.fail_on or ())
 
 
 class ClaimRowsOptions(Options):

@@ -1,9 +1,10 @@
 """The sentences of the evidence, indexed by their words and by their meaning."""
 
 import logging
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,13 +13,17 @@ from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.models.encoder import Encoder
+from crossgloss.nli.classifier import Classifier, HasLimit
 from crossgloss.nli.highlights.explanation import Passage
 from crossgloss.nli.windows import WindowCutter
 from crossgloss.readers.documents.document import Document, Segment
-from crossgloss.readers.documents.wording import plain_wording
+from crossgloss.readers.documents.normalising import normalised_text
+from crossgloss.text.words import tokenize
 
 logger = logging.getLogger(__name__)
 
+_PREMISE_SUBWORDS, _SENTENCE_SUBWORDS = 280, 120
+_PREMISE_TOKENS = 200
 # Less evidence is encoded in a moment, so its vectors are not cached.
 _SENTENCES_WORTH_KEEPING = 300
 _HEADINGS_READ = 2
@@ -26,37 +31,61 @@ _LONGEST_HEADING = 80
 _NO_ROWS = np.zeros(0, np.int64)
 
 
+@dataclass(frozen=True)
+class TokenBudget:
+    """How long a `premise` and a `claim` may be, as the model's tokeniser would `count` them."""
+
+    count: Callable[[str], int]
+    premise: int
+    claim: int
+
+    @classmethod
+    def of(cls, model: Classifier) -> "TokenBudget":
+        """Share out a model's room. For one that states no limit, words are counted."""
+        if not isinstance(model, HasLimit):
+            return cls(_count_tokens, _PREMISE_TOKENS, sys.maxsize)
+        premise = min(_PREMISE_SUBWORDS, model.good_premise_subwords, model.max_subwords * 3 // 5)
+        return cls(model.count_subwords, premise, model.max_subwords - premise // 2)
+
+    def fits_claim(self, hypothesis: str) -> bool:
+        """Say whether a hypothesis leaves room for half a premise."""
+        return self.count(hypothesis) <= self.claim
+
+    def beside(self, hypothesis: str) -> int:
+        """Return the room for the premise of a hypothesis that fits."""
+        return min(self.premise, self.premise // 2 + self.claim - self.count(hypothesis))
+
+
 class PassageIndex:
     """Evidence that is ready to be searched, for any number of texts. `Checker.index` makes one.
 
-    A row is a sentence, or a part of one that is longer than `size` of the model's pieces.
+    A row is a sentence, or a part of one that would take much of a premise.
     """
 
     def __init__(
         self,
         documents: Sequence[Document],
         terms: Terms,
-        count_pieces: Callable[[str], int],
-        size: int,
+        budget: TokenBudget,
         progress: Progress = no_progress,
         encoder: Encoder | None = None,
         *,
         cache: bool = True,
     ) -> None:
         self.documents, self.terms, self.encoder = documents, terms, encoder
-        self.count_pieces, self.size = count_pieces, size
+        self.budget, size = budget, min(_SENTENCE_SUBWORDS, budget.premise * 3 // 7)
         self.sentences: list[Segment] = []
-        owners = []
+        document_ids = []
         for number, document in enumerate(documents):
             progress(Step("Indexing", number, len(documents), "documents"))
-            parts = list(_parts(document, terms.language, count_pieces, size))
+            parts = list(_parts(document, terms.language, budget.count, size))
             if not parts and len(documents) > 1:
                 logger.warning("%s holds no sentences.", document.source)
             self.sentences += parts
-            owners += [number] * len(parts)
+            document_ids += [number] * len(parts)
         if not self.sentences:
             raise InputError("the evidence holds no sentences; give some text.")
-        self.owners: Longs = np.array(owners)
+        self.document_ids: Longs = np.array(document_ids)
         worded = [f"{heading_of(s)} {s.wording}".strip() for s in self.sentences]
         self.term_lists = list(map(terms, worded))
         postings = defaultdict(list)
@@ -91,20 +120,24 @@ def heading_of(sentence: Segment) -> str:
 
 
 def _parts(
-    document: Document, language: str, count_pieces: Callable[[str], int], size: int
+    document: Document, language: str, count_subwords: Callable[[str], int], size: int
 ) -> Iterator[Segment]:
     for sentence in document.sentences(language):
         if not sentence.wording:
             continue
-        # Few pieces are shorter than two bytes, which spares counting most sentences.
-        if len(sentence.wording.encode()) <= 2 * size or count_pieces(sentence.wording) <= size:
+        # Few subword tokens are shorter than two bytes, which spares counting most sentences.
+        if len(sentence.wording.encode()) <= 2 * size or count_subwords(sentence.wording) <= size:
             yield sentence
             continue
-        cutter = WindowCutter(document.text, count_pieces, size)
+        cutter = WindowCutter(document.text, count_subwords, size)
         try:
             for part in cutter.parts(Passage(sentence.start, sentence.end)):
-                wording = plain_wording(document.text[part.start : part.end])
+                wording = normalised_text(document.text[part.start : part.end])
                 yield replace(sentence, start=part.start, end=part.end, wording=wording)
         except InputError as error:
             place = document.source, sentence.line
             logger.warning("%s, line %d: left a sentence out: %s", *place, error)
+
+
+def _count_tokens(text: str) -> int:
+    return len(tokenize(text))

@@ -1,12 +1,13 @@
-"""Choose the sentences of the evidence that together cover a claim."""
+"""Retrieve the sentences of the evidence that together cover a claim."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
-from crossgloss.checking.context import WordedClaim
+from crossgloss.checking.claims import Statement
+from crossgloss.checking.context import Query, decontextualise
 from crossgloss.checking.passages import PassageIndex, heading_of
 from crossgloss.core.arrays import Doubles, Longs
 
@@ -14,59 +15,68 @@ from crossgloss.core.arrays import Doubles, Longs
 _COVERED_WEIGHT = 0.25
 _CONTEXT_WEIGHT = 0.25
 # Unrelated sentences reach this cosine, so only the excess counts.
-_IDLE_COSINE = 0.25
+_UNRELATED_COSINE = 0.25
 _MEANING_WEIGHT = 0.5
 _LEAST_GAIN = 0.06
 # A sentence is on a topic if those this near to it hold the topic's terms.
 _REACH = 8
 _CANDIDATES = 60
 # A sentence with this share of the claim's terms may speak for or against it alone.
-_WITNESS_SHARE = 0.5
-_WITNESSES = 3
+_TOP_SENTENCE_SHARE = 0.5
+_TOP_SENTENCES = 3
 _FEW_SENTENCES = 12
 _OPEN_SHARE = 0.25
 _SENTENCES_SURROUNDED = 3
 
 
 @dataclass(frozen=True)
-class Gathered:
+class Retrieved:
     """The evidence for one claim, as rows of the index.
 
     Attributes:
         rows: What the model reads, in the order in which it was chosen.
-        witnesses: Sentences that each hold most of the claim, the best first.
+        top_sentences: Sentences that each hold most of the claim, the best first.
         share: The best sentence's share of the claim's terms, by weight.
         cosine: The nearest chosen sentence's cosine to the claim.
         prose: Where rows of a record crowd out its prose, that prose, for a second reading.
     """
 
     rows: tuple[int, ...]
-    witnesses: tuple[int, ...]
+    top_sentences: tuple[int, ...]
     share: float
     cosine: float
     prose: tuple[int, ...] = ()
 
 
-def topic_of(index: PassageIndex, text: str) -> Doubles:
-    """Say from 0 to 1 how much of a text the surroundings of each sentence hold."""
+def retrieve(
+    index: PassageIndex, statements: Sequence[Statement], text: str, question: str | None
+) -> Iterator[tuple[Query, Retrieved]]:
+    """Find the evidence for each of a text's statements."""
+    topic, budget = _topic(index, index.terms(f"{text} {question or ''}")), index.budget
+    for query in decontextualise(statements, question, index.terms, budget.fits_claim):
+        yield query, _retrieve(index, query, topic, budget.beside(query.hypothesis))
+
+
+def _topic(index: PassageIndex, terms: Iterable[str]) -> Doubles:
+    """Say from 0 to 1 how much of some terms the surroundings of each sentence hold."""
     held = np.zeros(len(index))
     # A gap between documents keeps one's terms from reaching into the next.
-    places = np.arange(len(index)) + _REACH * index.owners
-    for term in sorted(set(index.terms(text))):
+    positions = np.arange(len(index)) + _REACH * index.document_ids
+    for term in sorted(set(terms)):
         if len(rows := index.rows_with(term)):
-            marks = np.zeros(places[-1] + 1, np.uint8)
-            marks[places[rows]] = 1
-            held += index.weight(term) * maximum_filter1d(marks, 2 * _REACH + 1)[places]
+            marks = np.zeros(positions[-1] + 1, np.uint8)
+            marks[positions[rows]] = 1
+            held += index.weight(term) * maximum_filter1d(marks, 2 * _REACH + 1)[positions]
     return np.asarray(held / held.max()) if held.any() else np.ones(len(index))
 
 
-def gather(index: PassageIndex, query: WordedClaim, topic: Doubles, budget: int) -> Gathered:
-    """Add the sentence that covers most of what is still open, until `budget` pieces are used.
+def _retrieve(index: PassageIndex, query: Query, topic: Doubles, budget: int) -> Retrieved:
+    """Add the sentence that covers most of what is still open, until the `budget` is used.
 
     `topic` is that of the whole text. It keeps out sentences that share a word by chance.
     """
-    own = dict.fromkeys(index.terms(query.hypothesis), 1.0)
-    wanted = dict.fromkeys(index.terms(query.context), _CONTEXT_WEIGHT) | own
+    own = dict.fromkeys(query.terms, 1.0)
+    wanted = dict.fromkeys(query.context_terms, _CONTEXT_WEIGHT) | own
     weights = np.array([weight * index.weight(term) for term, weight in wanted.items()])
     weights /= sum(map(index.weight, own)) or 1
     holds = np.zeros((len(wanted), len(index)), bool)
@@ -74,8 +84,8 @@ def gather(index: PassageIndex, query: WordedClaim, topic: Doubles, budget: int)
         holds[at, index.rows_with(term)] = True
     is_own = np.array([term in own for term in wanted], bool)
     cosines = index.cosines(query.hypothesis)
-    meaning = _MEANING_WEIGHT * (cosines - _IDLE_COSINE).clip(min=0)
-    near = topic_of(index, query.hypothesis)
+    meaning = _MEANING_WEIGHT * (cosines - _UNRELATED_COSINE).clip(min=0)
+    near = _topic(index, query.terms)
     # The claim's own topic counts only as far as its best sentence is good.
     shares = weights[is_own] @ holds[is_own]
     trust = np.maximum(topic, near * shares.max()) ** 2
@@ -99,9 +109,9 @@ def gather(index: PassageIndex, query: WordedClaim, topic: Doubles, budget: int)
         for row in range(len(index)):
             chosen.add(row)
     counts = holds[is_own][:, candidates].sum(axis=0) / max(len(own), 1)
-    return Gathered(
+    return Retrieved(
         tuple(chosen.rows),
-        tuple(candidates[counts >= _WITNESS_SHARE][:_WITNESSES].tolist()),
+        tuple(candidates[counts >= _TOP_SENTENCE_SHARE][:_TOP_SENTENCES].tolist()),
         float(shares[chosen.rows].max(initial=0)),
         float(cosines[chosen.rows].max(initial=0)),
         _crowded_prose(index, chosen.rows, cosines + shares, budget),
@@ -111,12 +121,12 @@ def gather(index: PassageIndex, query: WordedClaim, topic: Doubles, budget: int)
 def _crowded_prose(
     index: PassageIndex, rows: Sequence[int], merits: Doubles, budget: int
 ) -> tuple[int, ...]:
-    """A record's keys match a claim's words, where its reviews or notes say it in other words."""
+    """Choose the prose of a record whose rows were retrieved, since it may use other words."""
     tabled = next((row for row in rows if index.sentences[row].kind == "row"), None)
     if tabled is None:
         return ()
     near = range(max(tabled - _CANDIDATES, 0), min(tabled + _CANDIDATES, len(index)))
-    own = (row for row in near if index.owners[row] == index.owners[tabled])
+    own = (row for row in near if index.document_ids[row] == index.document_ids[tabled])
     prose, chosen = (
         [r for r in own if index.sentences[r].kind == "prose"],
         _Selection(index, budget),
@@ -169,12 +179,12 @@ class _Selection:
 
     def _fits(self, more: Sequence[int]) -> bool:
         premise = premise_of(self._index, [*self.rows, *more])
-        return self._index.count_pieces(premise) <= self._budget
+        return self._index.budget.count(premise) <= self._budget
 
 
 def _surroundings(index: PassageIndex, rows: Sequence[int]) -> list[int]:
     """List the opening of the best sentence's document, and the best sentences' neighbours."""
-    opening = [int(index.owners.searchsorted(index.owners[row])) for row in rows[:1]]
+    opening = [int(index.document_ids.searchsorted(index.document_ids[row])) for row in rows[:1]]
     return [first for first in opening if rows[0] - first <= 2 * _REACH] + [
         row + step
         for step in (-1, 1)
@@ -185,7 +195,7 @@ def _surroundings(index: PassageIndex, rows: Sequence[int]) -> list[int]:
 
 def _share_a_section(index: PassageIndex, first: int, second: int) -> bool:
     same_headings = index.sentences[first].headings == index.sentences[second].headings
-    return bool(index.owners[first] == index.owners[second]) and same_headings
+    return bool(index.document_ids[first] == index.document_ids[second]) and same_headings
 
 
 def _without_repeats(index: PassageIndex, order: Longs) -> Longs:

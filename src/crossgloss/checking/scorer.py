@@ -1,4 +1,4 @@
-"""From a model's pass and plain signs to a claim's support, and to its unsupported words.
+"""Score a claim's support and its unsupported words, from the model's output and features.
 
 `benchmarks/fit_scorer.py` makes the shipped weights. `default` also reads the states of the
 default model; `general` needs only probabilities, and serves every other.
@@ -12,10 +12,10 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy.special import expit
 
-from crossgloss.checking.features import CLAIM_SIGNS, Signs
+from crossgloss.checking.features import CLAIM_FEATURES, ClaimFeatures
 from crossgloss.core.arrays import Doubles, Floats
 from crossgloss.files.manifest import read_manifest
-from crossgloss.nli.classifier import Inspection
+from crossgloss.nli.classifier import ModelOutput
 
 KIND, FORMAT = "scorers", 1
 SHIPPED = Path(__file__).with_name("scorers")
@@ -38,41 +38,43 @@ class Scorer:
         """In a claim that fails, the words with this score are marked."""
         return float(self.weights["word_threshold"][0])
 
-    def __call__(self, signs: Signs, seen: Inspection) -> tuple[float, Doubles]:
-        """Return the claim's log-odds of support, and each token's chance of being unsupported."""
-        words = self.word_log_odds(signs, seen)
-        inputs = self.claim_inputs(signs, seen, words)
+    def __call__(self, features: ClaimFeatures, output: ModelOutput) -> tuple[float, Doubles]:
+        """Return the claim's log-odds of support, and each token's risk of being unsupported."""
+        words = self.word_log_odds(features, output)
+        inputs = self.claim_inputs(features, output, words)
         log_odds = float(np.append(inputs, 1) @ self.weights["claim"])
-        named = dict(zip(CLAIM_SIGNS, signs.claim, strict=True))
+        named = dict(zip(CLAIM_FEATURES, features.claim, strict=True))
         if named["contradiction"] >= _SURE and named["best_share"] >= _SURE:
             # One sentence has the claim's very terms and denies it, so the overlap is no comfort.
             log_odds = min(log_odds, -named["contradiction_log_odds"])
         if "summary" not in self.weights:
-            # The signs were weighed against another model, so they may not overrule this one's no.
+            # The weights were fitted to another model, so they may not overrule this one's no.
             log_odds = min(log_odds, max(named["entailment_log_odds"] + _LEEWAY, -1))
         return log_odds, expit(words)
 
-    def word_log_odds(self, signs: Signs, seen: Inspection) -> Doubles:
-        """Score each token by its signs, its claim's signs, and its states if the head fits."""
-        log_odds: Doubles = word_inputs(signs) @ self.weights["words"]
-        if "read" in self.weights and seen.states is not None:
-            states = normalised(seen.states[len(seen.states) - len(log_odds) :])
+    def word_log_odds(self, features: ClaimFeatures, output: ModelOutput) -> Doubles:
+        """Score each token by its own and its claim's features, and by its states."""
+        log_odds: Doubles = word_inputs(features) @ self.weights["words"]
+        if "read" in self.weights and output.states is not None:
+            states = normalised(output.states[len(output.states) - len(log_odds) :])
             hidden = np.maximum(states @ self.weights["read"] + self.weights["read_bias"], 0)
             log_odds = log_odds + smoothed(hidden @ self.weights["mark"])
         return log_odds
 
-    def claim_inputs(self, signs: Signs, seen: Inspection, words: Doubles) -> Doubles:
-        """Join the claim's signs with what the head makes of its words and of the whole."""
-        if "summary" not in self.weights or seen.summary is None:
-            return signs.claim
-        whole = normalised(seen.summary) @ self.weights["summary"] + self.weights["summary_bias"][0]
-        return np.append(signs.claim, [whole, words.max(), np.sort(words)[-5:].mean()])
+    def claim_inputs(self, features: ClaimFeatures, output: ModelOutput, words: Doubles) -> Doubles:
+        """Join the claim's features with what the head makes of its words and of the whole."""
+        if "summary" not in self.weights or output.summary is None:
+            return features.claim
+        whole = (
+            normalised(output.summary) @ self.weights["summary"] + self.weights["summary_bias"][0]
+        )
+        return np.append(features.claim, [whole, words.max(), np.sort(words)[-5:].mean()])
 
 
-def word_inputs(signs: Signs) -> Doubles:
-    """Put the claim's signs, and a 1, beside each token's own."""
-    shared = np.tile(np.append(signs.claim, 1), (len(signs.words), 1))
-    return np.hstack([signs.words, shared])
+def word_inputs(features: ClaimFeatures) -> Doubles:
+    """Put the claim's features, and a 1, beside each token's own."""
+    shared = np.tile(np.append(features.claim, 1), (len(features.words), 1))
+    return np.hstack([features.words, shared])
 
 
 def normalised(states: Floats) -> Floats:

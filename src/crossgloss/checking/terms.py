@@ -3,12 +3,14 @@
 import logging
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import Stemmer
 from bm25s import stopwords
 
 from crossgloss.core.errors import InputError
-from crossgloss.text.words import fold, split_words
+from crossgloss.text.languages import primary_language, supported_language
+from crossgloss.text.words import Token, fold, split_words
 
 logger = logging.getLogger(__name__)
 
@@ -36,13 +38,14 @@ class Terms:
     """Turns text into stems, less the stop words, as far as the language's are known."""
 
     def __init__(self, language: str) -> None:
-        if not _LANGUAGE_CODE.fullmatch(language):
+        self.language = code = primary_language(language)
+        if not _LANGUAGE_CODE.fullmatch(code):
             raise InputError(f"`language` is {language!r}; give a code such as en or hu.")
-        self.language = language
-        listed = getattr(stopwords, f"STOPWORDS_{_STOP_WORDS.get(language)}", ())
-        self._stop_words = frozenset(_HUNGARIAN_STOP_WORDS.split() if language == "hu" else listed)
+        known = supported_language(code, _STOP_WORDS) or code
+        listed = getattr(stopwords, f"STOPWORDS_{_STOP_WORDS.get(known)}", ())
+        self._stop_words = frozenset(_HUNGARIAN_STOP_WORDS.split() if code == "hu" else listed)
         try:
-            self._stemmer = Stemmer.Stemmer(language)
+            self._stemmer = Stemmer.Stemmer(known)
         except KeyError:
             self._stemmer = None
             logger.warning("No stemmer knows the language %r; whole words are matched.", language)
@@ -54,13 +57,22 @@ class Terms:
         words = [_SAME_WORD.get(w, w) for w in split_words(text) if w not in self._stop_words]
         return list(self._stemmer.stemWords(words)) if self._stemmer else words
 
-    def has_pronoun(self, sentence: str) -> bool:
-        """Say whether a sentence may refer to its neighbours. Outside English, any may."""
-        return self.language != "en" or _PRONOUN.search(sentence) is not None
+    def of_tokens(self, tokens: Sequence[Token]) -> list[list[str]]:
+        """List each token's terms. The parts of `1,200,000` all get the whole number's term."""
+        terms = [self(token.text) for token in tokens]
+        first = 0
+        for at in range(2, len(tokens)):
+            before, comma, group = tokens[at - 2 : at + 1]
+            if comma.text == "," and before.end + 1 == group.start and before.text.isdigit():
+                first = first if terms[at - 2] is terms[first] else at - 2
+                whole = self("".join(token.text for token in tokens[first : at + 1]))
+                for part in range(first, at + 1, 2):
+                    terms[part] = whole
+        return terms
 
     def opens_with_pronoun(self, sentence: str) -> bool:
-        """Say the same of a sentence's opening, where a pronoun points to the one before."""
-        return self.has_pronoun(sentence[:_OPENING_CHARACTERS])
+        """Say whether a sentence may lean on the one before it. Outside English, any may."""
+        return self.language != "en" or bool(_PRONOUN.search(sentence[:_OPENING_CHARACTERS]))
 
     def __reduce__(self) -> tuple[type["Terms"], tuple[str]]:
         return Terms, (self.language,)

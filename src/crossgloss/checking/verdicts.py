@@ -5,12 +5,10 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from crossgloss.checking.claims import PassedOver
+from crossgloss.checking.options import DISPUTED, SUPPORTED, VERDICTS
 from crossgloss.core.results import Result
 from crossgloss.nli.highlights.explanation import Explanation
 from crossgloss.readers.documents.document import Document
-
-SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
-DISPUTED = "disputed"
 
 
 @dataclass(frozen=True)

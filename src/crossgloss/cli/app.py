@@ -73,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show a letter gets its escape, and not a traceback.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # A job scheduler's request to stop then unwinds as Ctrl-C does, and leaves no drafts.
+    # A job scheduler's request to stop then unwinds as Ctrl-C does, and leaves no scraps.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         # The shell asks for completions with no arguments, and needs every command.

@@ -11,6 +11,7 @@ from crossgloss.cli.console import show, show_json
 from crossgloss.cli.flags import AsJson, Html, command
 from crossgloss.cli.progress import progress_display
 from crossgloss.core.errors import InputError
+from crossgloss.files.opening import read_text
 
 app = typer.Typer()
 
@@ -50,7 +51,7 @@ def check(
 ) -> None:
     """Say of each sentence of a text how far its sources support it, and which words they don't."""
     from crossgloss.batch.rows import paths_among
-    from crossgloss.checking.documents import evidence_files, read_document
+    from crossgloss.checking.documents import evidence_files
     from crossgloss.files.output import require_output
     from crossgloss.report import checked_rows, checked_text
 
@@ -61,7 +62,7 @@ def check(
         require_output(html, inputs=[*inputs, *evidence_files(evidence or [], html)])
     given = options.given() | reading.given() | gate.given()
     if text and evidence and not (rows or output or reading.given().keys() - {"encoding"}):
-        document = read_document(text, reading.encoding) if text == "-" else Path(text)
+        document = read_text(text, reading.encoding) if text == "-" else Path(text)
         with progress_display() as progress:
             checked = crossgloss.check(
                 document, evidence, question=question, progress=progress, **given

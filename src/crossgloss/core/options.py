@@ -84,9 +84,16 @@ class Options(BaseModel):
             raise self._refusal(error.errors()[0]) from None
 
     @classmethod
+    def keywords(cls, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Pick these options out of a function's `locals()`, or out of a study's table."""
+        return {
+            name: arguments[name] for name in cls.model_fields if arguments.get(name) is not None
+        }
+
+    @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Self:
-        """Pick the options out of a function's `locals()`, or out of a study's table."""
-        return cls(**{name: arguments[name] for name in cls.model_fields if name in arguments})
+        """Pick them out, and check them."""
+        return cls(**cls.keywords(arguments))
 
     def given(self) -> dict[str, Any]:
         """The options that were set, as keywords for the job's function."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from crossgloss.core.errors import InputError, require_choice
 from crossgloss.core.options import (
@@ -27,11 +27,14 @@ Retrieval = Literal["csls", "cosine", "euclidean"]
 
 _FITTING = Flag(panel="Mapping")
 _HUNSPELL = Flag(metavar="LANG", panel="Mapping")
-Languages = Annotated[
-    Sequence[str] | None,
-    about("The codes of the two languages, for lemmas and for files that hold several."),
-    Flag(metavar="A,B", kind=str, parse=split_commas, panel="Evidence"),
-]
+
+
+def _tags(languages: Sequence[str] | None) -> tuple[str, ...]:
+    from crossgloss.text.languages import language_tag
+
+    if languages is None or len(languages) != 2:
+        raise InputError(f"`languages` is {languages!r}; give two codes, such as hu,en.")
+    return tuple(map(language_tag, languages))
 
 
 class MappingOptions(Options):
@@ -84,7 +87,12 @@ class MappingOptions(Options):
 class EvidenceOptions(Options):
     """The kinds of evidence beside the vectors."""
 
-    languages: Languages = None
+    languages: Annotated[
+        Sequence[str] | None,
+        AfterValidator(_tags),
+        about("The codes of the two languages, for lemmas and for files that hold several."),
+        Flag(metavar="A,B", kind=str, parse=split_commas, panel="Evidence"),
+    ] = None
     parallel: Annotated[
         Any,
         about("Sentences with their translations: a table, TMX, gettext or OPUS zip. Repeatable."),
@@ -102,12 +110,6 @@ class EvidenceOptions(Options):
     ] = None
     device: Annotated[Device, Flag(panel="Evidence")] = "cpu"
     cluster: Annotated[Cluster, Flag(metavar="ADDRESS", panel="Evidence")] = None
-
-    @model_validator(mode="after")
-    def _check_languages(self) -> Self:
-        if self.languages is not None and len(self.languages) != 2:
-            raise InputError(f"`languages` is {self.languages!r}; give two codes, such as hu,en.")
-        return self
 
     @property
     def is_wanted(self) -> bool:

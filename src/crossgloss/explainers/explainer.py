@@ -206,9 +206,8 @@ def explain(
         crossgloss.explain("A man plays a guitar.", "A man plays the drums.").linked_words
         ```
     """
-    options = ExplainerOptions.among(locals())
     Pair(premise, hypothesis)  # Refuses an empty sentence before a model is loaded.
-    return Explainer(**options.given()).explain(premise, hypothesis)
+    return Explainer(**ExplainerOptions.keywords(locals())).explain(premise, hypothesis)
 
 
 def _sentence(whole: Pair, found: Attribution, marks: Mask, side: int, skipped: int) -> Sentence:

@@ -3,21 +3,26 @@
 import codecs
 import io
 import json
-import logging
-import re
 import sys
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from xopen import xopen
 
 from crossgloss.core.errors import InputError
-
-logger = logging.getLogger(__name__)
+from crossgloss.files.formats import (
+    PACKED_SUFFIXES,
+    format_of,
+    members_of,
+    open_zip,
+    refuse_if_not_text,
+    signature_of,
+)
 
 FilePath = str | PathLike[str]
 
@@ -25,18 +30,10 @@ STANDARD_INPUT = "-"
 BLOCK_BYTES = 1 << 20
 # Of a line, and of a file that is read whole.
 MAX_CHARACTERS = 1 << 26
-PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
 
-_NOT_READ = {
-    rb"\xd0\xcf\x11\xe0": "an old or locked Office file; save it as .xlsx, .docx or CSV.",
-    rb"(?s).{257}ustar[\0 ]": "a tar archive; unpack it and give the file that you mean.",
-    rb"(?s)PK.{28}mimetypeapplication/vnd\.oasis": "an OpenDocument file; save it as .xlsx or CSV.",
-}
-_COMPRESSED = re.compile(rb"\x1f\x8b|\xfd7zXZ\0|BZh\d1AY&SY|\x28\xb5\x2f\xfd")
 # Files that were joined end to end keep the mark of each.
 _JOINED_MARK = "\ufeff"
 _NOT_TEXT = "a NUL byte, so this is not text; for UTF-16 give `encoding` utf-16-le."
-_LIKELY_ENCODINGS = ["cp1250", "iso8859_2", "cp1252", "cp1257", "cp1251"]
 
 
 def require_file(path: FilePath) -> None:
@@ -49,12 +46,6 @@ def require_file(path: FilePath) -> None:
         raise InputError("no such file; check the path.", path)
 
 
-def inner_suffix(path: Path) -> str:
-    """Return the suffix that stands before any of compression, in lower case."""
-    suffix = path.suffix.lower()
-    return Path(path.stem).suffix.lower() if suffix in PACKED_SUFFIXES else suffix
-
-
 def require_encoding(name: str | None) -> None:
     """Refuse the name of an encoding that Python does not know."""
     try:
@@ -63,38 +54,63 @@ def require_encoding(name: str | None) -> None:
         raise InputError(f"unknown encoding {name!r}; try utf-8 or cp1250.") from error
 
 
+def source_name(source: FilePath | IO[Any]) -> FilePath:
+    """Return what messages call a file, which may be open already."""
+    if isinstance(source, str | PathLike):
+        return source
+    return str(getattr(source, "name", "the open file"))
+
+
 @contextmanager
-def open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
-    """Open a file, or standard input for `-`, unpacking gzip, bzip2, xz, zstd or zip."""
-    require_file(path)
+def open_bytes(
+    source: FilePath | IO[Any], member: str | None = None
+) -> Iterator[io.BufferedReader]:
+    """Open a file, standard input for `-`, or one `member` of a zip, and unpack what is packed.
+
+    A file that is open already is left so, and its text comes as UTF-8.
+    """
+    path = source_name(source)
     with ExitStack() as stack:
-        try:
-            if path == STANDARD_INPUT:
-                stream: IO[bytes] = sys.stdin.buffer
-            else:
-                stream = stack.enter_context(Path(path).open("rb"))
-            yield _unpacked(_buffered(stream, path), path, stack)
-        except PermissionError as error:
-            if error.filename != str(Path(path)):
-                raise
-            raise InputError("no permission to read this file.", path) from error
+        if not isinstance(source, str | PathLike):
+            file = source
+        elif source == STANDARD_INPUT:
+            file = sys.stdin.buffer
+        else:
+            require_file(path)
+            try:
+                file = stack.enter_context(Path(path).open("rb"))
+            except PermissionError as error:
+                raise InputError("no permission to read this file.", path) from error
+        stream = _buffered(file, path)
+        packing = signature_of(stream.peek(BLOCK_BYTES))
+        if packing == ".zip":
+            stream = _buffered(stack.enter_context(_zip_member(path, member)), path)
+        elif packing in PACKED_SUFFIXES:
+            stream = _buffered(stack.enter_context(xopen(stream, "rb", threads=0)), path)
+        refuse_if_not_text(signature_of(stream.peek(BLOCK_BYTES)), path)
+        yield stream
 
 
 class _CheckedReader(io.RawIOBase):
     """Fills each read, so that `peek` is reliable on pipes, and names a damaged archive."""
 
-    def __init__(self, stream: IO[bytes], path: FilePath) -> None:
-        self._stream = stream
-        self._path = path
+    def __init__(self, file: IO[Any], path: FilePath) -> None:
+        self._file, self._path = file, path
+        self._is_text = isinstance(file, io.TextIOBase) or hasattr(file, "encoding")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         try:
-            data = self._stream.read(len(buffer))
+            if self._is_text:
+                data = self._file.read(len(buffer) // 4).encode(errors="replace")
+            else:
+                data = self._file.read(len(buffer))
         except InputError:
             raise
+        except UnicodeDecodeError as error:
+            raise InputError(f"{error}; open it with its own encoding.", self._path) from error
         # Each decompressor has errors of its own.
         except Exception as error:
             problem = f"the file is damaged or cut short ({error}); fetch it again."
@@ -103,117 +119,48 @@ class _CheckedReader(io.RawIOBase):
         return len(data)
 
 
-def _buffered(stream: IO[bytes], path: FilePath) -> io.BufferedReader:
-    return io.BufferedReader(_CheckedReader(stream, path), BLOCK_BYTES)
+def _buffered(file: IO[Any], path: FilePath) -> io.BufferedReader:
+    return io.BufferedReader(_CheckedReader(file, path), BLOCK_BYTES)
 
 
-def _unpacked(
-    stream: io.BufferedReader, path: FilePath, stack: ExitStack, is_inner: bool = False
-) -> io.BufferedReader:
-    head = stream.peek(300)
-    for mark, what in _NOT_READ.items():
-        if re.match(mark, head):
-            raise InputError(f"this is {what}", path)
-    if head.startswith(b"PK\x03\x04") and not is_inner:
-        inner = _only_member(path, stack)
-    elif _COMPRESSED.match(head) and not is_inner:
-        inner = xopen(stream, "rb", threads=0)
-    else:
-        return stream
-    return _unpacked(_buffered(stack.enter_context(inner), path), path, stack, is_inner=True)
-
-
-def _only_member(path: FilePath, stack: ExitStack) -> IO[bytes]:
-    try:
-        archive = stack.enter_context(zipfile.ZipFile(path))
-        names = [name for name in archive.namelist() if not name.endswith("/")]
-        names = [name for name in names if not name.startswith("__MACOSX/")]
+def _zip_member(path: FilePath, member: str | None) -> IO[bytes]:
+    refuse_if_not_text(format_of(path), path)
+    with open_zip(path) as archive:
+        names = [member] if member else list(members_of(archive))
         if len(names) == 1:
             return archive.open(names[0])
-    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"cannot open this zip archive or workbook ({error}); save it again.", path
-        ) from error
-    if "[Content_Types].xml" in names:
-        raise InputError("this is an Office document; save it as plain text.", path)
     problem = f"this zip archive holds {len(names)} files ({', '.join(names[:5])})"
     raise InputError(f"{problem}; unpack it and give the one that you mean.", path)
 
 
-def marked_encoding(head: bytes) -> str | None:
-    """Name the encoding that a byte order mark at the start of `head` declares."""
-    name = json.detect_encoding(head[:4])
-    return name if name in ("utf-8-sig", "utf-16", "utf-32") else None
-
-
-def choose_encoding(sample: bytes, named: str | None, path: FilePath) -> str:
-    """Return the `named` encoding, unless `sample` is plainly UTF-8.
-
-    One `--encoding` covers all files of a command, and would garble those that are UTF-8.
-    """
+def text_encoding(head: bytes, named: str | None) -> str:
+    """Name the encoding of a file: that of its byte order mark, the `named` one, or UTF-8."""
     require_encoding(named)
-    if named is None or codecs.lookup(named).name == "utf-8":
-        return "utf-8"
-    try:
-        text = codecs.getincrementaldecoder("utf-8")().decode(sample)
-    except UnicodeDecodeError:
-        return named
-    if text.isascii() or "\0" in text:
-        return named
-    logger.info("%s: read as UTF-8, which it is, and not as %s.", path, named)
-    return "utf-8"
+    marked = json.detect_encoding(head[:4])
+    return named or marked if marked == "utf-8" else marked
 
 
 def decode_blocks(
     stream: io.BufferedReader, path: FilePath, encoding: str | None = None
 ) -> Iterator[str]:
-    """Decode an open file in blocks, with every kind of line end turned into LF.
-
-    A byte order mark decides the encoding, and then `choose_encoding`. In a file with LFs, a lone
-    CR is a stray and becomes a space: as a line end it would shift one side of a parallel text.
-    """
-    head = stream.peek(BLOCK_BYTES)
-    name = marked_encoding(head) or choose_encoding(head, encoding, path)
-    decoder = codecs.getincrementaldecoder(name)()
-    # It holds back a CR at the end of a block, in case an LF follows.
-    newlines = io.IncrementalNewlineDecoder(None, translate=False)
-    lone_cr = " " if "\n" in head.decode(name.removesuffix("-sig"), "ignore").rstrip() else "\n"
-    line = 1
-    while True:
-        data = stream.read(BLOCK_BYTES)
+    """Decode an open file in blocks, with every kind of line end turned into LF."""
+    name, line = text_encoding(stream.peek(4), encoding), 1
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(name)(), translate=True)
+    for data in chain(iter(partial(stream.read, BLOCK_BYTES), b""), [b""]):
         try:
-            text = newlines.decode(decoder.decode(data, final=not data), final=not data)
-        except UnicodeDecodeError as error:
-            line += error.object[: error.start].decode(name, "replace").count("\n")
-            raise InputError(_undecodable(error, name), path, line) from error
+            text = decoder.decode(data, final=not data)
         except UnicodeError as error:
-            raise InputError(f"this is not {name} ({error}); name its encoding.", path) from error
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", lone_cr)
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].decode(name, "replace").count("\n")
+            problem = f"this is not {name.removesuffix('-sig').upper()}. Save the file as UTF-8"
+            raise InputError(
+                f"{problem}, or name its encoding with `encoding`.", path, line
+            ) from error
         if "\0" in text:
-            line += text.count("\n", 0, text.index("\0"))
-            raise InputError(_NOT_TEXT, path, line)
+            raise InputError(_NOT_TEXT, path, line + text.count("\n", 0, text.index("\0")))
         if text:
             yield text
-        if not data:
-            return
         line += text.count("\n")
-
-
-def _undecodable(error: UnicodeDecodeError, encoding: str) -> str:
-    from charset_normalizer import from_bytes
-
-    sample = error.object[max(0, error.start - 2000) : error.start + 2000]
-    if b"\0" in sample:
-        return _NOT_TEXT
-    matches = from_bytes(sample, cp_isolation=_LIKELY_ENCODINGS)
-    names = [name for match in matches for name in match.could_be_from_charset]
-    found = error.object[error.start : error.end].hex(" ")
-    return (
-        f"this is not {encoding.removesuffix('-sig').upper()} (byte {found}). Save the file as "
-        f"UTF-8, or name its encoding with `encoding`, perhaps one of "
-        f"{', '.join(names or _LIKELY_ENCODINGS)}."
-    )
 
 
 def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[str]:

@@ -59,12 +59,12 @@ def replacing_file(path: FilePath) -> Iterator[Path]:
         return
     target = Path(path).resolve()
     with scratch_folder(target) as scratch:
-        draft = scratch / target.name
-        yield draft
-        _flush_to_disk(draft)
+        temporary = scratch / target.name
+        yield temporary
+        _flush_to_disk(temporary)
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
 
 
 @contextmanager
@@ -79,20 +79,20 @@ def replacing_folder(
     require_output(path, folder=kind)
     target = Path(path).resolve()
     with scratch_folder(target) as scratch:
-        draft = scratch / "new"
-        draft.mkdir()
-        yield draft
+        temporary = scratch / "new"
+        temporary.mkdir()
+        yield temporary
         with _locked(target, "swap", wait=True):
             if parts is not None and target.is_dir():
-                _carry_over(target, draft, {MANIFEST, *parts})
-            for file in draft.rglob("*"):
+                _carry_over(target, temporary, {MANIFEST, *parts})
+            for file in temporary.rglob("*"):
                 if file.is_file() and not file.is_symlink():
                     _flush_to_disk(file)
             try:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, temporary)
                     target.rename(scratch / "old")
-                draft.rename(target)
+                temporary.rename(target)
             finally:
                 _restore(scratch, target)
 

@@ -75,7 +75,7 @@ def open_partial(
         is_new = not _holds_results(path)
         adopts = is_new and adopt_output and Path(output).is_file()
         if is_new:
-            with replacing_file(path) as draft, draft.open("wb") as file:
+            with replacing_file(path) as temporary, temporary.open("wb") as file:
                 file.write(json_line({"format": _FORMAT, "options": options}))
                 if adopts:
                     with Path(output).open("rb") as earlier:
@@ -94,7 +94,7 @@ def open_partial(
                     path.unlink()
                 raise
             stream.seek(len(header))
-            with replacing_file(output) as draft, draft.open("wb") as finished:
+            with replacing_file(output) as temporary, temporary.open("wb") as finished:
                 shutil.copyfileobj(stream, finished)
         path.unlink()
 

@@ -4,7 +4,6 @@ import csv
 import logging
 import math
 import re
-import zipfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from crossgloss.core.errors import InputError
+from crossgloss.files.formats import format_of
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.output import replacing_file
 from crossgloss.text.words import fold
@@ -206,7 +206,10 @@ def write_table(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[A
     separator = "," if Path(path).suffix.lower() == ".csv" else "\t"
     # Excel takes a CSV file without a byte order mark for a legacy encoding.
     encoding = "utf-8-sig" if separator == "," else "utf-8"
-    with replacing_file(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+    with (
+        replacing_file(path) as temporary,
+        temporary.open("w", encoding=encoding, newline="") as file,
+    ):
         # Told that lines end in LF, Python 3.11 would leave a carriage return unquoted.
         lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
         writer = csv.writer(lines, delimiter=separator)
@@ -226,13 +229,7 @@ def _written(value: Any) -> Any:
 
 def is_workbook(path: FilePath) -> bool:
     """Tell an xlsx file by its content."""
-    if not Path(path).is_file():
-        return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return "xl/workbook.xml" in archive.namelist()
-    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile):
-        return False
+    return format_of(path) == ".xlsx"
 
 
 def workbook_rows(path: FilePath) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from crossgloss.kernels.quantizing import OUTLIER, quantize, restore
 _USUAL_ROWS = 256
 
 
-def has_fast_integers(device: torch.device) -> bool:
+def has_fast_int8(device: torch.device) -> bool:
     """Without VNNI, oneDNN's sums of bytes overflow 16 bits, so float32 is used."""
     allowed = not os.environ.get("CROSSGLOSS_FLOAT32")
     return allowed and device.type == "cpu" and bool(torch.cpu._is_vnni_supported())

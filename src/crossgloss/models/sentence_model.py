@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
-from crossgloss.models.int8 import has_fast_integers, use_integers
+from crossgloss.models.int8 import has_fast_int8, use_integers
 from crossgloss.models.loading import load_transformer, read_config
 
 _MAX_TOKENS = 128
@@ -29,7 +29,7 @@ class SentenceModel:
             folder, read_config(folder), transformers.AutoModel, unused=("pooler.",)
         )
         self._transformer.to(device)
-        if has_fast_integers(device) and hasattr(self._transformer, "encoder"):
+        if has_fast_int8(device) and hasattr(self._transformer, "encoder"):
             use_integers(self._transformer.encoder)
         self._device = device
         self._first_token_only = False

@@ -48,16 +48,16 @@ class Classifier(Protocol):
 
 @runtime_checkable
 class HasLimit(Protocol):
-    """A model that takes only so much text, counted in its own pieces.
+    """A model that takes only so much text, counted in its own subword tokens.
 
-    `max_pieces` is the room for both sentences together. `good_premise_pieces` is the longest
+    `max_subwords` is the room for both sentences together. `good_premise_subwords` is the longest
     premise that the model still reads well, which may be far less.
     """
 
-    max_pieces: int
-    good_premise_pieces: int
+    max_subwords: int
+    good_premise_subwords: int
 
-    def count_pieces(self, text: str) -> int:
+    def count_subwords(self, text: str) -> int:
         """Return the length of a text as the model counts it."""
 
 
@@ -88,7 +88,7 @@ class HasTagger(Protocol):
 
 
 @dataclass(frozen=True)
-class Inspection:
+class ModelOutput:
     """One pass over a pair: each label's log-probability, and what the model held inside.
 
     `states` has a row for each token of the hypothesis, and `summary` is the state of the whole.
@@ -103,7 +103,7 @@ class Inspection:
 class HasStates(Protocol):
     """A model whose inner states can be read."""
 
-    def inspect(self, pairs: Sequence[Pair]) -> list[Inspection]:
+    def inspect(self, pairs: Sequence[Pair]) -> list[ModelOutput]:
         """Read each pair once, with no padding and no gradient."""
 
 

@@ -43,9 +43,9 @@ def focus(classifier: Classifier, pair: Pair) -> Focus:
     if not isinstance(classifier, HasLimit):
         return Focus(pair)
     size = window_size(classifier, pair.hypothesis)
-    if classifier.count_pieces(pair.premise) <= size:
+    if classifier.count_subwords(pair.premise) <= size:
         return Focus(pair)
-    passages = split_windows(pair.premise, classifier.count_pieces, size)
+    passages = split_windows(pair.premise, classifier.count_subwords, size)
     texts = [pair.premise[passage.start : passage.end] for passage in passages]
     probabilities = classifier.probabilities(texts, [pair.hypothesis] * len(texts))
     best = deciding_window(classifier.labels, probabilities, relevance(texts, pair.hypothesis))
@@ -53,20 +53,20 @@ def focus(classifier: Classifier, pair: Pair) -> Focus:
 
 
 def window_size(model: HasLimit, hypothesis: str) -> int:
-    """Return the pieces of premise that may go with `hypothesis`, refusing one that is too long."""
-    length = model.count_pieces(hypothesis)
-    longest = model.max_pieces - min(_SMALLEST_WINDOW, model.max_pieces // 2)
+    """Return how long a premise may be beside `hypothesis`, and refuse one that is too long."""
+    length = model.count_subwords(hypothesis)
+    longest = model.max_subwords - min(_SMALLEST_WINDOW, model.max_subwords // 2)
     if length > longest:
         raise InputError(
             f"the hypothesis is {length:,} tokens long, and this model takes at most {longest:,} "
             "beside a premise; split it into shorter claims."
         )
-    return min(model.good_premise_pieces, model.max_pieces - length)
+    return min(model.good_premise_subwords, model.max_subwords - length)
 
 
-def split_windows(text: str, count_pieces: Callable[[str], int], size: int) -> list[Passage]:
+def split_windows(text: str, count_subwords: Callable[[str], int], size: int) -> list[Passage]:
     """Cover a text with the windows around its sentences, less those that lie inside another."""
-    cutter = WindowCutter(text, count_pieces, size)
+    cutter = WindowCutter(text, count_subwords, size)
     parts = [part for sentence in _sentences(text) for part in cutter.parts(sentence)]
     around = {cutter.window(parts, index) for index in range(len(parts))}
     windows: list[Passage] = []
@@ -78,10 +78,10 @@ def split_windows(text: str, count_pieces: Callable[[str], int], size: int) -> l
 
 @dataclass(frozen=True)
 class WindowCutter:
-    """Cuts passages of at most `size` pieces from a text."""
+    """Cuts passages of at most `size` subword tokens from a text."""
 
     text: str
-    count_pieces: Callable[[str], int]
+    count_subwords: Callable[[str], int]
     size: int
 
     def window(self, parts: Sequence[Passage], index: int) -> Passage:
@@ -90,13 +90,13 @@ class WindowCutter:
         for step in CONTEXT:
             start, end = min(first, index + step), max(last, index + step)
             inside = start >= 0 and end < len(parts)
-            if inside and self._pieces(parts[start].start, parts[end].end) <= self.size:
+            if inside and self._length(parts[start].start, parts[end].end) <= self.size:
                 first, last = start, end
         return Passage(parts[first].start, parts[last].end)
 
     def parts(self, sentence: Passage) -> list[Passage]:
         """Keep a sentence that fits. Cut a longer one between words, into halves of a window."""
-        if self._pieces(sentence.start, sentence.end) <= self.size:
+        if self._length(sentence.start, sentence.end) <= self.size:
             return [sentence]
         tokens = tokenize(self.text[sentence.start : sentence.end])
         ends = [sentence.start + token.end for token in tokens]
@@ -104,19 +104,19 @@ class WindowCutter:
         first = 0
         while first < len(tokens):
             start = sentence.start + tokens[first].start
-            if self._pieces(start, ends[first]) > self.size:
+            if self._length(start, ends[first]) > self.size:
                 raise InputError(
                     f"there is a word of {ends[first] - start:,} characters, at offset {start:,}, "
                     "which is more than this model reads at once; remove or split it."
                 )
             limit = min(len(ends), first + self.size)
-            measure = partial(self._pieces, start)
+            measure = partial(self._length, start)
             first = bisect_right(ends, self.size // 2, first + 1, limit, key=measure)
             parts.append(Passage(start, ends[first - 1]))
         return parts
 
-    def _pieces(self, start: int, end: int) -> int:
-        return self.count_pieces(self.text[start:end])
+    def _length(self, start: int, end: int) -> int:
+        return self.count_subwords(self.text[start:end])
 
 
 def deciding_window(labels: Sequence[str], probabilities: Doubles, relevances: Doubles) -> int:

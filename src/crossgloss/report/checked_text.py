@@ -9,16 +9,8 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from crossgloss.checking.verdicts import (
-    CONTRADICTED,
-    DISPUTED,
-    NOT_FOUND,
-    SUPPORTED,
-    VERDICTS,
-    CheckedText,
-    Claim,
-    Quote,
-)
+from crossgloss.checking.options import CONTRADICTED, DISPUTED, NOT_FOUND, SUPPORTED, VERDICTS
+from crossgloss.checking.verdicts import CheckedText, Claim, Quote
 from crossgloss.files.opening import FilePath
 from crossgloss.nli.highlights.explanation import Explanation, Sentence
 from crossgloss.report import tables

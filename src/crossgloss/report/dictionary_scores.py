@@ -104,8 +104,8 @@ def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
     for axes in (upper, lower):
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.3)
-    with replacing_file(path) as draft:
-        figure.savefig(draft)
+    with replacing_file(path) as temporary:
+        figure.savefig(temporary)
 
 
 def _method(evaluation: DictionaryEvaluation) -> str:

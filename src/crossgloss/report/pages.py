@@ -27,5 +27,8 @@ def render(template: str, **values: Any) -> str:
 
 def write_page(path: FilePath, template: str, **values: Any) -> None:
     """Fill a template straight into a file, so that a long page is never held in memory."""
-    with replacing_file(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
+    with (
+        replacing_file(path) as temporary,
+        temporary.open("w", encoding="utf-8", errors="replace") as file,
+    ):
         file.writelines(_environment().get_template(template).generate(values))

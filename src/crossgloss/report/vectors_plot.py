@@ -86,8 +86,8 @@ def plot_vectors(
         warnings.simplefilter("always")
         figure = _draw(points, names)
         if output is not None:
-            with replacing_file(output) as draft:
-                figure.savefig(draft, dpi=150, bbox_inches="tight")
+            with replacing_file(output) as temporary:
+                figure.savefig(temporary, dpi=150, bbox_inches="tight")
     if any("Glyph" in str(each.message) for each in caught) and not str(output).endswith(".svg"):
         logger.warning("the font lacks some of these letters; an .svg file shows them all.")
     return figure

@@ -21,6 +21,7 @@ from crossgloss.review.importing import ImportedDecisions, import_into
 from crossgloss.review.options import EditOptions, Kind, ListOptions, Sort, typed_word
 from crossgloss.review.searching import find_entries, offensive_entries
 from crossgloss.review.twins import Rejections
+from crossgloss.text.languages import language_tag
 from crossgloss.text.words import compose, fold
 
 if TYPE_CHECKING:
@@ -91,7 +92,8 @@ class Draft:
     def __init__(self, path: FilePath) -> None:
         self.path = Path(path)
         with transaction(path) as db:
-            self.languages: tuple[str, str] = tuple(read_fact(db, "languages"))
+            source, target = map(language_tag, read_fact(db, "languages"))
+            self.languages = source, target
             self.about: Mapping[str, Any] = read_fact(db, "about")
 
     def __len__(self) -> int:

@@ -16,6 +16,7 @@ from crossgloss.review import entry_tables as rows
 from crossgloss.review.database import create, discard_journal, read_fact, transaction
 from crossgloss.review.events import examined_decisions
 from crossgloss.review.rerun import Stored, carry_over, reviewed_entries
+from crossgloss.text.languages import language_tag
 
 
 class Review(NamedTuple):
@@ -99,7 +100,7 @@ def _holds_anything(path: FilePath) -> bool:
 
 def _require_languages(db: Connection, languages: tuple[str, str] | None, path: FilePath) -> None:
     found = read_fact(db, "languages")
-    if languages and found and list(languages) != found:
+    if languages and found and list(languages) != list(map(language_tag, found)):
         raise InputError(f"this is a draft of {','.join(found)}; choose another output.", path)
 
 

@@ -19,7 +19,7 @@ from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.readers.documents.document import Document
 from crossgloss.server.answers import ModelUnavailableError, with_warnings
 from crossgloss.server.options import ServedModelOptions
-from crossgloss.server.shelf import Shelf
+from crossgloss.server.recent import RecentItems
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
 Settings = tuple[tuple[str, Any], ...]
@@ -34,7 +34,7 @@ class Models:
 
     def __init__(self, options: ServedModelOptions) -> None:
         self._options = options
-        self._indexes: Shelf[PassageIndex] = Shelf(_KEPT_INDEXES, _INDEXED_CHARACTERS)
+        self._indexes: RecentItems[PassageIndex] = RecentItems(_KEPT_INDEXES, _INDEXED_CHARACTERS)
         self._vectors: Vectors | None = options.vectors and as_vectors(options.vectors)
         self._classifier = cache(self._load)
         self.checker = lru_cache(_KEPT_SETTINGS)(self._checker)

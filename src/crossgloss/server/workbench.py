@@ -14,7 +14,7 @@ from crossgloss.review.draft import Draft
 from crossgloss.server.batching import WorkQueue
 from crossgloss.server.models import Models
 from crossgloss.server.options import AppOptions
-from crossgloss.server.shelf import Shelf
+from crossgloss.server.recent import RecentItems
 
 _KEPT_CHARACTERS = 100_000_000
 _KEPT_DOCUMENTS = 500
@@ -31,8 +31,10 @@ class Workbench:
         self.models = Models(options)
         self.model_queue = WorkQueue(options.max_waiting)
         self.file_queue = WorkQueue(_WAITING_FILES)
-        self.documents: Shelf[Document] = Shelf(_KEPT_DOCUMENTS, _KEPT_CHARACTERS)
-        self.checks: Shelf[tuple[Hashable, CheckedText]] = Shelf(_KEPT_CHECKS, _KEPT_CHARACTERS)
+        self.documents: RecentItems[Document] = RecentItems(_KEPT_DOCUMENTS, _KEPT_CHARACTERS)
+        self.checks: RecentItems[tuple[Hashable, CheckedText]] = RecentItems(
+            _KEPT_CHECKS, _KEPT_CHARACTERS
+        )
         """Each with all that it depends on besides its text."""
 
     def close(self) -> None:

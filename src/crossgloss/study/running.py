@@ -55,12 +55,12 @@ def run_task(task: PlannedStep, store: Path) -> None:
     with (
         alone_on_one_thread(),
         collected_warnings() as warnings,
-        replacing_folder(store / task.name, KIND) as draft,
+        replacing_folder(store / task.name, KIND) as temporary,
     ):
         started = time.process_time()
-        outcome = kind.run(task.options, inputs, draft / _OUTPUT)
+        outcome = kind.run(task.options, inputs, temporary / _OUTPUT)
         stored = Stored(outcome, warnings, time.process_time() - started)
-        write_manifest(draft, KIND, FORMAT, asdict(stored))
+        write_manifest(temporary, KIND, FORMAT, asdict(stored))
 
 
 def read_stored(folder: Path) -> Stored:

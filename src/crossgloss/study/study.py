@@ -101,8 +101,8 @@ def run_study(
 
 def _prepare(folder: Path) -> None:
     if not folder.exists():
-        with replacing_folder(folder, KIND) as draft:
-            write_manifest(draft, KIND, FORMAT, {})
+        with replacing_folder(folder, KIND) as temporary:
+            write_manifest(temporary, KIND, FORMAT, {})
     elif not (folder / MANIFEST).exists():
         # An empty folder may be a mount point, which cannot be replaced.
         write_manifest(folder, KIND, FORMAT, {})

@@ -14,16 +14,9 @@ import regex
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step, no_progress
+from crossgloss.text.languages import language_tag, primary_language, supported_language
 from crossgloss.text.words import compose
 
-_LANGUAGES = {
-    "english": "en_US",
-    "hungarian": "hu_HU",
-    "lithuanian": "lt_LT",
-    "slovene": "sl_SI",
-    "slovenian": "sl_SI",
-}
-_LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{2}))?", re.IGNORECASE)
 _ONE_WORD = regex.compile(r"[\p{L}\p{N}](?:[-'’·\u200c\u200d]?[\p{L}\p{M}\p{N}])*")
 _WITHIN_WORDS = regex.compile(r"[\p{M}\u200c\u200d]")
 _WORDS_PER_RUN = 5000
@@ -141,37 +134,28 @@ def _find_dictionary(language: str) -> Path:
     path = Path(language.removesuffix(".dic").removesuffix(".aff"))
     if _is_dictionary(path):
         return path.resolve()
-    name = _LANGUAGES.get(language.lower(), language)
-    code = _LANGUAGE_CODE.fullmatch(name)
-    if not code and Path(language).name != language:
+    if Path(language).name != language:
         raise InputError(f"a Hunspell dictionary needs both {path}.aff and {path}.dic.", language)
 
     listed = map(Path, _hunspell(["-D", "-l"]).stderr.splitlines())
-    installed = {path.name: path for path in listed if _is_dictionary(path)}
-    names = [name]
-    if code and code[2]:
-        names = [f"{code[1].lower()}_{code[2].upper()}"]
-    elif code:
-        short = code[1].lower()
-        regional = sorted(name for name in installed if name.startswith(f"{short}_"))
-        names = [short, "en_US" if short == "en" else f"{short}_{short.upper()}", *regional]
-    for candidate in names:
-        if candidate in installed:
-            return installed[candidate]
+    installed = {path.name: path for path in sorted(listed) if _is_dictionary(path)}
+    tag, code = language_tag(language), primary_language(language)
+    # A bare code means the language's own country, if its dictionary is there.
+    usual = "en-US" if code == "en" else f"{code}-{code}"
+    by_tag = {language_tag(name): name for name in installed}
+    names = [language, by_tag.get(tag)]
+    if tag == code:
+        codes = {primary_language(name): name for name in reversed(installed)}
+        names += by_tag.get(language_tag(usual)), codes.get(supported_language(code, codes) or "")
+    if found := next((name for name in names if name in installed), None):
+        return installed[found]
+    # Debian splits only these two by country.
+    package = (usual if tag == code else tag).lower() if code in ("de", "en") else code
     raise InputError(
         f"Hunspell has no dictionary for {language!r} (installed: "
-        f"{', '.join(sorted(installed)) or 'none'}); install it with "
-        f"`sudo apt install hunspell-{_package_suffix(code)}`, or give the path of its .dic file."
+        f"{', '.join(installed) or 'none'}); install it with "
+        f"`sudo apt install hunspell-{package}`, or give the path of its .dic file."
     )
-
-
-def _package_suffix(code: re.Match[str] | None) -> str:
-    if not code:
-        return "LANGUAGE"
-    language = code[1].lower()
-    if language in ("de", "en"):  # Debian splits these by country.
-        return f"{language}-{(code[2] or {'de': 'de', 'en': 'us'}[language]).lower()}"
-    return language
 
 
 def _is_dictionary(path: Path) -> bool:
@@ -191,8 +175,9 @@ def _characters(dictionary: Path) -> tuple[str, str]:
 
 
 def installed_speller(language: str) -> Speller | None:
-    """Return a language's speller, if Hunspell and its dictionary are there."""
+    """Return the speller of a language, or else of any of its countries, if one is installed."""
     try:
         return Speller(language)
     except InputError:
-        return None
+        code = primary_language(language)
+        return None if code == language else installed_speller(code)

@@ -14,7 +14,7 @@ from typing import Any
 from langcodes import Language
 
 from crossgloss.core.errors import InputError
-from crossgloss.text.languages import language_tag, primary_language
+from crossgloss.text.languages import language_tag, primary_language, supported_language
 from crossgloss.text.words import split_words
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,6 @@ _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 500, 300
 # Of `Identification.misfit`. Text in the expected language stays below it at any length.
 _PLAINLY = 8.0
 _FEWEST_PAIRS = 10
-_IDENTIFIER_CODES = {"nb": "no", "fil": "tl", "ki": "kik", "cmn": "zh"}
 
 
 class Identification:
@@ -52,10 +51,10 @@ class Identification:
         It is 0 for a language that the identifier lacks, and for a tag that names a script or a
         variety, which the identifier may never have seen.
         """
-        code, *rest = language_tag(language or "").split("-")
+        _, *rest = language_tag(language or "").split("-")
         if any(len(part) not in (2, 3) for part in rest):
             return 0.0
-        return float(self._misfits.get(_IDENTIFIER_CODES.get(code, code), 0))
+        return float(self._misfits.get(supported_language(language or "", self._misfits), 0))
 
     def rules_out(self, language: str | None) -> bool:
         """Say whether the texts are plainly not in a language."""

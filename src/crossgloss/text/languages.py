@@ -1,6 +1,6 @@
-"""Read the names and codes that people give to languages."""
+"""The one parser of the tags and names that people give to languages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -8,23 +8,39 @@ from langcodes import Language
 from language_data.names import name_to_code
 
 _LONGEST_NAME = 40
+# The codes under which libraries file a language, where they do not use its own.
+_FILED_UNDER = {
+    **dict.fromkeys(["bs", "hr", "sr"], "hbs"),
+    "no": "nb",
+    "nb": "no",
+    "nn": "no",
+    "fil": "tl",
+    "ki": "kik",
+    "cmn": "zh",
+}
 
 
 @lru_cache(maxsize=1024)
 def language_tag(name: str) -> str:
-    """Spell `EN_gb` as `en-gb`, and `eng`, `English` or `angol` as `en`."""
+    """Spell a code or a name as BCP 47 does: `EN_gb` as `en-GB`, and `eng` or `angol` as `en`."""
     typed = name.strip().lower().replace("_", "-")
     if len(typed) > _LONGEST_NAME:
         return typed
     with suppress(ValueError):
         if (language := Language.get(typed)).is_valid():
-            return language.to_tag().lower()
-    return str(name_to_code("language", typed, "und") or typed).lower()
+            return language.to_tag()
+    return str(name_to_code("language", typed, "und") or typed)
 
 
 def primary_language(name: str) -> str:
     """Reduce a name or a tag to its language, without script or country."""
     return language_tag(name).partition("-")[0]
+
+
+def supported_language(name: str, codes: Container[str]) -> str | None:
+    """Find a language among the `codes` of a library's stemmers, lemmas or lists."""
+    code = primary_language(name)
+    return next((each for each in (code, _FILED_UNDER.get(code, code)) if each in codes), None)
 
 
 def is_language(name: str, expected: Iterable[str | None] = ()) -> bool:

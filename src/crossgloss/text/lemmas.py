@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterable
 
 from crossgloss.text.hunspell import installed_speller
+from crossgloss.text.languages import supported_language
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
@@ -19,10 +20,10 @@ class Lemmatizer:
 
     def __init__(self, language: str | None) -> None:
         self.language = language or ""
-        self._code = (language or "").lower().replace("_", "-").partition("-")[0]
+        self._code = supported_language(self.language, _languages()) or ""
         self._lemmas: dict[str, str] = {}
         self._speller = None
-        self.has_dictionary = bool(language) and self._code in _languages()
+        self.has_dictionary = bool(self._code)
         if language and not self.has_dictionary:
             self._speller = installed_speller(language)
             if self._speller is None:
@@ -75,7 +76,7 @@ class Lemmatizer:
         return word
 
 
-def _languages() -> Iterable[str]:
+def _languages() -> Collection[str]:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return SUPPORTED_LANGUAGES

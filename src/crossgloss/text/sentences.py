@@ -14,6 +14,7 @@ from sentencex import get_sentence_boundaries
 
 from crossgloss.text.blocks import split_blocks
 from crossgloss.text.citations import CITATION
+from crossgloss.text.languages import primary_language
 
 SPAN_KINDS = {"item": "prose", "header": "heading"}
 _BLANKED = re.compile(r"[\s\"“”„«»‘’‚‹›*_`]|(?<!\w)'|'(?!\w)")
@@ -74,7 +75,7 @@ def split_sentences(text: str, language: str = "en") -> list[SentenceSpan]:
 
 def split_paragraph(paragraph: str, language: str = "en") -> list[tuple[int, int]]:
     """Find where each sentence of one paragraph starts and ends."""
-    language = re.split("[-_]", language.lower())[0]
+    language = primary_language(language)
     spans = []
     for first, last in pairwise([0, *_line_ends(paragraph), len(paragraph)]):
         part = paragraph[first:last]

@@ -3,7 +3,8 @@
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element
+
+from lxml import etree
 
 from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.formats.base import (
@@ -11,7 +12,6 @@ from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
     ExportFormat,
-    Languages,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.glosses import listed_translations
@@ -20,18 +20,19 @@ from crossgloss.dictionary.formats.vetting import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     child,
     language_of,
-    read_elements,
     text_of,
     write_xml,
 )
-from crossgloss.files.opening import FilePath
+from crossgloss.files.text_file import TextFile
+from crossgloss.files.xml import Element, read_elements
 
 _PRODUCER = "crossgloss"
 
 
-def read_lift(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
+def read_lift(file: TextFile) -> Iterator[Equivalent]:
     """Return each headword with its glosses. As in FLEx, a citation form goes before the stem."""
-    for entry, root in read_elements(path, {"entry"}):
+    for entry in read_elements(file, {"entry"}):
+        root = entry.getroottree().getroot()
         forms = [*entry.findall("citation/form"), *entry.findall("lexical-unit/form")]
         headword = next(filter(text_of, forms), None)
         if headword is None or entry.get("dateDeleted"):
@@ -55,7 +56,7 @@ def read_lift(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
 
 
 def _write(edition: Edition, path: Path) -> None:
-    root = Element("lift", version="0.13", producer=_PRODUCER)
+    root = etree.Element("lift", version="0.13", producer=_PRODUCER)
     write_xml(path, root, root, (_entry(each, *edition.languages) for each in edition.articles))
 
 
@@ -63,7 +64,7 @@ def _entry(article: Entry, source: str, target: str) -> Element:
     # The same in every export, so that FLEx merges a second import with the first.
     key = getattr(article, "drafted_as", article.source)
     guid = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{_PRODUCER}:{source}:{target}:{key!a}"))
-    entry = Element("entry", id=guid, guid=guid)
+    entry = etree.Element("entry", id=guid, guid=guid)
     child(child(entry, "lexical-unit"), "form/text", article.source, lang=source)
     if article.note:
         child(child(entry, "note"), "form/text", article.note, lang="en")

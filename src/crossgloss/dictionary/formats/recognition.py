@@ -10,26 +10,26 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.registry import Registry
 from crossgloss.dictionary.formats.base import Equivalent, Languages, language_code
 from crossgloss.dictionary.formats.pair_tables import read_pair_table
-from crossgloss.files.opening import FilePath, marked_encoding, open_bytes, read_blocks
+from crossgloss.files.formats import format_of
+from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import is_workbook
+from crossgloss.files.text_file import TextFile, open_text
 from crossgloss.text.language_id import runs_backwards
 
 logger = logging.getLogger(__name__)
 
-XML_READERS: Registry[Callable[[FilePath, Languages], Iterator[Equivalent]]] = Registry(
+XML_READERS: Registry[Callable[[TextFile], Iterator[Equivalent]]] = Registry(
     "crossgloss.dictionary_readers",
     {
-        "TEI": "crossgloss.dictionary.formats.tei:read_tei",
-        "TEI.2": "crossgloss.dictionary.formats.tei:read_tei",
+        "tei": "crossgloss.dictionary.formats.tei:read_tei",
+        "tei.2": "crossgloss.dictionary.formats.tei:read_tei",
         "lift": "crossgloss.dictionary.formats.lift:read_lift",
         "tbx": "crossgloss.dictionary.formats.tbx:read_tbx",
         "martif": "crossgloss.dictionary.formats.tbx:read_tbx",
     },
 )
-"""By the name of the root element."""
+"""By the name of the root element, in lower case."""
 
-_HEAD_BYTES = 1 << 16
-_ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+)?(?:\w+:)?([\w.]+)", re.I | re.S)
 _MANY_LANGUAGE_PAIRS = 12
 
 
@@ -43,15 +43,20 @@ def read_equivalents(
     unreviewed: bool = False,
 ) -> list[Equivalent]:
     """Read a file in any format. Where it names its languages, `languages` overrules `reverse`."""
-    head = _head(path)
     wanted = languages or ((columns or {}).get("source"), (columns or {}).get("target"))
     wanted = language_code(wanted[0]), language_code(wanted[1])
-    entries = _structured(head, path, wanted, encoding)
+    if format_of(path) == ".sqlite":
+        advice = "write its pairs with `crossgloss dictionary export --accepted`, and give those."
+        raise InputError(f"this is a draft or another database; {advice}", path)
+    entries = None
+    # A pipe can be read only once, so it is taken for a table.
+    if Path(path).is_file() and not is_workbook(path):
+        with open_text(path, encoding) as file:
+            if (entries := _structured(file, wanted)) is not None:
+                found, oriented = _in_languages(entries, wanted, path)
     if entries is None:
         rows, oriented = read_pair_table(path, columns, encoding, languages or (None, None))
         found = list(rows)
-    else:
-        found, oriented = _in_languages(entries, wanted, path)
     if not found:
         advice = "write a word, a tab and its translation on each line."
         if entries is not None:
@@ -77,37 +82,22 @@ def _reviewed(found: list[Equivalent], path: FilePath) -> list[Equivalent]:
     return kept
 
 
-def _head(path: FilePath) -> str:
-    """A pipe can be read only once, so it is taken for a table."""
-    if not Path(path).is_file() or is_workbook(path):
-        return ""
-    with open_bytes(path) as stream:
-        data = stream.read(_HEAD_BYTES)
-    return data.decode(marked_encoding(data) or "utf-8", "replace").lstrip()
-
-
-def _structured(
-    head: str, path: FilePath, wanted: Languages, encoding: str | None
-) -> Iterator[Equivalent] | None:
+def _structured(file: TextFile, wanted: Languages) -> Iterator[Equivalent] | None:
     from crossgloss.dictionary.formats import article_html, json_entries, stardict
 
-    if head.startswith("SQLite format 3"):
-        advice = "write its pairs with `crossgloss dictionary export --accepted`, and give those."
-        raise InputError(f"this is a draft or another database; {advice}", path)
+    head = file.head.lstrip()
     if head.startswith(stardict.MAGIC):
-        return stardict.read_stardict(path, wanted)
+        return stardict.read_stardict(file.path, wanted)
     if re.match(r'\{\s*"', head):
-        return json_entries.read_json_entries(path, wanted, encoding)
-    if not (root := _ROOT.match(head)):
-        return None
-    if root[2] in XML_READERS:
-        return XML_READERS[root[2]](path, wanted)
-    if root[2].lower() == "html":
-        return article_html.equivalents_in(read_blocks(path, encoding))
-    if root[2] == "tmx":
-        raise InputError("this is a translation memory; give it as parallel text.", path)
-    if root[1] or head.startswith("<?xml"):
-        raise InputError(f"this XML holds <{root[2]:.40}>; give TEI, LIFT or TBX.", path)
+        return json_entries.read_json_entries(file.path, wanted, file.encoding)
+    if file.root in XML_READERS:
+        return XML_READERS[file.root](file)
+    if file.root == "html":
+        return article_html.equivalents_in(file.blocks())
+    if file.root == "tmx":
+        raise InputError("this is a translation memory; give it as parallel text.", file.path)
+    if file.root and head.lower().startswith(("<?xml", "<!doctype")):
+        raise InputError(f"this XML holds <{file.root:.40}>; give TEI, LIFT or TBX.", file.path)
     return None
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
+
+from lxml import etree
 
 from crossgloss.core.errors import InputError
 from crossgloss.dictionary.entry import Entry, PartOfSpeech
@@ -13,21 +14,19 @@ from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
     ExportFormat,
-    Languages,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
 from crossgloss.dictionary.formats.vetting import withholds
 from crossgloss.dictionary.formats.xml_files import (
-    LANG,
     child,
     language_of,
-    read_elements,
     text_of,
     write_xml,
 )
-from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import column_key
+from crossgloss.files.text_file import TextFile
+from crossgloss.files.xml import LANG, Element, read_elements
 
 MAX_TERMS = 1000
 # TBX-Basic has no status for a term that is only proposed.
@@ -36,16 +35,19 @@ _BASIC_PARTS = {name: name for name in ("noun", "verb", "adjective", "adverb")}
 _BASIC_PARTS["proper noun"] = "noun"
 
 
-def read_tbx(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
+def read_tbx(file: TextFile) -> Iterator[Equivalent]:
     """Pair the terms of each concept across its languages, the file's main language first."""
-    for concept, root in read_elements(path, {"conceptEntry", "termEntry"}):
+    for concept in read_elements(file, {"conceptEntry", "termEntry"}):
+        root = concept.getroottree().getroot()
         sections = [
             (language_of(section), list(_terms(section)))
             for section in concept
             if section.tag in ("langSec", "langSet")
         ]
         if len(sections) + sum(len(terms) for _, terms in sections) > MAX_TERMS:
-            raise InputError(f"a concept has over {MAX_TERMS:,} terms; is this a termbase?", path)
+            raise InputError(
+                f"a concept has over {MAX_TERMS:,} terms; is this a termbase?", file.path
+            )
         is_withheld = any(
             _withholds(e)
             for part in concept
@@ -87,7 +89,7 @@ def _withholds(element: Element) -> bool:
 
 def _write(edition: Edition, path: Path) -> None:
     attributes = {"type": "TBX-Basic", "style": "dca", LANG: edition.languages[0]}
-    root = Element("tbx", attributes, xmlns="urn:iso:std:iso:30042:ed-2")
+    root = etree.Element("tbx", attributes, xmlns="urn:iso:std:iso:30042:ed-2")
     description = child(child(root, "tbxHeader"), "fileDesc")
     child(description, "titleStmt/title", edition.title)
     child(description, "sourceDesc/p", "Drafted with crossgloss.")
@@ -101,7 +103,7 @@ def _write(edition: Edition, path: Path) -> None:
 
 def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator[Element]:
     for number, pos, candidates in numbered_senses(article):
-        concept = Element("conceptEntry", id=f"{name}.{number}")
+        concept = etree.Element("conceptEntry", id=f"{name}.{number}")
         if article.note:
             child(concept, "note", article.note)
         source, target = (child(concept, "langSec", **{LANG: code}) for code in languages)

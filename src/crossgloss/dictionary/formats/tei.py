@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element
+
+from lxml import etree
 
 from crossgloss.dictionary.entry import Entry, PartOfSpeech, Quotation
 from crossgloss.dictionary.formats.base import (
@@ -10,7 +11,6 @@ from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
     ExportFormat,
-    Languages,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.glosses import without_notes
@@ -18,14 +18,14 @@ from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
 from crossgloss.dictionary.formats.vetting import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     ID,
-    LANG,
     child,
     language_of,
-    read_elements,
     text_of,
     write_xml,
+    xml_text,
 )
-from crossgloss.files.opening import FilePath
+from crossgloss.files.text_file import TextFile
+from crossgloss.files.xml import LANG, Element, read_elements
 
 _TRANSLATIONS = ("translationEquivalent", "translation", "trans")
 _SURE, _LIKELY = 0.8, 0.5
@@ -33,10 +33,10 @@ _CERTAIN = {"high", "1", "1.0"}
 _CREDIT = "Drafted with crossgloss."
 
 
-def read_tei(path: FilePath, wanted: Languages) -> Iterator[Equivalent]:
+def read_tei(file: TextFile) -> Iterator[Equivalent]:
     """Return each headword with the translations of its senses, but not those of its examples."""
     certain = _CERTAIN
-    for element, _ in read_elements(path, {"entry", "availability"}):
+    for element in read_elements(file, {"entry", "availability"}):
         if element.tag == "entry":
             yield from _equivalents(element, [], None, None, certain)
         elif text_of(element).startswith(_CREDIT):
@@ -84,7 +84,7 @@ def _equivalents(
 
 
 def _write(edition: Edition, path: Path) -> None:
-    root = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
+    root = etree.Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
     header = child(root, "teiHeader")
     description = child(header, "fileDesc")
     child(description, "titleStmt/title", edition.title)
@@ -101,7 +101,7 @@ def _write(edition: Edition, path: Path) -> None:
 
 
 def _entry(article: Entry, name: str, languages: tuple[str, str]) -> Element:
-    entry = Element("entry", {ID: name, LANG: languages[0], "type": "mainEntry"})
+    entry = etree.Element("entry", {ID: name, LANG: languages[0], "type": "mainEntry"})
     child(entry, "form/orth", article.source, type="lemma")
     for form in article.forms:
         if form != article.source:
@@ -139,7 +139,7 @@ def _add_example(entry: Element, example: Quotation, target_language: str) -> No
     cit = child(entry, "cit", type="example")
     quote = child(cit, "quote", example.text[: example.start])
     word = child(quote, "ref", example.text[example.start : example.end], type="oRef")
-    word.tail = example.text[example.end :]
+    word.tail = xml_text(example.text[example.end :])
     if example.translation:
         child(cit, "cit/quote", example.translation, type="translation").set(LANG, target_language)
     child(cit, "bibl/title", example.source)

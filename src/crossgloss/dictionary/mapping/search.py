@@ -24,9 +24,9 @@ def nearest(
     if queries.size * len(candidates) >= _WORTH_IT:
         import torch
 
-        from crossgloss.models.int8 import has_fast_integers
+        from crossgloss.models.int8 import has_fast_int8
 
-        if has_fast_integers(torch.device("cpu")):
+        if has_fast_int8(torch.device("cpu")):
             return nearest_in_int8(queries, candidates, k, bias, progress)
     return top_matches(queries, candidates, k, bias=bias, progress=progress)
 

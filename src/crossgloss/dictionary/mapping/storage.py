@@ -54,8 +54,8 @@ def write_mapping(mapping: "Mapping", path: FilePath) -> None:
         arrays[f"{side}.rows"] = vocabulary.rows
         arrays[f"{side}.mean"], arrays[f"{side}.matrix"] = projection.mean, projection.matrix
     tensors = {name: np.ascontiguousarray(a) for name, a in arrays.items() if a is not None}
-    with replacing_file(path) as draft:
-        draft.write_bytes(save(tensors, {_KEY: json.dumps(description)}))
+    with replacing_file(path) as temporary:
+        temporary.write_bytes(save(tensors, {_KEY: json.dumps(description)}))
 
 
 def read_mapping(path: FilePath, source: VectorSource, target: VectorSource) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from crossgloss.dictionary.entry import Candidate, Entry
-from crossgloss.dictionary.offensive.words import OffensiveWords, has_list, offensive_words
+from crossgloss.dictionary.offensive.words import OffensiveWords, offensive_words, shipped_list
 
 logger = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ def is_withheld(article: Entry, candidate: Candidate) -> bool:
 
 def tell_of_missing_lists(languages: Iterable[str]) -> None:
     """Say for which languages no word will be withheld."""
-    for language in (each for each in languages if not has_list(each)):
+    for language in (each for each in languages if not shipped_list(each)):
         logger.warning(
             "No list of offensive words is shipped for %s; `offensive` adds one.", language
         )

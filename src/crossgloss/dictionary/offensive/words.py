@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from crossgloss.text.languages import primary_language
+from crossgloss.text.languages import primary_language, supported_language
 from crossgloss.text.words import fold
 
 LISTS = Path(__file__).with_name("lists")
@@ -16,7 +16,6 @@ EXEMPT = "!"
 """In a user's list, this before a word says that it is not offensive."""
 
 _AMENDMENTS = Path(__file__).with_name("amendments.toml")
-_SAME_LIST = {"nb": "no", "nn": "no"}
 # Hyphens and apostrophes part words too, so that a compound or a possessive is found.
 _PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _LONGEST_PHRASE = 6
@@ -45,8 +44,8 @@ class OffensiveWords:
 @lru_cache(maxsize=16)
 def offensive_words(language: str | None, own: tuple[str, ...] = ()) -> OffensiveWords:
     """Load a language's list, if there is one, and add the user's `own` words to it."""
-    code = _list_name(language)
-    shipped = (LISTS / f"{code}.txt").read_text("utf-8").splitlines() if has_list(code) else []
+    code = shipped_list(language) or primary_language(language or "")
+    shipped = (LISTS / f"{code}.txt").read_text("utf-8").splitlines() if shipped_list(code) else []
     amended = tomllib.loads(_AMENDMENTS.read_text("utf-8"))
     further, harmless = (
         _spelt(amended[k].get(code, "").split()) for k in ("offensive", "harmless")
@@ -56,20 +55,15 @@ def offensive_words(language: str | None, own: tuple[str, ...] = ()) -> Offensiv
     return OffensiveWords((_spelt(shipped) | further | added) - exempt, exempt)
 
 
-def has_list(language: str | None) -> bool:
-    """Say whether a list is shipped for a language."""
-    return _list_name(language) in {path.stem for path in LISTS.iterdir()}
+def shipped_list(language: str | None) -> str | None:
+    """Name the list that is shipped for a language, if one is."""
+    return supported_language(language or "", {path.stem for path in LISTS.iterdir()})
 
 
 def parts_of(text: str) -> list[str]:
     """Split a text into runs of letters and digits, in lower case."""
     text = fold(text)
     return [text] if text.isalpha() else list(_PART.findall(text))
-
-
-def _list_name(language: str | None) -> str:
-    code = primary_language(language or "")
-    return _SAME_LIST.get(code, code)
 
 
 def _spelt(words: Iterable[str]) -> frozenset[str]:

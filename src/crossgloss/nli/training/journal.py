@@ -73,8 +73,8 @@ class EpochFiles:
             # The manifest alone, with the signature that a later run must match.
             with self.checkpoint.saving():
                 pass
-        with replacing_file(self._file(len(history))) as draft:
-            draft.write_bytes(save(copies, {"epoch": json.dumps(asdict(history[-1]))}))
+        with replacing_file(self._file(len(history))) as temporary:
+            temporary.write_bytes(save(copies, {"epoch": json.dumps(asdict(history[-1]))}))
 
     def restore(self, module: nn.Module, optimizer: torch.optim.Optimizer) -> list[Epoch]:
         """Put both back as they were after the last finished epoch, and give the epochs so far."""

@@ -97,7 +97,7 @@ def taught(
 def _fits(teacher: Classifier, pair: Pair) -> bool:
     if not isinstance(teacher, HasLimit):
         return True
-    return sum(map(teacher.count_pieces, pair.texts)) <= teacher.max_pieces
+    return sum(map(teacher.count_subwords, pair.texts)) <= teacher.max_subwords
 
 
 def _judge(teacher: Classifier, pairs: Sequence[Pair], progress: Progress) -> Doubles:

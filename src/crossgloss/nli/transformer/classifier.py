@@ -10,7 +10,7 @@ from torch import Tensor
 
 from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.errors import InputError
-from crossgloss.nli.classifier import Inspection, Traits, batches_by_length
+from crossgloss.nli.classifier import ModelOutput, Traits, batches_by_length
 from crossgloss.nli.highlights.attribution import Attribution, Both
 from crossgloss.nli.highlights.links import contrasts
 from crossgloss.nli.options import DEFAULT_MODEL
@@ -50,10 +50,12 @@ class HubClassifier:
         self.labels = checkpoint.labels
         unknown = self._tokenizer.unk_token or "UNK"
         self.traits = Traits(checkpoint.name, True, unknown, fingerprint=fingerprint(checkpoint))
-        self.max_pieces = _max_length(checkpoint) - self._tokenizer.num_special_tokens_to_add(True)
-        self.good_premise_pieces = _GOOD_PREMISE_PIECES.get(checkpoint.name, self.max_pieces)
+        self.max_subwords = _max_length(checkpoint) - self._tokenizer.num_special_tokens_to_add(
+            True
+        )
+        self.good_premise_subwords = _GOOD_PREMISE_PIECES.get(checkpoint.name, self.max_subwords)
 
-    def count_pieces(self, text: str) -> int:
+    def count_subwords(self, text: str) -> int:
         """Return the number of the tokenizer's pieces in a text."""
         return len(self._tokenizer.encode(compose(text), add_special_tokens=False, verbose=False))
 
@@ -78,7 +80,7 @@ class HubClassifier:
         return self.map_batches(self._gradients, pairs)
 
     @torch.no_grad()
-    def inspect(self, pairs: Sequence[Pair]) -> list[Inspection]:
+    def inspect(self, pairs: Sequence[Pair]) -> list[ModelOutput]:
         """Read each pair once. States are from half and from three quarters of the way up."""
         self._checked_lengths(pair.texts for pair in pairs)
         found = []
@@ -94,7 +96,7 @@ class HubClassifier:
             shares = piece_shares(pieces.owners[0][1]).astype(np.float32)
             summary = torch.cat([layers[5 * depth // 6][0], layers[-1][0]]).cpu().numpy()
             pooled = shares @ states[: shares.shape[1]]
-            found.append(Inspection(doubles(logits.log_softmax(dim=0)), pooled, summary))
+            found.append(ModelOutput(doubles(logits.log_softmax(dim=0)), pooled, summary))
         return found
 
     @cached_property
@@ -103,12 +105,12 @@ class HubClassifier:
         if self.device.type != "cpu" or config.model_type != "deberta-v2":
             return None
         from crossgloss.models.deberta import FastDeberta, is_deberta_v3
-        from crossgloss.models.int8 import has_fast_integers
+        from crossgloss.models.int8 import has_fast_int8
 
         if not is_deberta_v3(config):
             return None
         longest = _max_length(self.checkpoint)
-        return FastDeberta(self._model, longest, integers=has_fast_integers(self.device))
+        return FastDeberta(self._model, longest, integers=has_fast_int8(self.device))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_fast"}
@@ -130,11 +132,11 @@ class HubClassifier:
         return output.logits, output[f"{prefix}hidden_states"]
 
     def _checked_lengths(self, pairs: Iterable[Both[str]]) -> list[int]:
-        lengths = [sum(map(self.count_pieces, pair)) for pair in pairs]
-        if max(lengths, default=0) > self.max_pieces:
+        lengths = [sum(map(self.count_subwords, pair)) for pair in pairs]
+        if max(lengths, default=0) > self.max_subwords:
             raise InputError(
                 f"a pair is {max(lengths):,} tokens long, and this model takes "
-                f"{self.max_pieces:,}; shorten it."
+                f"{self.max_subwords:,}; shorten it."
             )
         return lengths
 

@@ -28,8 +28,8 @@ _VARIANT_TOKENS_PER_BATCH = 16_384
 class WordClassifier:
     """The `lstm` and `aligned` models. Their vectors are fixed, so they can be exchanged."""
 
-    max_pieces = MAX_TOKENS
-    good_premise_pieces = _GOOD_PREMISE_TOKENS
+    max_subwords = MAX_TOKENS
+    good_premise_subwords = _GOOD_PREMISE_TOKENS
 
     def __init__(
         self, network: WordNetwork, lexicon: Lexicon, labels: Sequence[str], traits: Traits
@@ -53,7 +53,7 @@ class WordClassifier:
         rows = zip(words, self.lexicon.vectors(words), strict=True)
         return [word for word, vector in rows if not vector.any()]
 
-    def count_pieces(self, text: str) -> int:
+    def count_subwords(self, text: str) -> int:
         """Return the number of tokens in a text."""
         return len(tokenize(text))
 

@@ -1,16 +1,13 @@
 """Parallel text of one file a language, aligned by line: loose, or in one of OPUS's zips."""
 
-import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, cast
 
 from crossgloss.core.errors import InputError
-from crossgloss.files.opening import FilePath, decode_blocks, read_lines, split_lines
+from crossgloss.files.formats import members_of, open_zip
+from crossgloss.files.opening import FilePath, decode_blocks, open_bytes, read_lines, split_lines
 from crossgloss.readers.corpora.translations import Unit
 
 _SIDE = re.compile(r"(?:.*\.)?(\w+)-(\w+)\.(\1|\2)")
@@ -25,11 +22,8 @@ def read_aligned_files(
 
 def opus_sides(path: FilePath) -> dict[str, str]:
     """Return the two members of a zip in Moses's format by their languages, or nothing."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
-    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile):
-        return {}
+    with open_zip(path) as archive:
+        names = list(members_of(archive))
     sides = [match for name in names if (match := _SIDE.fullmatch(Path(name).name))]
     members = {side[3]: next(name for name in names if name.endswith(side[0])) for side in sides}
     if len(sides) != 2 or len(members) != 2:
@@ -37,23 +31,17 @@ def opus_sides(path: FilePath) -> dict[str, str]:
     return {language: members[language] for language in sides[0].groups()[:2]}
 
 
-def opus_units(path: FilePath, encoding: str | None) -> Iterator[Unit]:
+def opus_units(path: FilePath, sides: dict[str, str], encoding: str | None) -> Iterator[Unit]:
     """Read both sides of one of OPUS's zips, without unpacking them."""
-    sides = opus_sides(path)
     first, second = sides.values()
 
     def lines(member: str) -> Iterator[str]:
-        with archive.open(member) as packed:
-            stream = io.BufferedReader(cast(Any, packed))
+        with open_bytes(path, member) as stream:
             name = f"{path}/{member}"
             yield from split_lines(decode_blocks(stream, name, encoding), name)
 
-    try:
-        with zipfile.ZipFile(path) as archive:
-            for line, *texts in _side_by_side(lines(first), lines(second), first, second):
-                yield line, dict(zip(sides, texts, strict=True))
-    except (EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"the zip is damaged ({error}); fetch it again.", path) from error
+    for line, *texts in _side_by_side(lines(first), lines(second), first, second):
+        yield line, dict(zip(sides, texts, strict=True))
 
 
 def _side_by_side(

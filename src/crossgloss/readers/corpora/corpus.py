@@ -7,24 +7,21 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from crossgloss.core.errors import InputError, require_choice
+from crossgloss.files.formats import format_of, inner_suffix
 from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import (
     BLOCK_BYTES,
     FilePath,
-    inner_suffix,
     require_encoding,
     require_file,
+    source_name,
     split_lines,
 )
-from crossgloss.files.tables import is_workbook, read_table
+from crossgloss.files.tables import read_table
+from crossgloss.files.text_file import TextFile, open_text
 from crossgloss.readers.corpora import datasets, plain, translations
-from crossgloss.readers.corpora.base import (
-    TextFile,
-    Wanted,
-    open_text,
-    wrap_open_file,
-)
-from crossgloss.readers.corpora.parallel import first_bytes, packed_units
+from crossgloss.readers.corpora.base import Wanted
+from crossgloss.readers.corpora.parallel import packed_units
 from crossgloss.readers.corpora.registry import CORPUS_FORMATS
 
 if TYPE_CHECKING:
@@ -74,13 +71,6 @@ def read_corpus(
         yield from filter(str.strip, split_lines(blocks, source_name(file)))
 
 
-def source_name(source: CorpusSource) -> FilePath:
-    """Return what messages call a corpus."""
-    if isinstance(source, str | PathLike):
-        return source
-    return str(getattr(source, "name", "the open file"))
-
-
 def corpus_files(source: CorpusSource) -> list[CorpusSource]:
     """List a folder's files at any depth, in the order of their names; or give the one file."""
     if not isinstance(source, str | PathLike):
@@ -110,14 +100,11 @@ def corpus_blocks(
     require_encoding(encoding)
     if corpus_format:
         require_choice("corpus_format", corpus_format, CORPUS_FORMATS)
-    if not isinstance(source, str | PathLike):
-        opened = wrap_open_file(source, encoding)
-    elif not corpus_format and (paragraphs := _read_binary(source, wanted, encoding)):
+    is_guessed = isinstance(source, str | PathLike) and not corpus_format
+    if is_guessed and (paragraphs := _read_binary(source_name(source), wanted, encoding)):
         yield from in_blocks(paragraphs)
         return
-    else:
-        opened = open_text(source, encoding)
-    with opened as file:
+    with open_text(source, encoding) as file:
         yield from _read_text(file, wanted, corpus_format)
 
 
@@ -157,17 +144,17 @@ def _read_binary(path: FilePath, wanted: Wanted, encoding: str | None) -> Iterat
     """Read the formats that are no stream of text, or give None."""
     if not Path(path).is_file():
         return None
-    head = first_bytes(Path(path))
+    found = format_of(path)
     if (units := packed_units(path, encoding)) is not None:
         _refuse_lemmas(wanted, "parallel text", path)
         return translations.as_corpus(units, wanted, path)
-    if head.startswith(b"PAR1\x15"):
+    if found == ".parquet":
         _refuse_lemmas(wanted, "Parquet", path)
         return datasets.read_parquet(path, wanted)
-    if is_workbook(path):
+    if found == ".xlsx":
         _refuse_lemmas(wanted, "a workbook", path)
         return datasets.read_rows(read_table(path).rows, wanted, path)
-    if head.startswith(b"%PDF-") or inner_suffix(Path(path)) in _DOCUMENT_SUFFIXES:
+    if found in _DOCUMENT_SUFFIXES or inner_suffix(Path(path)) in _DOCUMENT_SUFFIXES:
         from crossgloss.readers.documents.reading import read_document
 
         _refuse_lemmas(wanted, "a document", path)

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from crossgloss.core.errors import InputError
-from crossgloss.files.opening import FilePath, inner_suffix, join_within_limit
+from crossgloss.files.formats import inner_suffix
+from crossgloss.files.opening import FilePath, join_within_limit
 from crossgloss.files.tables import Row, column_key, split_cells
-from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
+from crossgloss.files.text_file import TextFile
+from crossgloss.readers.corpora.base import CorpusFormat, Wanted
 
 logger = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import mode
 
 from crossgloss.core.errors import InputError
+from crossgloss.files.formats import format_of
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.tables import (
     SAMPLE_LINES,
@@ -14,10 +15,10 @@ from crossgloss.files.tables import (
     read_table,
     warn_of_lines,
 )
+from crossgloss.files.text_file import open_text
 from crossgloss.readers.columns import Columns, find_columns
 from crossgloss.readers.corpora import translations
 from crossgloss.readers.corpora.aligned import opus_sides, opus_units
-from crossgloss.readers.corpora.base import open_text
 from crossgloss.readers.corpora.translations import Unit
 from crossgloss.text.language_id import STREAM_SAMPLE, runs_backwards
 
@@ -82,22 +83,10 @@ def _read(
 
 def packed_units(path: FilePath, encoding: str | None) -> Iterator[Unit] | None:
     """Read the parallel formats that are not text, or give None for any other file."""
-    if not Path(path).is_file():
-        return None
-    if opus_sides(path):
-        return opus_units(path, encoding)
-    if first_bytes(Path(path)).startswith(translations.COMPILED_MARKS):
-        return translations.catalogue_units(Path(path))
-    return None
-
-
-def first_bytes(path: Path) -> bytes:
-    """Return enough of a file to tell its format, or nothing if it cannot be read."""
-    try:
-        with path.open("rb") as file:
-            return file.read(16)
-    except OSError:
-        return b""
+    found = format_of(path)
+    if found == ".zip" and (sides := opus_sides(path)):
+        return opus_units(path, sides, encoding)
+    return translations.catalogue_units(Path(path)) if found == ".mo" else None
 
 
 def _pairs(

@@ -3,7 +3,8 @@
 import re
 
 from crossgloss.core.errors import InputError
-from crossgloss.readers.corpora.base import CorpusFormat, TextFile
+from crossgloss.files.text_file import TextFile
+from crossgloss.readers.corpora.base import CorpusFormat
 
 _OPENINGS = {
     r"\{\\rtf": "RTF",

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from crossgloss.core.errors import InputError
-from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
-from crossgloss.readers.corpora.markup import SAFELY, local_name, naming_faults, xml_blocks
+from crossgloss.files.text_file import TextFile
+from crossgloss.files.xml import local_name, parse_in_steps
+from crossgloss.readers.corpora.base import CorpusFormat, Wanted
 
 _ROOTS = {"tei", "tei.2", "teicorpus", "cesdoc", "document", "text"}
 _NOT_TEXT = {"teiHeader", "cesHeader", "meta", "facsimile", "standOff", "fw", "del", "formula"}
@@ -59,17 +60,10 @@ class _Paragraphs:
 
 
 def _read(file: TextFile, wanted: Wanted) -> Iterator[str]:
-    from lxml import etree
-
     paragraphs = _Paragraphs(wanted.lemmas)
-    parser = etree.XMLParser(target=paragraphs, **SAFELY)  # type: ignore[arg-type]
-    with naming_faults(file):
-        for block in xml_blocks(file):
-            parser.feed(block)
-            yield from paragraphs.finished
-            paragraphs.finished.clear()
-        parser.close()
-    yield from paragraphs.finished
+    for _ in parse_in_steps(file, target=paragraphs, events=()):
+        yield from paragraphs.finished
+        paragraphs.finished.clear()
     if wanted.lemmas and not paragraphs.found_lemma:
         raise InputError("no word here has a lemma attribute; leave out `lemmas`.", file.path)
 

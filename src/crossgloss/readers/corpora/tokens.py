@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from crossgloss.core.errors import InputError
-from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
+from crossgloss.files.text_file import TextFile
+from crossgloss.readers.corpora.base import CorpusFormat, Wanted
 from crossgloss.readers.corpora.plain import unreadable_kind
 
 logger = logging.getLogger(__name__)

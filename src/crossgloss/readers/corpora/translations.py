@@ -8,8 +8,10 @@ from typing import Any
 
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath, join_within_limit
-from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
-from crossgloss.readers.corpora.markup import local_name, stream_elements, without_tags
+from crossgloss.files.text_file import TextFile
+from crossgloss.files.xml import LANG, local_name, read_elements
+from crossgloss.readers.corpora.base import CorpusFormat, Wanted
+from crossgloss.readers.corpora.wikitext import without_tags
 from crossgloss.readers.named_languages import require_languages
 from crossgloss.text.languages import find_language
 
@@ -19,9 +21,7 @@ Unit = tuple[int, dict[str, str]]
 """A line, and one text in each language. The source language comes first."""
 
 UNNAMED = "an unnamed language"
-COMPILED_MARKS = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES_OF_THE_ORIGINAL = {"bpt", "ept", "it", "ph", "ut", ""}
 _PLACEHOLDER = re.compile(r"%(\(\w+\)|\d+\$)?[-#\d.]*l*[sdifux]\b|%\d|\$?\{[\w:,.]*\}")
 _SHORTCUT_MARK = re.compile(r"(?<![A-Z])&(?=\w)|&(?=[a-z])")
@@ -47,14 +47,14 @@ def _segment_text(element: Any) -> str:
 def tmx_units(file: TextFile) -> Iterator[Unit]:
     """Read each translation unit, without the codes of the document that it came from."""
     source = ""
-    for element in stream_elements(file, "header", "tu"):
-        if local_name(element.tag) == "header":
+    for element in read_elements(file, {"header", "tu"}):
+        if element.tag == "header":
             source = element.get("srclang", "").lower()
             continue
         texts = {
-            (variant.get(_XML_LANG) or variant.get("lang") or UNNAMED).lower(): _segment_text(text)
-            for variant in element.iterfind("{*}tuv")
-            for text in variant.iterfind("{*}seg")
+            (variant.get(LANG) or variant.get("lang") or UNNAMED).lower(): _segment_text(text)
+            for variant in element.iterfind("tuv")
+            for text in variant.iterfind("seg")
         }
         languages = sorted(texts, key=lambda language: language != source)
         yield element.sourceline, {language: _wording(texts[language]) for language in languages}

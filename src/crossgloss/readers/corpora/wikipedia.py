@@ -4,9 +4,11 @@ import logging
 import re
 from collections.abc import Iterator
 
+from crossgloss.files.text_file import TextFile
+from crossgloss.files.xml import read_elements
 from crossgloss.readers.corpora import wikitext
-from crossgloss.readers.corpora.base import CorpusFormat, TextFile, Wanted
-from crossgloss.readers.corpora.markup import local_name, stream_elements, without_tags
+from crossgloss.readers.corpora.base import CorpusFormat, Wanted
+from crossgloss.readers.corpora.wikitext import without_tags
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
@@ -19,13 +21,13 @@ _EXTRACTED = re.compile(
 def _read_dump(file: TextFile, wanted: Wanted) -> Iterator[str]:
     namespaces = {"file", "image", "category", "media"}
     articles = others = 0
-    for element in stream_elements(file, "siteinfo", "page"):
-        if local_name(element.tag) == "siteinfo":
-            namespaces |= {fold(each.text) for each in element.iter("{*}namespace") if each.text}
+    for element in read_elements(file, {"siteinfo", "page"}):
+        if element.tag == "siteinfo":
+            namespaces |= {fold(each.text) for each in element.iter("namespace") if each.text}
             continue
         # Of a page with its history, the last revision is the page of today.
-        texts = element.findall("{*}revision/{*}text")
-        is_article = element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None
+        texts = element.findall("revision/text")
+        is_article = element.findtext("ns", "0") == "0" and element.find("redirect") is None
         if is_article and texts:
             articles += 1
             yield from wikitext.paragraphs(texts[-1].text or "", namespaces)

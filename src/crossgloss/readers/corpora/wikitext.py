@@ -8,7 +8,6 @@ import html
 import re
 from collections.abc import Callable, Collection, Iterator
 
-from crossgloss.readers.corpora.markup import TAG
 from crossgloss.text.words import fold
 
 _NOT_PROSE = (
@@ -82,3 +81,11 @@ def _shown(link: str, namespaces: Collection[str]) -> str:
     if colon and (fold(prefix.strip()) in namespaces or is_elsewhere or _PICTURE.search(target)):
         return ""
     return label or target
+
+
+TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>")
+
+
+def without_tags(text: str) -> str:
+    """Drop tags, escaped ones too, and spell out character references."""
+    return TAG.sub(" ", html.unescape(text))

@@ -33,8 +33,8 @@ def read_remembering(path: Path, encoding: str | None) -> Document:
     if len(pages) == max(pages, default=0) >= _PAGES_WORTH_KEEPING:
         with (
             suppress(OSError, ValueError, InputError),
-            replacing_file(DOCUMENTS.use(item)) as draft,
+            replacing_file(DOCUMENTS.use(item)) as temporary,
         ):
             content = Content(document.text, document.blocks or ())
-            draft.write_bytes(adapter(Content).dump_json(content))
+            temporary.write_bytes(adapter(Content).dump_json(content))
     return document

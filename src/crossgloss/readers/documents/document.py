@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from crossgloss.readers.documents import json_text, markdown
+from crossgloss.readers.documents.normalising import Hyphenation, normalised_text, row_as_text
 from crossgloss.readers.documents.structure import Block
-from crossgloss.readers.documents.wording import Hyphenation, plain_wording, row_wording
 from crossgloss.text.sentences import SPAN_KINDS, split_paragraph
 
 
@@ -90,15 +90,15 @@ class Document:
     ) -> Iterator[tuple[int, int, str]]:
         text = self.text[block.start : block.end]
         if block.kind == "row":
-            yield block.start, block.end, row_wording(block.fields)
+            yield block.start, block.end, row_as_text(block.fields)
         elif block.kind == "code":
             yield block.start, block.end, " ".join(text.split())
         elif block.kind in ("heading", "header"):
-            yield block.start, block.end, plain_wording(text)
+            yield block.start, block.end, normalised_text(text)
         else:
             readable = json_text.unescaped_in_place(text) if block.is_escaped else text
             for left, right in split_paragraph(readable, language):
                 words = text[left:right]
                 words = json_text.unescaped(words) if block.is_escaped else words
-                wording = plain_wording(hyphenation.mend(words))
+                wording = normalised_text(hyphenation.mend(words))
                 yield block.start + left, block.start + right, wording

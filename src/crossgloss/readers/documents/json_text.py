@@ -11,8 +11,8 @@ from pathlib import Path
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import read_text
 from crossgloss.readers.documents.limits import MAX_NESTING
+from crossgloss.readers.documents.normalising import key_words
 from crossgloss.readers.documents.structure import Block, Content, shortened
-from crossgloss.readers.documents.wording import key_words
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
 _BEGINS_AS_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{\["])')

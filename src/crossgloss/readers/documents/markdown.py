@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crossgloss.files.opening import read_text
+from crossgloss.readers.documents.normalising import normalised_text
 from crossgloss.readers.documents.structure import Block, Content, Outline, named_cells
-from crossgloss.readers.documents.wording import plain_wording
 from crossgloss.text.blocks import TextBlock, split_blocks
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -43,7 +43,7 @@ def parse(text: str) -> Content:
         fields = named_cells(header, _cells(words)) if kind == "row" else ()
         blocks.append(Block(start, end, kind, outline.headings, fields=fields))
         if level:
-            outline.open(level, plain_wording(words).rstrip(":"))
+            outline.open(level, normalised_text(words).rstrip(":"))
     return Content(text, tuple(blocks))
 
 

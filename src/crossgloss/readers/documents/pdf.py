@@ -18,9 +18,9 @@ from pdfplumber.pdf import PDF
 
 from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.limits import MAX_PAGE_BYTES, MAX_PAGES
+from crossgloss.readers.documents.normalising import SUPERSCRIPTS
 from crossgloss.readers.documents.pdf_layout import Line, PageTable, PlacedCell, lay_out
 from crossgloss.readers.documents.structure import Content
-from crossgloss.readers.documents.wording import SUPERSCRIPTS
 
 logger = logging.getLogger(__name__)
 # pdfminer remarks on every odd colour and font box, none of which touches the text.

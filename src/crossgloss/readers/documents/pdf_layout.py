@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
+from crossgloss.readers.documents.normalising import Hyphenation, without_ligatures
 from crossgloss.readers.documents.structure import PAGE_TURN, Content, ContentBuilder, has_header
-from crossgloss.readers.documents.wording import Hyphenation, without_ligatures
 
 _NUMBER = re.compile(r"\d{1,4}")
 _BULLET = re.compile(r"[•◦▪■●‣*\ufffd\x7f\ue000-\uf8ff] ")

@@ -1,13 +1,14 @@
 """Read a document from a file, an upload or a string, with the reader of its format."""
 
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.registry import Registry
-from crossgloss.files.opening import FilePath, inner_suffix, read_text
+from crossgloss.files.formats import PACKED_SUFFIXES, format_of, inner_suffix, members_of, open_zip
+from crossgloss.files.opening import FilePath, read_text
+from crossgloss.files.text_file import open_text
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from crossgloss.readers.documents.structure import Content
@@ -32,25 +33,13 @@ READERS: Registry[Reader] = Registry(
 )
 SUFFIXES = tuple(READERS)
 
-_OFFICE_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx"}
-_NOT_READ = {
-    b"{\\rtf": "an RTF file; save it as .docx, PDF or plain text",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as .docx or .xlsx",
-    b"\x89PNG": "a picture; turn it into text with an OCR program",
-    b"\xff\xd8\xff": "a picture; turn it into text with an OCR program",
-}
-_OTHER_ARCHIVES = {
-    "content.xml": "an OpenDocument file; save it as .docx, .xlsx or PDF",
-    "ppt/presentation.xml": "a PowerPoint file; save it as PDF",
-}
-
 
 def read_document(path: FilePath, *, encoding: str | None = None) -> Document:
     """Read plain text, Markdown, PDF, Word, HTML, a table or JSON.
 
     Args:
         path: The file, or `-` for standard input. PDF and Office files are told by their content
-            and the rest by suffix. Any other is read as `parse_text` reads a string.
+            and the rest by suffix. Any other is read as JSON if it is that, or as Markdown.
         encoding: Of a text file that is not UTF-8.
 
     Returns:
@@ -66,7 +55,7 @@ def read_document(path: FilePath, *, encoding: str | None = None) -> Document:
     try:
         suffix = _format(Path(path))
         if suffix not in READERS:
-            return parse_text(read_text(path, encoding), str(path))
+            return Document(str(path), read_text(path, encoding))
         return Document(str(path), *READERS[suffix](Path(path), encoding))
     except InputError as error:
         raise InputError(error.problem, path, error.line) from error
@@ -98,57 +87,22 @@ def parse_document(data: bytes, name: str, *, encoding: str | None = None) -> Do
     return Document(name, document.text, document.blocks)
 
 
-def parse_text(text: str, source: str = "text") -> Document:
-    r"""Take a string as JSON if it is nothing else, and otherwise as Markdown or plain text.
-
-    Args:
-        text: The document's text, in which offsets count.
-        source: The name under which it is cited.
-
-    Returns:
-        The document.
-
-    Example:
-        >>> parse_text("# Wend dam\nIt leaks.").sentences()[1].headings
-        ('Wend dam',)
-    """
-    return Document(source, text)
-
-
 def _format(path: Path) -> str:
-    """Name the format by its usual suffix, after refusing what cannot or should not be read."""
-    try:
-        if not path.is_file():
-            return ""
-        with path.open("rb") as file:
-            head = file.read(1024)
-    except OSError as error:
-        raise InputError(f"cannot read this file ({error.strerror}).") from error
+    """Name the format by its usual suffix, after refusing a file that is past the limits."""
+    if not path.is_file():
+        return ""
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"the file passes {MAX_FILE_BYTES >> 20} MB; split it.")
-    for mark, what in _NOT_READ.items():
-        if head.startswith(mark):
-            raise InputError(f"this is {what}.")
-    if head.startswith(b"%PDF-"):
-        return ".pdf"
-    if head.startswith(b"PK\x03\x04") and (office := _office_format(path)):
-        return office
-    if head.lstrip().lower().startswith((b"<!doctype html", b"<html")) and not path.suffix:
-        return ".html"
+    found = format_of(path)
+    if found in (".docx", ".xlsx", ".zip"):
+        with open_zip(path) as archive:
+            sizes = members_of(archive)
+        of_text = sum(size for name, size in sizes.items() if "/media/" not in name)
+        if of_text > MAX_UNPACKED_BYTES or sum(sizes.values()) > MAX_FILE_BYTES:
+            raise InputError(f"the file unpacks to over {MAX_UNPACKED_BYTES >> 20} MB; split it.")
+    if found and found not in PACKED_SUFFIXES:
+        return found
+    if not path.suffix:
+        with open_text(path, None) as file:
+            return ".html" if file.root == "html" else ""
     return inner_suffix(path)
-
-
-def _office_format(path: Path) -> str | None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
-        raise InputError(f"the file is damaged ({error}); save or fetch it again.") from error
-    for part, what in _OTHER_ARCHIVES.items():
-        if part in sizes:
-            raise InputError(f"this is {what}.")
-    # zipfile stops at the size that a member declares, so the sizes can be trusted.
-    of_text = sum(size for name, size in sizes.items() if "/media/" not in name)
-    if of_text > MAX_UNPACKED_BYTES or sum(sizes.values()) > MAX_FILE_BYTES:
-        raise InputError(f"the file unpacks to over {MAX_UNPACKED_BYTES >> 20} MB; split it.")
-    return next((suffix for part, suffix in _OFFICE_PARTS.items() if part in sizes), None)

@@ -8,8 +8,8 @@ from lxml import etree, html
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import open_bytes, read_text
 from crossgloss.readers.documents.limits import MAX_COLUMNS, MAX_NESTING
+from crossgloss.readers.documents.normalising import SUPERSCRIPTS
 from crossgloss.readers.documents.structure import Content, ContentBuilder, has_header
-from crossgloss.readers.documents.wording import SUPERSCRIPTS
 from crossgloss.text.blocks import BlockKind
 
 _CHARSET = re.compile(rb"<meta[^>]{1,200}charset=[\"']?([\w-]+)", re.IGNORECASE)

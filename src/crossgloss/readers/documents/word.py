@@ -10,8 +10,8 @@ from docx.oxml import parse_xml
 
 from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.limits import MAX_COLUMNS
+from crossgloss.readers.documents.normalising import SUPERSCRIPTS
 from crossgloss.readers.documents.structure import Content, ContentBuilder, has_header
-from crossgloss.readers.documents.wording import SUPERSCRIPTS
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"

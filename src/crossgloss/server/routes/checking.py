@@ -12,7 +12,7 @@ from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
-from crossgloss.checking.documents import gather_documents
+from crossgloss.checking.documents import collect_documents
 from crossgloss.checking.self_support import independent_of
 from crossgloss.checking.verdicts import CheckedText, Claim
 from crossgloss.core.errors import InputError
@@ -106,7 +106,7 @@ class _Check:
     ) -> None:
         self.abandoned = threading.Event()
         self._bench, self._asked, self._tell = bench, asked, tell
-        self._documents = [*gather_documents(asked.evidence), *map(self._upload, asked.documents)]
+        self._documents = [*collect_documents(asked.evidence), *map(self._upload, asked.documents)]
         if not self._documents:
             raise InputError("`evidence` is missing; give the texts to check against.")
 

@@ -178,7 +178,7 @@ def _write(arrays: VectorArrays, path: FilePath) -> None:
         bucket = len(subwords.matrix)
         given = given._replace(bucket=bucket, minn=subwords.shortest, maxn=subwords.longest)
     counts = list(range(size, 0, -1)) if arrays.counts is None else arrays.counts.tolist()
-    with replacing_file(path) as draft, word_rows.open_packed(draft) as file:
+    with replacing_file(path) as temporary, word_rows.open_packed(temporary) as file:
         file.write(MAGIC + struct.pack("<i", _VERSION) + _ARGUMENTS.pack(*given))
         file.write(_SIZES.pack(size, size, 0, sum(counts)) + struct.pack("<q", -1))
         entries = zip(arrays.words, counts, strict=True)

@@ -21,7 +21,7 @@ def _write(arrays: VectorArrays, path: FilePath) -> None:
     )
     # The Projector takes a header if and only if there are several columns.
     lines = ["word\trank", *(f"{word}\t{rank}" for rank, word in enumerate(arrays.words, 1))]
-    with replacing_file(path) as draft, word_rows.open_packed(draft) as file:
+    with replacing_file(path) as temporary, word_rows.open_packed(temporary) as file:
         for start in range(0, len(arrays.matrix), _ROWS_A_BATCH):
             numbers = encode_rows(arrays.matrix[start : start + _ROWS_A_BATCH])
             file.write(b"".join(row[1:] for row in numbers).replace(b" ", b"\t"))

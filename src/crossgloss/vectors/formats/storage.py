@@ -1,9 +1,7 @@
 """Read vectors by a file's content, and write them by its name."""
 
 import logging
-import os
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +9,6 @@ from crossgloss.core.errors import InputError, require_choice
 from crossgloss.files.manifest import stored_kind
 from crossgloss.files.opening import (
     BLOCK_BYTES,
-    STANDARD_INPUT,
     FilePath,
     open_bytes,
     require_encoding,
@@ -73,15 +70,6 @@ def require_vectors_output(
     target = Path(path).resolve()
     if target.exists() and (kind := stored_kind(target.parent)) not in (None, "study"):
         raise InputError(f"this is a part of a {kind} folder; choose another output.", path)
-    if STANDARD_INPUT in inputs and _is_standard_input(target):
-        raise InputError("writing here would replace the input; choose another output.", path)
-
-
-def _is_standard_input(path: Path) -> bool:
-    try:
-        return path.is_file() and os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
-    except (OSError, ValueError):
-        return False
 
 
 def require_writable_words(words: Sequence[str], path: FilePath, chosen: VectorFormat) -> None:

@@ -38,7 +38,7 @@ def _read(file: VectorFile) -> VectorArrays:
     if is_odd and _fits(body, 8 * dim, promised):
         problem = "the numbers are float64, and word2vec's binary format holds float32"
         raise InputError(f"{problem}; save the vectors as float32, or as text.", file.path)
-    return word_rows.gather_rows(_batches(file, dim, promised), file, dim, promised)
+    return word_rows.join_batches(_batches(file, dim, promised), file, dim, promised)
 
 
 def _fits(body: bytes, row_bytes: int, promised: int) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
-from crossgloss.files.opening import BLOCK_BYTES, FilePath, decode_blocks, marked_encoding
+from crossgloss.files.opening import BLOCK_BYTES, FilePath, decode_blocks, text_encoding
 from crossgloss.vectors.formats import word_rows
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile, VectorFormat
 
@@ -34,7 +34,7 @@ def read(file: VectorFile) -> VectorArrays:
     dim = int(header[2]) if header else min(filter(None, multimode(widths)), default=0)
     first_line = header[0].count(b"\n") + 1 if header else 1
     batches = _batches(chain([head], blocks, [b"\n"]), dim, first_line, file.path)
-    return word_rows.gather_rows(batches, file, dim, int(header[1]) if header else None)
+    return word_rows.join_batches(batches, file, dim, int(header[1]) if header else None)
 
 
 def split_line(line: bytes, dim: int) -> tuple[bytes, Floats] | None:
@@ -52,7 +52,7 @@ def split_line(line: bytes, dim: int) -> tuple[bytes, Floats] | None:
 def _needs_decoding(head: bytes, encoding: str | None) -> bool:
     """Tell text whose lines do not end in the byte LF, which is what the parser looks for."""
     only_cr = b"\r" in head and b"\n" not in head and not word_rows.NOT_IN_TEXT.search(head)
-    return bool(only_cr or marked_encoding(head) or "\n".encode(encoding or "utf-8") != b"\n")
+    return only_cr or "\n".encode(text_encoding(head, encoding)) != b"\n"
 
 
 def _batches(

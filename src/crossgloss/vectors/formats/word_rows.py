@@ -13,7 +13,7 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
-from crossgloss.files.opening import FilePath, choose_encoding
+from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile
 
@@ -29,7 +29,7 @@ _VALUES_A_BATCH = 1 << 18
 Batch = tuple[list[bytes], Floats]
 
 
-def gather_rows(
+def join_batches(
     batches: Iterable[Batch], file: VectorFile, dim: int, promised: int | None
 ) -> VectorArrays:
     """Join batches of words and their rows, of which a header may have `promised` so many."""
@@ -72,7 +72,7 @@ def write_rows(
     """Write word2vec's header, and each word before its row, compressed if the name says so."""
     size, dim = arrays.matrix.shape
     batch = max(1, _VALUES_A_BATCH // dim)
-    with replacing_file(path) as draft, open_packed(draft) as file:
+    with replacing_file(path) as temporary, open_packed(temporary) as file:
         file.write(f"{size} {dim}\n".encode())
         for start in range(0, size, batch):
             words, matrix = arrays.words[start : start + batch], arrays.matrix[start:][:batch]
@@ -89,7 +89,7 @@ def require_short_row(row: bytes, path: FilePath, number: int) -> None:
 
 def decode_words(words: Sequence[bytes], file: VectorFile) -> list[str]:
     """Decode each word alone, so that one that was cut inside a letter spoils no other."""
-    encoding = choose_encoding(b"\n".join(words), file.encoding, file.path)
+    encoding = file.encoding or "utf-8"
     decoded, damaged = [], []
     for row, word in enumerate(words):
         try:

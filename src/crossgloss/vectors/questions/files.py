@@ -48,7 +48,7 @@ class QuestionSet:
 
     def save(self, path: FilePath) -> None:
         """Write the questions in word2vec's format, which gensim reads too."""
-        with replacing_file(path) as draft, draft.open("w", encoding="utf-8") as file:
+        with replacing_file(path) as temporary, temporary.open("w", encoding="utf-8") as file:
             for name, questions in self.sections.items():
                 file.write(f": {name}\n")
                 file.writelines(" ".join(question) + "\n" for question in questions)

@@ -11,9 +11,10 @@ import numpy as np
 from crossgloss.core.arrays import Ints, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step
+from crossgloss.files.opening import source_name
 from crossgloss.kernels.sampling import LINE_END
 from crossgloss.readers.corpora.base import Wanted
-from crossgloss.readers.corpora.corpus import corpus_blocks, source_name
+from crossgloss.readers.corpora.corpus import corpus_blocks
 from crossgloss.text.splitting import Splitting
 from crossgloss.vectors.training.ahead import map_ahead
 from crossgloss.vectors.training.corpus import phrases

@@ -39,7 +39,7 @@ def without_ligatures(text: str) -> str:
     return text if text.isascii() else text.translate(_TYPESETTING)
 
 
-def plain_wording(text: str) -> str:
+def normalised_text(text: str) -> str:
     """Put a text on one line, without citation markers, Markdown's marks and ligatures."""
     text = " ".join(without_ligatures(_QUOTED_LINE.sub("", text)).split())
     if _HAS_MARKUP.search(text):
@@ -89,13 +89,13 @@ def key_words(key: str) -> str:
     return " ".join(word.lower() if is_identifier and word.istitle() else word for word in words)
 
 
-def row_wording(fields: Fields) -> str:
+def row_as_text(fields: Fields) -> str:
     """Write a row or a record out as a sentence, each value with its name."""
     if len(fields) == 2 and not any(key for key, _ in fields):
         fields = ((fields[0][1], fields[1][1]),)
     parts = []
     for key, value in fields:
-        name, value = plain_wording(key_words(key)).rstrip(":"), plain_wording(value)
+        name, value = normalised_text(key_words(key)).rstrip(":"), normalised_text(value)
         if value:
             parts.append(f"{name}: {value}" if name else value)
     sentence = "; ".join(parts)
