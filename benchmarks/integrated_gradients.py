@@ -21,9 +21,9 @@ from crossgloss import Explainer
 from crossgloss.nli.data.cases import Case, make_cases, selected_words, tune
 from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.nli.highlights.agreement import f1_score
-from crossgloss.nli.highlights.attribution import SIDES, Attribution
-from crossgloss.nli.highlights.emphasis import content_words, emphasize
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.explanation import Attribution
+from crossgloss.nli.highlights.selection import Selection, content_words, emphasize
+from crossgloss.nli.pairs import SIDES
 from crossgloss.nli.transformer.classifier import HubClassifier
 from crossgloss.nli.transformer.subwords import encode_traced, largest_of_pieces
 

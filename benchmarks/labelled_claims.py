@@ -21,8 +21,7 @@ import crossgloss
 from crossgloss.checking.claims import find_statements
 from crossgloss.checking.measures import Outcomes, measure
 from crossgloss.checking.options import CHECKING_MODEL
-from crossgloss.cli.console import show
-from crossgloss.cli.progress import progress_display
+from crossgloss.cli.console import progress_display, show
 from crossgloss.files.opening import read_lines
 from crossgloss.nli.pairs import Pair
 from crossgloss.report.checked_rows import evaluation_parts

@@ -9,7 +9,7 @@ import json
 import re
 from pathlib import Path
 
-from crossgloss.dictionary.offensive.words import LISTS
+from crossgloss.dictionary.offensive.labels import LISTS
 from crossgloss.text.words import fold
 
 # The rating of a word that is likely a profanity, and unlikely in clean text.

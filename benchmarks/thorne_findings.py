@@ -23,10 +23,9 @@ from crossgloss.files.opening import read_lines
 from crossgloss.nli.data.cases import Case, make_cases, tune
 from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.nli.highlights.agreement import f1_score
-from crossgloss.nli.highlights.attribution import SIDE_NAMES, SIDES, Attribution
-from crossgloss.nli.highlights.emphasis import emphasize
-from crossgloss.nli.highlights.explanation import Sentence
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.explanation import Attribution, Sentence
+from crossgloss.nli.highlights.selection import Selection, emphasize
+from crossgloss.nli.pairs import SIDE_NAMES, SIDES
 from crossgloss.nli.word_models.mil import DEFAULT_WEIGHTS
 
 DEV, GOLD = "esnli-dev-3annotators", "esnli-test-3annotators"

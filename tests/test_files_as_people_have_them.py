@@ -16,7 +16,7 @@ from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import read_text
 from crossgloss.nli.data.labelled import LabelledReader
 from crossgloss.text.hunspell import Speller
-from crossgloss.vectors.scoring.ratings import read_ratings
+from crossgloss.vectors.scoring.similarity import read_ratings
 
 RELEASED = Path(__file__).with_name("released")
 

@@ -9,7 +9,7 @@ import pytest
 
 import crossgloss
 from crossgloss import Step, Vectors
-from crossgloss.cli import progress
+from crossgloss.cli import console
 
 COMMAND = [sys.executable, "-m", "crossgloss"]
 
@@ -80,8 +80,8 @@ def test_a_full_device_gets_one_message(tmp_path):
 
 def test_slow_progress_is_given_by_the_hour(capsys, monkeypatch):
     now = 0
-    monkeypatch.setattr(progress.time, "monotonic", lambda: now)
-    with progress.progress_display() as show:
+    monkeypatch.setattr(console.time, "monotonic", lambda: now)
+    with console.progress_display() as show:
         for now in (0, 120):
             show(Step("Running", now // 120, 4, "steps"))
     assert capsys.readouterr().err == "Running: 25%, 30.0 steps/h, 0:06:00 left\n"
@@ -89,8 +89,8 @@ def test_slow_progress_is_given_by_the_hour(capsys, monkeypatch):
 
 def test_progress_is_plain_lines_away_from_a_terminal(capsys, monkeypatch):
     now = 0
-    monkeypatch.setattr(progress.time, "monotonic", lambda: now)
-    with progress.progress_display() as show:
+    monkeypatch.setattr(console.time, "monotonic", lambda: now)
+    with console.progress_display() as show:
         for now in (0, 5, 10):
             show(Step("Training", now * 1000, 40_000, "words", "loss 2.5"))
     assert capsys.readouterr().err == "Training: 25%, 1,000 words/s, 0:00:30 left, loss 2.5\n"

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from crossgloss.core.errors import InputError
 from crossgloss.dictionary.formats.pairs import as_pairs, read_pairs, read_words
+from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.seeds import match_seeds
 from crossgloss.dictionary.mapping.vocabulary import select_vocabularies
-from crossgloss.dictionary.options import MappingOptions
 
 PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home")]
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import entropy
 
 from crossgloss import InputError, Vectors
-from crossgloss.explainers.methods.bandit import kl_bound
+from crossgloss.explainers.methods.anchors import kl_bound
 
 WORDS = [f"w{number}" for number in range(12)]
 PREMISE = " ".join(WORDS)

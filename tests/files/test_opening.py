@@ -9,8 +9,8 @@ import pytest
 
 from crossgloss import InputError
 from crossgloss.files import opening as files
+from crossgloss.files.manifest import read_toml
 from crossgloss.files.opening import read_lines, read_text
-from crossgloss.files.toml import read_toml
 
 LINES = ["tűz és eső", "", "a\u2028b\x85c"]
 TEXT = "\n".join(LINES)

@@ -6,9 +6,9 @@ import torch
 import transformers
 
 from crossgloss.core.progress import no_progress
-from crossgloss.dictionary.mapping.search import nearest_in_int8
+from crossgloss.dictionary.mapping.retrieval import nearest_in_int8
 from crossgloss.models.deberta import FastDeberta, is_deberta_v3
-from crossgloss.models.int8 import IntegerLinear
+from crossgloss.models.int8 import Int8Linear
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_our_deberta_equals_that_of_transformers(length, integers, error):
     pieces = torch.randint(1, 50, (1, length))
     with torch.no_grad():
         wanted = model(pieces, output_hidden_states=True)
-    logits, states = FastDeberta(model, 64, integers=integers)(pieces[0].tolist())
+    logits, states = FastDeberta(model, 64, int8=integers)(pieces[0].tolist())
     assert is_deberta_v3(config)
     torch.testing.assert_close(logits, wanted.logits[0], atol=error, rtol=0)
     torch.testing.assert_close(states[-1], wanted.hidden_states[-1][0], atol=error, rtol=0)
@@ -48,7 +48,7 @@ def test_an_outlier_costs_the_other_values_little(activation):
     layer, rows = torch.nn.Linear(512, 40), activation(torch.randn(9, 512))
     rows[::2, 7], rows[3] = 80, 0
     exact = layer(rows)
-    rounded = IntegerLinear(layer)(rows)
+    rounded = Int8Linear(layer)(rows)
     torch.testing.assert_close(layer(rows), exact, atol=1e-4, rtol=0)
     assert (rounded - exact).abs().max() < 0.1
 

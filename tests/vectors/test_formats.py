@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from crossgloss import InputError, Vectors
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.formats import word2vec_binary, word2vec_text
 
 ONE, TWO = np.float32(1).tobytes(), np.float32(2).tobytes()

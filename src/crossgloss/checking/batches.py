@@ -11,7 +11,6 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 import numpy as np
 
 from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
-from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.documents import as_document, collect_documents
 from crossgloss.checking.options import (
@@ -24,6 +23,7 @@ from crossgloss.checking.options import (
     GateOptions,
 )
 from crossgloss.checking.passages import PassageIndex
+from crossgloss.checking.scorer import Calibration
 from crossgloss.checking.verdicts import CheckedText
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
@@ -167,7 +167,6 @@ def check_file(
             texts, or an object of names and texts), and perhaps a `question` and an `id`.
         output: Lines collect in `OUTPUT.partial` until the last is done. A stopped run goes on
             from there if the rows, the model and the options are the same, and is else refused.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         How many rows there were, and the sum of their verdicts.

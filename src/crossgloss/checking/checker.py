@@ -6,26 +6,20 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from crossgloss.checking.calibration import Calibration, read_calibration
 from crossgloss.checking.claims import PassedOver, Statement, find_statements
 from crossgloss.checking.documents import (
     Evidence,
     Text,
     as_document,
     collect_documents,
+    independent_of,
     refuse_path_as_text,
 )
 from crossgloss.checking.judging import Judge
-from crossgloss.checking.options import (
-    CHECKING_MODEL,
-    CheckerOptions,
-    GateOptions,
-    TextOptions,
-)
+from crossgloss.checking.options import CHECKING_MODEL, CheckerOptions, GateOptions, TextOptions
 from crossgloss.checking.passages import PassageIndex, TokenBudget
 from crossgloss.checking.retrieval import retrieve
-from crossgloss.checking.scorer import scorer_for
-from crossgloss.checking.self_support import independent_of
+from crossgloss.checking.scorer import Calibration, read_calibration, scorer_for
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText, Claim
 from crossgloss.core.errors import InputError, require_range
@@ -248,7 +242,6 @@ def check(
     Args:
         text: A string is the text itself, and a `Path` is a file.
         evidence: The same, or a folder, a list of those, or a mapping of names to texts.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The claims, each supported, contradicted or not_found, with its passages.

@@ -1,7 +1,8 @@
-"""The documents that a text is checked against."""
+"""Find the documents that a text is checked against, and keep the text itself out of them."""
 
 import json
 import logging
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,11 +10,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from crossgloss.checking.self_support import is_own_result
 from crossgloss.core.errors import InputError
 from crossgloss.readers.documents import reading
-from crossgloss.readers.documents.cache import read_remembering
 from crossgloss.readers.documents.document import Document
+from crossgloss.readers.documents.reading import read_remembering
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +22,21 @@ Evidence: TypeAlias = Text | Mapping[str, Any] | Iterable[Text | Mapping[str, An
 
 _ONE_TEXT = (str, PathLike, Document)
 _LONGEST_PATH = 255
+
+# Sought in the text that is read, so that a result is known under any name, or pasted or printed.
+_SIGNATURES = (
+    # The pages of `check` and of `explain`.
+    r"A model makes mistakes: click a claim",
+    r"Nothing was checked, since the text makes no claim",
+    r"A deeper colour marks a word with a higher score",
+    # What `check` and `explain` print.
+    r"contradicted, [\d,]+ not found, in the opinion of",
+    r"\n\s\sHypothesis\s\s(?s:.){1,5000}?\n\s\sKey words\s\s",
+    # The JSON of `check` and of `explain`.
+    r'"counts":\s*\{[^{}]{0,200}"not_found":',
+    r'"model_calls":\s*\d',
+)
+_OWN_RESULT = [re.compile(signature.replace(" ", r"\s+")) for signature in _SIGNATURES]
 
 
 def as_document(text: Text, name: str, encoding: str | None = None) -> Document:
@@ -116,3 +131,45 @@ def _files(path: Path) -> list[Path]:
             others[0].name,
         )
     return texts
+
+
+def is_own_result(text: str) -> bool:
+    """Tell the text of something that `check` or `explain` wrote, which repeats the claims."""
+    return any(signature.search(text) for signature in _OWN_RESULT)
+
+
+def independent_of(
+    text: Document | None, documents: Sequence[Document], *, is_file: bool = False
+) -> list[Document]:
+    """Leave out our own results and the files that are the `text`, and say so.
+
+    If the text `is_file`, its `source` is the path.
+    """
+    words = text.text.split() if text else []
+    kept, reasons = [], []
+    for document in documents:
+        is_copy = document.text.split(maxsplit=len(words)) == words
+        if text and is_copy and _is_the_text(document, text, is_file, is_alone=len(documents) == 1):
+            reasons.append(f"{document.source} is the text that is checked")
+        elif is_own_result(document.text):
+            reasons.append(f"{document.source} is a result of crossgloss")
+        else:
+            kept.append(document)
+    if reasons and not kept:
+        raise InputError(f"{reasons[0]}, and there is no other evidence; give the text's sources.")
+    for reason in reasons:
+        logger.warning("%s, so it is not evidence.", reason)
+    return kept
+
+
+def _is_the_text(document: Document, text: Document, is_file: bool, *, is_alone: bool) -> bool:
+    """Tell a copy of the text. One that is a string, or the only source, was chosen on purpose."""
+    was_file = document.blocks is not None
+    return (was_file and not is_alone) or (is_file and _are_one_file(document.source, text.source))
+
+
+def _are_one_file(first: str, second: str) -> bool:
+    try:
+        return Path(first).samefile(second)
+    except (OSError, ValueError):
+        return False

@@ -11,19 +11,10 @@ from scipy.special import logit
 
 from crossgloss.batch.rows import Rows, RowSource, paths_among, require_a_usable_row
 from crossgloss.checking.batches import TextRow, checking_job, open_rows
-from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.measures import (
-    ClaimScores,
-    Outcomes,
-    calibration_error,
-    measure,
-)
-from crossgloss.checking.options import (
-    CHECKING_MODEL,
-    CheckerOptions,
-    ClaimRowsOptions,
-)
+from crossgloss.checking.measures import ClaimScores, Outcomes, calibration_error, measure
+from crossgloss.checking.options import CHECKING_MODEL, CheckerOptions, ClaimRowsOptions
+from crossgloss.checking.scorer import Calibration
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText
 from crossgloss.core.arrays import Longs
@@ -120,7 +111,6 @@ def evaluate_claims(
     Args:
         rows: As for `check_file`, with a `label` (supported or unsupported), and perhaps `spans`
             (pairs of offsets into the text) and a `dataset`.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The scores, with their intervals.
@@ -182,7 +172,6 @@ def calibrate_claims(
     Args:
         rows: As for `evaluate_claims`. A hundred or more give a steady fit.
         output: Where to save the fit.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The fit, which `calibration=` takes as it does the file.

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.context import Query
 from crossgloss.checking.features import ClaimFeatures, extract_features
 from crossgloss.checking.options import CONTRADICTED, NOT_FOUND, SUPPORTED
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.checking.retrieval import Retrieved, premise_of, runs_of
-from crossgloss.checking.scorer import Scorer
+from crossgloss.checking.scorer import Calibration, Scorer
 from crossgloss.checking.verdicts import Claim, Dispute, Quote, Span
 from crossgloss.core.arrays import Doubles
 from crossgloss.nli.classifier import Classifier, HasStates, ModelOutput
@@ -189,7 +188,7 @@ class Judge:
     def _explanation(
         self, passage: Quote, claim: Claim, prediction: Prediction, verdict: str
     ) -> Explanation:
-        """Without a method, mark the terms that the two share, or under contradiction do not."""
+        """Explain by the method, or else by the terms that the two share or differ in."""
         if self.explain:
             return self.explain(passage.text, claim.text)
         terms = self.index.terms

@@ -77,6 +77,6 @@ def measure(outcomes: Outcomes, groups: Sequence[Longs]) -> ClaimScores:
 
 
 def calibration_error(support: Doubles, supported: Mask) -> float:
-    """The expected calibration error, over ten bins of equal width."""
+    """Compute the expected calibration error, over ten bins of equal width."""
     bins = np.minimum(support * _BINS, _BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, support - supported)).sum() / len(support))

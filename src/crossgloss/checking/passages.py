@@ -101,7 +101,7 @@ class PassageIndex:
         return self._postings.get(term, _NO_ROWS)
 
     def weight(self, term: str) -> float:
-        """The inverse frequency of a term. One that is missing counts as the rarest."""
+        """Return the inverse frequency of a term. One that is missing counts as the rarest."""
         return float(np.log1p(min(len(self) / max(len(self.rows_with(term)), 1), 100)))
 
     def cosines(self, text: str) -> Floats:

@@ -1,10 +1,11 @@
-"""Score a claim's support and its unsupported words, from the model's output and features.
+"""Score a claim's support and its unsupported words, and calibrate the score to a team's labels.
 
 `benchmarks/fit_scorer.py` makes the shipped weights. `default` also reads the states of the
 default model; `general` needs only probabilities, and serves every other.
 """
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +15,11 @@ from scipy.special import expit
 
 from crossgloss.checking.features import CLAIM_FEATURES, ClaimFeatures
 from crossgloss.core.arrays import Doubles, Floats
-from crossgloss.files.manifest import read_manifest
+from crossgloss.core.errors import InputError
+from crossgloss.core.results import Result, adapter
+from crossgloss.files.manifest import read_manifest, require_version
+from crossgloss.files.opening import FilePath, read_text
+from crossgloss.files.output import replacing_file
 from crossgloss.nli.classifier import ModelOutput
 
 KIND, FORMAT = "scorers", 1
@@ -22,6 +27,8 @@ SHIPPED = Path(__file__).with_name("scorers")
 
 _LEEWAY = 2
 _SURE = 0.95
+
+_KIND, _FORMAT = "calibration", 1
 
 
 @dataclass(frozen=True)
@@ -95,3 +102,51 @@ def scorer_for(fingerprint: str) -> Scorer:
     fits = read_manifest(SHIPPED, KIND, FORMAT)["default"]["fingerprint"] == fingerprint
     weights = load_file(SHIPPED / f"{'default' if fits else 'general'}.safetensors")
     return Scorer({name: values.astype(np.float32) for name, values in weights.items()})
+
+
+@dataclass(frozen=True)
+class Calibration(Result):
+    """Platt's scaling of the support's log-odds.
+
+    Attributes:
+        slope: What the log-odds are multiplied by.
+        intercept: What is then added.
+        threshold: The cut at which both kinds of error count alike.
+        model: The model that it was fitted for.
+        weights: That model's fingerprint, if it has one.
+        rows: How many labelled rows it rests on.
+    """
+
+    slope: float = 1.0
+    intercept: float = 0.0
+    threshold: float = 0.5
+    model: str = ""
+    weights: str = ""
+    rows: int = 0
+
+    def __call__(self, log_odds: float) -> float:
+        """Turn log-odds into a probability."""
+        return float(expit(self.slope * log_odds + self.intercept))
+
+    def save(self, path: FilePath) -> None:
+        """Write the file that `calibration=` takes."""
+        fields = {"kind": _KIND, "format": _FORMAT, **asdict(self)}
+        with replacing_file(path) as temporary:
+            temporary.write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
+
+
+def read_calibration(path: FilePath) -> Calibration:
+    """Read what `Calibration.save` wrote."""
+    text = read_text(path)
+    wrong = InputError("this is not a calibration; make one with `claims calibrate`.", path)
+    try:
+        fields = json.loads(text)
+        kind, version = fields["kind"], fields["format"]
+        found: Calibration = adapter(Calibration).validate_python(fields)
+    except (KeyError, RecursionError, TypeError, ValueError) as error:
+        raise wrong from error
+    require_version(_KIND, version, _FORMAT, path)
+    is_sane = 0 < found.slope < 1e3 and abs(found.intercept) < 1e3 and 0 <= found.threshold <= 1
+    if kind != _KIND or not is_sane or not fields.keys() >= asdict(found).keys():
+        raise wrong
+    return found

@@ -7,9 +7,8 @@ import typer
 
 import crossgloss
 from crossgloss.checking.options import CheckerOptions, CheckFileOptions, GateOptions
-from crossgloss.cli.console import show, show_json
+from crossgloss.cli.console import progress_display, show, show_json, show_result
 from crossgloss.cli.flags import AsJson, Html, command
-from crossgloss.cli.progress import progress_display
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import read_text
 
@@ -68,7 +67,7 @@ def check(
                 document, evidence, question=question, progress=progress, **given
             )
         fails = checked.fails_gate
-        show_json(checked.to_dict()) if as_json else show(*checked_text.terminal_claims(checked))
+        show_result(checked, checked_text.terminal_claims, as_json)
         if html:
             checked_text.write_checked_text(html, checked, whole_sources=whole_sources)
     elif rows and output and not (text or evidence or question):

@@ -7,9 +7,8 @@ import typer
 
 import crossgloss
 from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions
-from crossgloss.cli.console import show, show_json, tell
+from crossgloss.cli.console import progress_display, show_json, show_result, tell
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.cli.progress import progress_display
 
 app = typer.Typer(name="claims", no_args_is_help=True)
 
@@ -26,10 +25,7 @@ def evaluate(
     with progress_display() as progress:
         given = options.given() | reading.given()
         evaluation = crossgloss.evaluate_claims(rows, progress=progress, **given)
-    if as_json:
-        show_json(evaluation.to_dict())
-    else:
-        show(*evaluation_parts(evaluation))
+    show_result(evaluation, evaluation_parts, as_json)
 
 
 @command(app)

@@ -7,31 +7,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import crossgloss
-from crossgloss.cli.console import show, show_json, tell, warn
-from crossgloss.cli.draft import app as draft_command
-from crossgloss.cli.export import app as export_command
+from crossgloss.cli.console import progress_display, show, show_json, show_result, tell, warn
+from crossgloss.cli.drafts import app as draft_commands
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.cli.progress import progress_display
 from crossgloss.cli.seeds import app as seed_commands
 from crossgloss.cli.training import OUTPUT_HELP, tell_written
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.options import (
-    CutoffOptions,
-    EvidenceOptions,
-    MappingOptions,
-    PairFileOptions,
-    TopOptions,
-)
+from crossgloss.dictionary.mapping.options import MappingOptions, TopOptions
+from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions, PairFileOptions
 from crossgloss.files.opening import require_file
-from crossgloss.files.output import require_output
+from crossgloss.files.output import require_output, require_plot_output
 
 if TYPE_CHECKING:
     from crossgloss.dictionary.entry import Pair
 
 app = typer.Typer(name="dictionary", no_args_is_help=True)
-app.add_typer(draft_command)
+app.add_typer(draft_commands)
 app.add_typer(seed_commands)
-app.add_typer(export_command)
 
 _SOURCE = typer.Argument(help="The source language's vectors.")
 _TARGET = typer.Argument(help="The target language's vectors.")
@@ -173,8 +165,7 @@ def evaluate(
         evaluation = crossgloss.evaluate_draft(draft, pairs, min_precision=cutoff.min_precision)
     elif source and target and not draft:
         if plot:
-            require_output(plot, inputs=inputs)
-            dictionary_scores.require_plot_suffix(plot)
+            require_plot_output(plot, inputs)
         with progress_display() as progress:
             evaluation = crossgloss.evaluate_dictionary(
                 source,
@@ -191,10 +182,7 @@ def evaluate(
         evaluation.mapping.save(save_mapping)
     if plot:
         dictionary_scores.plot_cutoffs(evaluation, plot)
-    if as_json:
-        show_json(evaluation.to_dict())
-    else:
-        show(*dictionary_scores.evaluation_tables(evaluation))
+    show_result(evaluation, dictionary_scores.evaluation_tables, as_json)
 
 
 @command(app)

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import crossgloss
-from crossgloss.cli.console import show, show_json
+from crossgloss.cli.console import progress_display, show, show_json
 from crossgloss.cli.flags import AsJson, Html, command
-from crossgloss.cli.progress import progress_display
 from crossgloss.core.errors import InputError
 from crossgloss.explainers.options import ExplainerOptions, ExplainFileOptions
 

@@ -67,7 +67,7 @@ class _Command(TyperCommand):
 
 
 def _repeating(flag: str, width: int, args: list[str]) -> list[str]:
-    """Typer has no repeatable flag with several values, so the flag is put before each."""
+    """Put a flag before each of its values, since Typer cannot repeat one that takes several."""
     spelt = [
         part
         for arg in args
@@ -86,7 +86,7 @@ def _is_model(kind: Any) -> bool:
 
 
 def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
-    """Every flag defaults to None, which leaves the real default to the model."""
+    """Make an option's flag. It defaults to None, which leaves the real default to the model."""
     flag = marker(field, Flag) or Flag()
     option = typer.Option(
         flag.name or errors.flag(name),

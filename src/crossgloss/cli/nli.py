@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 import crossgloss
-from crossgloss.cli.console import show, show_json
+from crossgloss.cli.console import progress_display, show_result
 from crossgloss.cli.flags import AsJson, Html, command
-from crossgloss.cli.progress import progress_display
 from crossgloss.explainers.options import EvaluationOptions
 from crossgloss.nli.options import ClassifierTrainingOptions
 
@@ -29,10 +28,7 @@ def train(
     with progress_display() as progress:
         given = options.given()
         report = crossgloss.train_classifier(data, output, dev=dev, progress=progress, **given)
-    if as_json:
-        show_json(report.to_dict())
-    else:
-        show(*training_parts(report))
+    show_result(report, training_parts, as_json)
 
 
 @command(app)
@@ -51,9 +47,6 @@ def evaluate(
         require_output(html, inputs=paths_among(test, options.dev, options.vectors, options.model))
     with progress_display() as progress:
         evaluation = crossgloss.evaluate_classifier(test, progress=progress, **options.given())
-    if as_json:
-        show_json(evaluation.to_dict())
-    else:
-        show(*evaluation_tables(evaluation))
+    show_result(evaluation, evaluation_tables, as_json)
     if html:
         write_evaluation(html, evaluation)

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from crossgloss.cli.console import tell
+from crossgloss.cli.console import progress_display, tell
 from crossgloss.cli.flags import command
-from crossgloss.cli.progress import progress_display
 from crossgloss.core.errors import InputError, require_range
 from crossgloss.dictionary.options import ExtractionOptions, TriangulationOptions
 

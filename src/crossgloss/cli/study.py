@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 import crossgloss
-from crossgloss.cli.console import show, show_json, tell
+from crossgloss.cli.console import progress_display, show, show_json, tell
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.cli.progress import progress_display
 from crossgloss.report.terminal import literal
 from crossgloss.study.options import StudyOptions
 

@@ -1,4 +1,4 @@
-"""The `crossgloss vectors` commands that read vectors. `training` has the one that makes them."""
+"""The `crossgloss vectors` commands that read vectors. `training` has those that make them."""
 
 import re
 from dataclasses import asdict
@@ -9,10 +9,8 @@ import typer
 
 import crossgloss
 from crossgloss.cli import training
-from crossgloss.cli.console import show, show_json, tell, warn
-from crossgloss.cli.embed import embed
+from crossgloss.cli.console import progress_display, show, show_json, tell, warn
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.cli.progress import progress_display
 from crossgloss.core.errors import InputError
 from crossgloss.files.output import require_output
 from crossgloss.files.tables import parse_number
@@ -32,7 +30,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(name="vectors", no_args_is_help=True)
 command(app)(training.train)
-command(app)(embed)
+command(app)(training.embed)
 
 VectorsPath = Annotated[
     str,

@@ -96,7 +96,7 @@ class Options(BaseModel):
         return cls(**cls.keywords(arguments))
 
     def given(self) -> dict[str, Any]:
-        """The options that were set, as keywords for the job's function."""
+        """Return the options that were set, as keywords for the job's function."""
         return {name: value for name, value in self if name in self.model_fields_set}
 
     def applies(self, name: str) -> bool:
@@ -147,6 +147,8 @@ def takes(*models: type[Options]) -> Callable[[Function], Function]:
             for name, field in model.model_fields.items()
             if not re.search(rf"^    {name}:", text, re.MULTILINE)
         ]
+        if "progress" in inspect.signature(function).parameters:
+            entries.append("progress: Called with a `Step` as the work goes on.")
         added = textwrap.indent("".join(f"\n{entry}" for entry in entries), " " * 4)
         function.__doc__ = re.sub(r"Args:(\n    .*)*", lambda own: own[0] + added, text, count=1)
         function.__options__ = models  # type: ignore[attr-defined]

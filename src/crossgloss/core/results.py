@@ -1,5 +1,6 @@
 """What every result can do: turn into JSON values, and draw itself in a notebook."""
 
+from pkgutil import resolve_name
 from typing import Any
 
 from pydantic import ConfigDict, Field, TypeAdapter
@@ -9,6 +10,8 @@ OMIT: Any = Field(exclude=True)
 OMIT_EMPTY: Any = Field(exclude_if=lambda value: value is None or value == ())
 """Marks a field, inside `Annotated`, whose key is left out when it is None or has no items."""
 
+# Found by name, as registered formats are, since drawing depends on results and not the reverse.
+_NOTEBOOK_VIEW = "crossgloss.report.notebook:draw"
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
 
 
@@ -24,9 +27,8 @@ class Result:
         return fields
 
     def _repr_html_(self) -> str | None:
-        from crossgloss.report.notebook import draw
-
-        return draw(self)
+        page: str | None = resolve_name(_NOTEBOOK_VIEW)(self)
+        return page
 
 
 def adapter(kind: type) -> TypeAdapter[Any]:

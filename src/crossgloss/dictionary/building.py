@@ -18,8 +18,9 @@ from crossgloss.dictionary.formats.writing import write_edition
 from crossgloss.dictionary.known import KnownPairs
 from crossgloss.dictionary.mapping.lemma_pooling import find_headwords, translate_lemmas
 from crossgloss.dictionary.mapping.mapping import Mapping
+from crossgloss.dictionary.mapping.options import MAX_TOP, TopOptions
 from crossgloss.dictionary.offensive.labels import Labeller
-from crossgloss.dictionary.options import MAX_TOP, CutoffOptions, TopOptions
+from crossgloss.dictionary.options import CutoffOptions
 from crossgloss.dictionary.pipeline import Translator
 from crossgloss.files.opening import FilePath
 from crossgloss.text.hunspell import Speller
@@ -76,7 +77,6 @@ def build_dictionary(
         lemmas: The Hunspell dictionary whose stems become the headwords.
         decisions: A review. The pairs that it rejects are left out.
         offensive: Further offensive words. No guess with one is listed until a review accepts it.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The entries. A cut-off keeps or drops a whole entry by its first candidate.

@@ -18,9 +18,10 @@ from crossgloss.dictionary.inputs import read_inputs
 from crossgloss.dictionary.lexicon import first_spellings
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS
 from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
+from crossgloss.dictionary.mapping.options import MappingOptions, Retrieval
 from crossgloss.dictionary.mapping.seeds import match_seeds
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
-from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions, MappingOptions, Retrieval
+from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions
 from crossgloss.dictionary.pipeline import Translator, learn_translator
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
 from crossgloss.files.opening import FilePath
@@ -75,7 +76,6 @@ def evaluate_dictionary(
         test: Pairs to score on. Without them the seeds are split as in the paper: the 5,000 most
             frequent source words and then the next 1,000, or five to one if there are fewer.
         encoding: Of parallel text that is not UTF-8.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The precision at ranks 1, 5 and 10, and under each cut-off.
@@ -107,8 +107,8 @@ def evaluate_dictionary(
         )
         learnt, kinds, offered = fitted.mapping, fitted.evidence, None
     else:
-        unseen = {word: at for word in asked if (at := sides[0].place(word)) is not None}
-        if not any(sides[1].place(t) is not None for word in unseen for t in gold[fold(word)]):
+        unseen = {word: at for word in asked if (at := sides[0].index(word)) is not None}
+        if not any(sides[1].index(t) is not None for word in unseen for t in gold[fold(word)]):
             problem = (
                 f"none of the {len(gold):,} test words has a vector and a translation with one"
             )
@@ -195,7 +195,7 @@ class Tester:
 
     def _can_answer(self, word: str, translations: Sequence[str]) -> bool:
         target = self.target
-        is_offered = target is None or any(target.place(t) is not None for t in translations)
+        is_offered = target is None or any(target.index(t) is not None for t in translations)
         return word in self.answers and is_offered
 
 
@@ -222,7 +222,7 @@ def _paper_split(
     if size < 2:
         advice = "Check their direction (`reverse` swaps it), give more `seeds`, or give `test`."
         raise InputError(f"{report}: too few to split. {advice}")
-    placed = [(place, pair) for pair in pairs if (place := source.place(pair[0])) is not None]
-    later = sorted({place for place, _ in placed if place > usable[size - 1]})[:_PAPER_TEST_WORDS]
+    indexed = [(index, pair) for pair in pairs if (index := source.index(pair[0])) is not None]
+    later = sorted({index for index, _ in indexed if index > usable[size - 1]})[:_PAPER_TEST_WORDS]
     logger.info("Testing on the %d words after the %d most frequent seed words.", len(later), size)
-    return [pair for place, pair in placed if later[0] <= place <= later[-1]], size
+    return [pair for index, pair in indexed if later[0] <= index <= later[-1]], size

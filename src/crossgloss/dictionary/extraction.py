@@ -9,12 +9,10 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.options import ExtractionOptions
-from crossgloss.dictionary.sentence_pairs import split_pairs
-from crossgloss.dictionary.word_alignment import align_words
+from crossgloss.dictionary.word_alignment import align_words, split_pairs
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.columns import Columns
-from crossgloss.readers.corpora.aligned import read_aligned_files
-from crossgloss.readers.corpora.parallel import read_parallel
+from crossgloss.readers.corpora.parallel import read_aligned_files, read_parallel
 from crossgloss.text.token_ids import TokenIdBuilder
 from crossgloss.text.words import fold
 
@@ -48,7 +46,6 @@ def extract_pairs(
     Args:
         parallel: Two files aligned by line, or one that holds both sides.
         columns: The headings of `source` and `target`, or their numbers from 1.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         Pairs in lower case, by falling probability of the target word given the source word.

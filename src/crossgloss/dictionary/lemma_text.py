@@ -99,11 +99,11 @@ def _capitals(typed: TokenIds, folded: TokenIds) -> dict[str, str]:
 def _capitals_of_phrases(typed: TokenIds, joined: TokenIds, first_phrase: int) -> dict[str, str]:
     """Give each word of a phrase a capital if it mostly has one there."""
     widths = np.array([word.count(" ") + 1 for word in joined.words], np.int32)[joined.tokens]
-    places = np.flatnonzero(joined.tokens >= first_phrase)
-    starts = (widths.cumsum() - widths)[places]
+    positions = np.flatnonzero(joined.tokens >= first_phrase)
+    starts = (widths.cumsum() - widths)[positions]
     is_capital = np.array([word[0].isupper() for word in typed.words], bool)
     uses = defaultdict(list)
-    for number, start in zip(joined.tokens[places].tolist(), starts.tolist(), strict=True):
+    for number, start in zip(joined.tokens[positions].tolist(), starts.tolist(), strict=True):
         uses[joined.words[number]].append(start)
     found = {}
     for phrase, firsts in uses.items():

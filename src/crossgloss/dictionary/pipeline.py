@@ -29,12 +29,13 @@ from crossgloss.dictionary.inputs import Inputs, read_inputs
 from crossgloss.dictionary.lemma_vectors import FEWEST_TOKENS, lemma_vectors
 from crossgloss.dictionary.lexicon import NONE, build_lexicons
 from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
+from crossgloss.dictionary.mapping.options import MappingOptions, Retrieval, TopOptions
 from crossgloss.dictionary.mapping.vocabulary import (
     Vocabulary,
     select_vocabularies,
     select_vocabulary,
 )
-from crossgloss.dictionary.options import EvidenceOptions, MappingOptions, Retrieval, TopOptions
+from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.dictionary.ranker import Ranker, learn_ranker
 from crossgloss.files.opening import FilePath
 from crossgloss.models.encoder import EncoderSource, unload
@@ -102,7 +103,6 @@ class Translator:
             decisions: A review. Accepted pairs join the seeds, rejected ones leave, and the ranker
                 learns from both.
             encoding: Of parallel text that is not UTF-8.
-            progress: Called with a `Step` as the work goes on.
 
         Returns:
             The translator.
@@ -196,7 +196,7 @@ def learn_translator(
     mapping = stored
     if mapping is None and (sides := _with_trained(vectors, resources, options.max_words, seed)):
         listed = [*seeds, *decided(decisions, True)]
-        usable = {fold(s) for s, t in listed if None not in (sides[0].place(s), sides[1].place(t))}
+        usable = {fold(s) for s, t in listed if None not in (sides[0].index(s), sides[1].index(t))}
         if len(usable) < _ENOUGH_FOR_A_MAPPING and len(generators) > 1:
             taken = by_source([*listed, *decisions])
             listed += _find_seeds(pool, lambda word: word in taken or is_unseen(word), progress)

@@ -71,7 +71,6 @@ def explain_rows(
 
     Args:
         path: A file of pairs, or rows in memory.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         An `Explanation`, or a `FailedRow`, for each row.
@@ -114,7 +113,6 @@ def explain_file(
         path: A file of pairs, or rows in memory.
         output: Lines collect in `OUTPUT.partial` until the last is done. A stopped run goes on
             from there if the rows, the model and the options are the same, and is else refused.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         How many rows there were, and how many failed.

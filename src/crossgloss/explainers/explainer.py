@@ -13,20 +13,15 @@ from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.minimal import minimal_selection, smallest_edit
-from crossgloss.explainers.options import (
-    ExplainerOptions,
-    Perturbation,
-    SelectionName,
-)
+from crossgloss.explainers.options import ExplainerOptions, Perturbation, SelectionName
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.classifier import POOR_COVERAGE, Classifier, ReadsVectors
-from crossgloss.nli.highlights.attribution import PREMISE, SIDES, Attribution, Both
-from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
+from crossgloss.nli.highlights.explanation import Attribution, Explanation, ScoredToken, Sentence
 from crossgloss.nli.highlights.links import strongest_links, worth_showing
 from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.options import DEFAULT_MODEL
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import PREMISE, SIDES, Both, Pair
 from crossgloss.nli.windows import Focus, focus
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
 
@@ -71,12 +66,16 @@ class Explainer:
             method and METHODS[method].substitutes
         ):
             self.classifier = load_classifier(self.classifier, vectors=self._vectors)
-        self._method = _usable_method(self.classifier, method)
+        self.method = _usable_method(self.classifier, method)
         neighbours = _neighbours(self.classifier, self._vectors, perturbation)
         self._settings = Settings(options.max_calls, options.seed, neighbours)
-        self.method = self._method.name
         self.selection = self.classifier.traits.selections.get(self.method, self._method.selection)
         self.shard_size = _SHARD_PAIRS if self._method.batched else 1
+
+    @property
+    def _method(self) -> Method:
+        # Only the name is kept, so that an explainer can be sent to a worker.
+        return METHODS[self.method]
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -168,12 +167,7 @@ class Explainer:
         """Mark the selected tokens of a pair that fits the model."""
         if self._options.selection == "minimal":
             return minimal_selection(self.classifier, pair, found, self.selection)
-        label = self.classifier.labels[found.verdict]
-        premise, hypothesis = (
-            self.selection.select(pair.tokens[side], found.scores[side], side, label)
-            for side in SIDES
-        )
-        return premise, hypothesis
+        return self.selection.select_both(pair, found, self.classifier.labels)
 
 
 @takes(ExplainerOptions)
@@ -251,11 +245,11 @@ def _neighbours(
     return None if perturbation == "unknown" else vectors
 
 
-def _usable_method(classifier: Classifier, name: str | None) -> Method:
+def _usable_method(classifier: Classifier, name: str | None) -> str:
     usable = [method.name for method in METHODS.values() if method.works_with(classifier)]
     if name is not None and name not in usable:
         raise InputError(
             f"the method {name} needs {METHODS[name].needs}. "
             f"With {classifier.traits.name}, choose one of {', '.join(usable)}."
         )
-    return METHODS[name or usable[0]]
+    return name or usable[0]

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from crossgloss.core.progress import Progress, no_progress
-from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.classifier import Classifier
-from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 from crossgloss.vectors.vectors import Vectors
@@ -49,10 +48,3 @@ class Method:
     works_with: Callable[[Classifier], bool] = lambda classifier: True
     needs: str = ""
     substitutes: bool = False
-
-    def __reduce__(self) -> tuple[Callable[[str], "Method"], tuple[str]]:
-        return _registered, (self.name,)
-
-
-def _registered(name: str) -> Method:
-    return METHODS[name]

@@ -5,12 +5,10 @@ import numpy as np
 from crossgloss.core.arrays import Mask
 from crossgloss.explainers.methods.probing import keeping
 from crossgloss.nli.classifier import Classifier
-from crossgloss.nli.highlights.attribution import HYPOTHESIS, PREMISE, SIDES, Attribution, Both
-from crossgloss.nli.highlights.emphasis import content_words
-from crossgloss.nli.highlights.explanation import Edit
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.explanation import Attribution, Edit
+from crossgloss.nli.highlights.selection import Selection, content_words
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import HYPOTHESIS, PREMISE, SIDES, Both, Pair
 from crossgloss.text.words import fold
 
 _SIZES_AT_ONCE = 4

@@ -52,7 +52,7 @@ class Headings:
                 example = f"`columns={{{role!r}: {filled[0]!r}}}`"
                 raise InputError(f"{problem} {example}.", path, record.line)
 
-    def places(self, cells: Iterable[str]) -> dict[str, int]:
+    def indices(self, cells: Iterable[str]) -> dict[str, int]:
         """Find the column of each role that a header row names."""
         keys = {column_key(cell): at for at, cell in reversed(list(enumerate(cells)))}
         return {role: at for role in self.usual if (at := self.pick(role, keys)) is not None}

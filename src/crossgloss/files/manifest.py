@@ -1,12 +1,14 @@
-"""The file that says what one of our folders holds, and in which format version."""
+"""Read the files that name their format's version: a folder's manifest, and a user's TOML."""
 
 import json
+import tomllib
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from crossgloss.core.errors import InputError
+from crossgloss.files.opening import FilePath, read_text
 
 MANIFEST = "crossgloss.json"
 
@@ -46,3 +48,17 @@ def require_version(kind: str, version: object, newest: int, path: str | PathLik
     if version not in range(1, newest + 1):
         problem = f"this is {kind} format {version!r}, and this release reads up to {newest}"
         raise InputError(f"{problem}; upgrade crossgloss.", path)
+
+
+def read_toml(path: FilePath, newest_version: int) -> dict[str, Any]:
+    """Read a document, less its `format` key, which may not name a newer version."""
+    try:
+        document = tomllib.loads(read_text(path))
+    except InputError as error:
+        if isinstance(error.__cause__, UnicodeDecodeError):
+            raise InputError("TOML must be UTF-8; save the file so.", path, error.line) from error
+        raise
+    except (RecursionError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"this is not TOML: {error}.", path) from error
+    require_version("TOML", document.pop("format", 1), newest_version, path)
+    return document

@@ -199,3 +199,10 @@ def _is_replaceable_folder(path: Path) -> bool:
 def _flush_to_disk(path: Path) -> None:
     with path.open("rb+" if os.access(path, os.W_OK) else "rb") as file:
         os.fsync(file.fileno())
+
+
+def require_plot_output(path: FilePath, inputs: Iterable[FilePath]) -> None:
+    """Refuse a plot's name if it gives no picture format, or could not be written."""
+    if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError("end the plot's name in one of .png, .svg, .pdf.", path)
+    require_output(path, inputs=inputs)

@@ -68,7 +68,7 @@ class Task(NamedTuple):
 
 @kernel
 def new_workspace() -> Floats:
-    """Make room for one thread's steps, and for the product of the chances of all its answers."""
+    """Make room for one thread's steps, and for the likelihood of all its answers."""
     workspace = np.zeros((3 + INPUTS, SUMS), np.float32)
     store(address_of(workspace) + _MANTISSAS, zero_sums() + 1.0)
     return workspace
@@ -93,7 +93,7 @@ def _record(workspace: int, likelihood: Pack) -> None:
 
 @inner
 def _set_steps(task: Task, row: int, scores: Pack, signs: Pack) -> Pack:
-    """Store the steps of the inputs from `row` on, and return the chances of the right answers.
+    """Store the steps of the inputs from `row` on, and return the right answers' probabilities.
 
     The sigmoid is within 0.0004, by the [5/4] Padé approximant of tanh(score / 2).
     """

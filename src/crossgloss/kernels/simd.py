@@ -135,7 +135,7 @@ def rough_inverse_root(_: Any, pack: Any) -> _Typing:
 
 
 def _pointer(builder: Any, row: Any, at: Any, kind: Any) -> Any:
-    """With the two terms kept apart, LLVM indexes all the rows of a loop by one counter."""
+    """Make a pointer of two terms, so that LLVM indexes all the rows of a loop by one counter."""
     place = builder.gep(builder.inttoptr(row, cgutils.voidptr_t), [at])
     return builder.bitcast(place, kind.as_pointer())
 
@@ -185,17 +185,6 @@ def _loader(kind: Any) -> Callable[..., Any]:
 
 load, load_sums = _loader(_NATIVE), _loader(_PackType(SUMS))
 load_number, load_address = _loader(types.float32), _loader(types.int64)
-
-
-@intrinsic
-def load_broadcast(_: Any, address: Any) -> _Typing:
-    """Repeat the float32 at an address in every lane."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
-        number = builder.load(builder.inttoptr(values[0], _FLOAT.as_pointer()))
-        return _as_pack(context, builder, number, types.float32, LANES)
-
-    return _NATIVE(types.int64), generate
 
 
 @intrinsic

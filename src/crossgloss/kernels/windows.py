@@ -151,7 +151,7 @@ def _lbl_cbow(
 def _lbl_skipgram(
     task: Task, window: int, count: int, products: Longs, weights: Floats, before: int
 ) -> None:
-    """Each of `products` is two rows: one that is trained, and what it was before."""
+    """Train inverse LBL. Each of `products` is a row that is trained, and a copy from before."""
     for index in range(count):
         vector, row = _context(window, weights, before, index)
         for at in range(0, task.length, STRIDE):

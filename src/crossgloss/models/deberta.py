@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
-from crossgloss.models.int8 import IntegerLinear
+from crossgloss.models.int8 import Int8Linear
 
 # oneDNN compiles a kernel for each shape that it meets, so lengths are rounded up to few values.
 _LENGTH_STEP = 8
@@ -35,10 +35,10 @@ def is_deberta_v3(config: Any) -> bool:
 
 
 class FastDeberta:
-    """A sequence classifier, made ready for sequences of up to `longest` pieces."""
+    """A sequence classifier, made ready for sequences of up to `longest` subwords."""
 
     @torch.no_grad()
-    def __init__(self, model: Any, longest: int, *, integers: bool) -> None:
+    def __init__(self, model: Any, longest: int, *, int8: bool) -> None:
         self._model = model
         encoder = model.deberta.encoder
         buckets, reach = encoder.position_buckets, longest + _LENGTH_STEP
@@ -46,13 +46,13 @@ class FastDeberta:
         rows = make_log_bucket_position(distances, buckets, encoder.max_relative_positions).long()
         rows = (rows + buckets).clamp(0, 2 * buckets - 1)
         positions = encoder.get_rel_embedding()
-        self._layers = [_Layer(layer, positions, rows, integers) for layer in encoder.layer]
+        self._layers = [_Layer(layer, positions, rows, int8) for layer in encoder.layer]
 
     @torch.no_grad()
-    def __call__(self, pieces: Sequence[int]) -> tuple[Tensor, list[Tensor]]:
+    def __call__(self, subwords: Sequence[int]) -> tuple[Tensor, list[Tensor]]:
         """Run one sequence, for its logits and the states before and after each layer."""
-        length = len(pieces)
-        embedded = self._model.deberta.embeddings(torch.tensor([pieces]))[0]
+        length = len(subwords)
+        embedded = self._model.deberta.embeddings(torch.tensor([subwords]))[0]
         states = [functional.pad(embedded, (0, 0, 0, -length % _LENGTH_STEP))]
         for layer in self._layers:
             states.append(layer(states[-1], length))
@@ -63,7 +63,7 @@ class FastDeberta:
 class _Layer:
     """One layer. `rows` holds the position embedding of each distance, from the greatest down."""
 
-    def __init__(self, layer: Any, positions: Tensor, rows: Tensor, integers: bool) -> None:
+    def __init__(self, layer: Any, positions: Tensor, rows: Tensor, int8: bool) -> None:
         attention = layer.attention.self
         self._heads, self._width = attention.num_attention_heads, attention.attention_head_size
         self._scale = 1 / math.sqrt(3 * self._width)
@@ -77,7 +77,7 @@ class _Layer:
             part.dense for part in (layer.attention.output, layer.intermediate, layer.output)
         ]
         *self._projections, self._mix, self._widen, self._narrow = (
-            IntegerLinear(linear) if integers and isinstance(linear, nn.Linear) else linear
+            Int8Linear(linear) if int8 and isinstance(linear, nn.Linear) else linear
             for linear in linears
         )
         self._first_norm = layer.attention.output.LayerNorm

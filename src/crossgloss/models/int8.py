@@ -12,7 +12,7 @@ _USUAL_ROWS = 256
 
 
 def has_fast_int8(device: torch.device) -> bool:
-    """Without VNNI, oneDNN's sums of bytes overflow 16 bits, so float32 is used."""
+    """Tell a CPU with VNNI. Without it, oneDNN's sums of bytes overflow 16 bits."""
     allowed = not os.environ.get("CROSSGLOSS_FLOAT32")
     return allowed and device.type == "cpu" and bool(torch.cpu._is_vnni_supported())
 
@@ -37,7 +37,7 @@ class PackedRows:
         return products
 
 
-class IntegerLinear(nn.Module):
+class Int8Linear(nn.Module):
     """Stands in for a linear layer, for inference only. A row's result depends on it alone."""
 
     def __init__(self, layer: nn.Linear) -> None:
@@ -61,10 +61,10 @@ class IntegerLinear(nn.Module):
         return products.view(*inputs.shape[:-1], -1)
 
 
-def use_integers(module: nn.Module) -> None:
+def quantise(module: nn.Module) -> None:
     """Replace every linear layer inside `module` that has a bias."""
     for name, child in module.named_children():
         if isinstance(child, nn.Linear) and child.bias is not None:
-            setattr(module, name, IntegerLinear(child))
+            setattr(module, name, Int8Linear(child))
         else:
-            use_integers(child)
+            quantise(child)

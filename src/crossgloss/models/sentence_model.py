@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
-from crossgloss.models.int8 import has_fast_int8, use_integers
+from crossgloss.models.int8 import has_fast_int8, quantise
 from crossgloss.models.loading import load_transformer, read_config
 
 _MAX_TOKENS = 128
@@ -30,7 +30,7 @@ class SentenceModel:
         )
         self._transformer.to(device)
         if has_fast_int8(device) and hasattr(self._transformer, "encoder"):
-            use_integers(self._transformer.encoder)
+            quantise(self._transformer.encoder)
         self._device = device
         self._first_token_only = False
         self._head = torch.nn.Sequential()

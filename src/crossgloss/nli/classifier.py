@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
+import numpy as np
+
 from crossgloss.core.arrays import Doubles, Floats
-from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.core.progress import Progress, batches, no_progress
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.pairs import Pair
 from crossgloss.vectors.vectors import Vectors
 
+_PAIRS_BETWEEN_STEPS = 2048
 MAX_BATCH = 64
 # With vectors for a smaller share of the words, the text is likely in another language.
 POOR_COVERAGE = 0.7
@@ -112,7 +116,7 @@ class ScoresVariants(Protocol):
     """A model with a fast way to judge many versions of one sentence against the other."""
 
     def variant_scorer(self, pair: Pair, side: int) -> Callable[[Sequence[Sequence[str]]], Doubles]:
-        """A function from token lists, each in place of sentence `side`, to probabilities."""
+        """Make a function from token lists, each in place of sentence `side`, to probabilities."""
 
 
 @runtime_checkable
@@ -138,3 +142,17 @@ def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]
         batch.append(index)
     if batch:
         yield batch
+
+
+def judge_pairs(
+    classifier: Classifier,
+    pairs: Sequence[Pair],
+    progress: Progress = no_progress,
+    task: str = "Judging",
+) -> Doubles:
+    """Return a row of probabilities for each of any number of pairs."""
+    rows = np.empty((len(pairs), len(classifier.labels)))
+    for batch in batches(len(pairs), _PAIRS_BETWEEN_STEPS, progress, task, "pairs"):
+        premises, hypotheses = zip(*(pair.texts for pair in pairs[batch]), strict=True)
+        rows[batch] = classifier.probabilities(list(premises), list(hypotheses))
+    return rows

@@ -1,23 +1,66 @@
 """Turn whatever a user calls a model into a classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from os import fspath
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from crossgloss.core.arrays import Doubles
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
+from crossgloss.core.progress import batches
 from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import FilePath
 from crossgloss.models.fetching import require_model_name
-from crossgloss.nli.classifier import Classifier, ReadsVectors
-from crossgloss.nli.function import FunctionClassifier, ModelFunction
+from crossgloss.nli.classifier import MAX_BATCH, Classifier, ReadsVectors, Traits
 from crossgloss.nli.labels import model_labels
 from crossgloss.nli.options import DEFAULT_MODEL, ModelOptions
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
+ModelFunction = Callable[[list[str], list[str]], ArrayLike]
+
+# Wide enough for probabilities that were rounded, or computed in half precision.
+_SUM_TOLERANCE = 0.02
+
 Model: TypeAlias = FilePath | Classifier | ModelFunction
+
+
+class FunctionClassifier:
+    """Calls `function(premises, hypotheses)` in small batches and checks what comes back."""
+
+    def __init__(self, function: ModelFunction, labels: Sequence[str]) -> None:
+        self.labels = model_labels(labels)
+        self.traits = Traits(name=getattr(function, "__name__", type(function).__name__))
+        self._function = function
+
+    def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Doubles:
+        """Return a row for each pair and a column for each label."""
+        result = np.empty((len(premises), len(self.labels)))
+        for rows in batches(len(premises), MAX_BATCH):
+            answer = self._function(list(premises[rows]), list(hypotheses[rows]))
+            result[rows] = self._checked(answer, len(result[rows]))
+        return result
+
+    def _checked(self, answer: ArrayLike, pairs: int) -> Doubles:
+        wanted = f"an array of shape ({pairs}, {len(self.labels)}): pairs by labels"
+        try:
+            # tolist() also frees a tensor from its device and its gradient.
+            rows = np.array(answer.tolist() if hasattr(answer, "tolist") else answer, dtype=float)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"the model function must return {wanted}.") from error
+        if rows.shape != (pairs, len(self.labels)):
+            raise InputError(f"the model function returned shape {rows.shape}; return {wanted}.")
+        valid = (rows >= 0).all(axis=1) & (np.abs(rows.sum(axis=1) - 1) <= _SUM_TOLERANCE)
+        if not valid.all():
+            raise InputError(
+                f"the model function returned {rows[~valid][0].tolist()}; return probabilities "
+                "that sum to 1, by applying softmax to logits."
+            )
+        return rows
 
 
 @takes(ModelOptions)
@@ -76,15 +119,15 @@ def _load(model: Model, labels: tuple[str, ...] | None, device: str) -> Classifi
 
 def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Classifier:
     # PyTorch and transformers take seconds to import, and a function needs neither.
-    from crossgloss.models.devices import find_device
+    from crossgloss.models.loading import find_device
     from crossgloss.nli.folders import read_model, with_shipped_head
 
-    place = find_device(device)
+    torch_device = find_device(device)
     if Path(name, MANIFEST).is_file():
-        return read_model(Path(name), place)
+        return read_model(Path(name), torch_device)
     from crossgloss.nli.transformer.checkpoints import load_checkpoint
 
-    return with_shipped_head(load_checkpoint(name, labels), place)
+    return with_shipped_head(load_checkpoint(name, labels), torch_device)
 
 
 _load_from_hub = lru_cache(maxsize=1)(_load_named)

@@ -4,11 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias, TypeVar
 
 from crossgloss.core.errors import InputError
-from crossgloss.nli.highlights.attribution import SIDE_NAMES, Both
 from crossgloss.text.words import Token, tokenize
 
+_T = TypeVar("_T")
+
+# Whatever exists once for each sentence is a tuple, indexed by side.
+Both: TypeAlias = tuple[_T, _T]
+PREMISE, HYPOTHESIS = SIDES = (0, 1)
+SIDE_NAMES = ("premise", "hypothesis")
 MAX_CHARACTERS = 1_000_000
 
 _SURROGATE = re.compile("[\ud800-\udfff]")

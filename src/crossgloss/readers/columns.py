@@ -87,7 +87,7 @@ def _find_header(
     is_first = True
     for index, row in enumerate(head[: _ROWS_BEFORE_HEADER + 1]):
         filled = sum(map(bool, row.cells))
-        if len(found := headings.places(row.cells)) == 2:
+        if len(found := headings.indices(row.cells)) == 2:
             return index, list(found.values()), []
         if (
             is_first
@@ -128,7 +128,7 @@ def find_word_column(
         is_header = table.separator != " " and cells[1:] and not any(map(NUMBER.fullmatch, cells))
         usual = _HEADINGS["source"] if is_header else ()
         wanted = Headings({"source": [*filter(None, [named]), *usual]})
-        found = list(wanted.places(row.cells).values())
+        found = list(wanted.indices(row.cells).values())
         if is_header and language and not found:
             names = languages_in_header(row, head[index + 1 :], [language])
             places = (

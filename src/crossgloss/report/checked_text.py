@@ -1,8 +1,10 @@
 """Show a checked text in a terminal, and on a page beside its evidence."""
 
+import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rich.console import RenderableType
@@ -13,13 +15,18 @@ from crossgloss.checking.options import CONTRADICTED, DISPUTED, NOT_FOUND, SUPPO
 from crossgloss.checking.verdicts import CheckedText, Claim, Quote
 from crossgloss.files.opening import FilePath
 from crossgloss.nli.highlights.explanation import Explanation, Sentence
+from crossgloss.readers.documents.document import Document
+from crossgloss.readers.documents.structure import Block
 from crossgloss.report import tables
-from crossgloss.report.excerpts import Excerpts
 from crossgloss.report.explanations import runs
 from crossgloss.report.pages import render, write_page
 from crossgloss.report.terminal import literal
 
 _COLOURS = {SUPPORTED: "green", CONTRADICTED: "red", NOT_FOUND: "yellow"}
+
+CONTEXT_CHARACTERS = 200
+
+_FIRST_WORD, _LAST_WORD = re.compile(r"\A\S*\s*"), re.compile(r"\s*\S*\Z")
 
 
 @dataclass(frozen=True)
@@ -153,3 +160,39 @@ def _painted(text: str, sentence: Sentence | None, colour: str) -> Text:
         literal(run.text.replace("\n", " "), f"underline {colour}" if run.selected else "")
         for run in runs(sentence)
     )
+
+
+@dataclass
+class Excerpts:
+    """A page's `texts`: each passage with a little of its paragraph, or the `whole` sources."""
+
+    whole: bool
+    texts: dict[str, int] = field(default_factory=dict)
+    _blocks: dict[Document, tuple[Block, ...]] = field(default_factory=dict)
+
+    def add(self, quote: Quote) -> tuple[int, int, int]:
+        """Return the number of the text that holds a passage, and the passage's place in it."""
+        text, start = quote.document.text, quote.start
+        if not self.whole:
+            before, after = self._context(quote)
+            text, start = before + quote.text + after, len(before)
+        return self.texts.setdefault(text, len(self.texts)), start, start + len(quote.text)
+
+    def _context(self, quote: Quote) -> tuple[str, str]:
+        document = quote.document
+        if document not in self._blocks:
+            self._blocks[document] = document.all_blocks()
+        blocks = self._blocks[document]
+        first, last = (
+            blocks[bisect(blocks, at, key=lambda block: block.start) - 1]
+            for at in (quote.start, quote.end - 1)
+        )
+        before, after = (
+            document.text[first.start : quote.start],
+            document.text[quote.end : last.end],
+        )
+        if len(before) > CONTEXT_CHARACTERS:
+            before = "… " + _FIRST_WORD.sub("", before[-CONTEXT_CHARACTERS:])
+        if len(after) > CONTEXT_CHARACTERS:
+            after = _LAST_WORD.sub("", after[:CONTEXT_CHARACTERS], 1) + " …"
+        return before, after

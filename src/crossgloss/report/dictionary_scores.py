@@ -1,11 +1,9 @@
 """Translations and their scores, for the terminal and as a plot."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from rich.console import RenderableType
 
-from crossgloss.core.errors import InputError
 from crossgloss.dictionary.building import Dictionary
 from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.scores import RANKS, Cutoff, DictionaryEvaluation, Score
@@ -14,7 +12,6 @@ from crossgloss.files.output import replacing_file
 from crossgloss.report.tables import Table
 from crossgloss.report.terminal import percent
 
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _VARIANT_NAMES = {
     "first_only": "first translation only",
     "without_identical": "any, no identical pairs",
@@ -71,18 +68,11 @@ def evaluation_tables(evaluation: DictionaryEvaluation) -> list[RenderableType]:
     ]
 
 
-def require_plot_suffix(path: FilePath) -> None:
-    """Refuse a name that gives no picture format."""
-    if Path(path).suffix.lower() not in _PLOT_SUFFIXES:
-        raise InputError(f"end the plot's name in {', '.join(_PLOT_SUFFIXES)}.", path)
-
-
 def plot_cutoffs(evaluation: DictionaryEvaluation, path: FilePath) -> None:
     """Draw precision and vocabulary against the cut-off on the cosine."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-    require_plot_suffix(path)
     cutoffs = [cutoff for cutoff in evaluation.cutoffs if cutoff.score.tested]
     cosines = [cutoff.cosine or 0 for cutoff in cutoffs]
     figure = Figure(figsize=(6.4, 5.4), dpi=150, layout="constrained")

@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from crossgloss.files.opening import FilePath
-from crossgloss.nli.highlights.emphasis import is_function_word
 from crossgloss.nli.highlights.explanation import Explanation, FailedRow, Passage, Sentence
+from crossgloss.nli.highlights.selection import is_function_word
 from crossgloss.report.pages import render, write_page
 from crossgloss.report.terminal import literal, percent
 

@@ -9,7 +9,7 @@ from crossgloss.explainers.evaluation.scores import Evaluation, HighlightScores
 from crossgloss.files.opening import FilePath
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.highlights.agreement import Agreement
-from crossgloss.nli.highlights.attribution import SIDE_NAMES
+from crossgloss.nli.pairs import SIDE_NAMES
 from crossgloss.report.explanations import runs
 from crossgloss.report.pages import write_page
 from crossgloss.report.tables import Table

@@ -17,8 +17,8 @@ def write_study(folder: Path, title: str, sections: Sequence[Section]) -> None:
     from crossgloss.report.study_plots import draw_plots
 
     _write_csv(folder / "results.csv", sections)
-    with replacing_file(folder / "results.md") as draft:
-        draft.write_text("\n\n".join(_markdown(title, sections)) + "\n", "utf-8")
+    with replacing_file(folder / "results.md") as temporary:
+        temporary.write_text("\n\n".join(_markdown(title, sections)) + "\n", "utf-8")
     parts = [(section, draw_plots(section)) for section in sections]
     write_page(folder / "report.html", "study.html", title=title, parts=parts)
 
@@ -29,7 +29,10 @@ def _write_csv(path: Path, sections: Sequence[Section]) -> None:
         for section in sections
         for row in section.rows
     ]
-    with replacing_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with (
+        replacing_file(path) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as file,
+    ):
         writer = csv.writer(file)
         columns = columns_of(rows)
         writer.writerow(map(_not_a_formula, columns))
@@ -45,7 +48,7 @@ def _flat(row: ScoreRow) -> Iterator[tuple[str, Any]]:
 
 
 def _not_a_formula(cell: Any) -> Any:
-    """Spreadsheets would run a label that begins like a formula; an apostrophe keeps it text."""
+    """Put an apostrophe before a label that a spreadsheet would run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
 
 

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath
-from crossgloss.files.output import replacing_file, require_output
+from crossgloss.files.output import replacing_file, require_plot_output
 from crossgloss.vectors.options import PlotOptions
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
 
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 MAX_POINTS = 500
-_SUFFIXES = (".png", ".svg", ".pdf")
 _STYLE: dict[Any, object] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -73,9 +71,7 @@ def plot_vectors(
     sources = [vectors] if aligned is None else [vectors, aligned]
     names = [str(each) if isinstance(each, str | PathLike) else "" for each in sources]
     if output is not None:
-        if Path(output).suffix.lower() not in _SUFFIXES:
-            raise InputError(f"end the name in one of {', '.join(_SUFFIXES)}.", output)
-        require_output(output, inputs=filter(None, names))
+        require_plot_output(output, filter(None, names))
     languages = [as_vectors(each, max_words=max_words, encoding=encoding) for each in sources]
     _check_alignment(languages[0], languages[-1])
     points = _choose(languages, [words] if isinstance(words, str) else words, top)

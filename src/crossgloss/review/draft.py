@@ -19,8 +19,8 @@ from crossgloss.review.database import read_fact, transaction
 from crossgloss.review.events import ActionKind, DraftEntry, Status
 from crossgloss.review.importing import ImportedDecisions, import_into
 from crossgloss.review.options import EditOptions, Kind, ListOptions, Sort, typed_word
+from crossgloss.review.rerun import Rejections
 from crossgloss.review.searching import find_entries, offensive_entries
-from crossgloss.review.twins import Rejections
 from crossgloss.text.languages import language_tag
 from crossgloss.text.words import compose, fold
 

@@ -19,8 +19,8 @@ from crossgloss.dictionary.entry import Entry, Pair, by_source
 from crossgloss.dictionary.formats.pairs import Pairs, TaggedPairs, as_pairs, as_words
 from crossgloss.dictionary.inputs import read_inputs
 from crossgloss.dictionary.lexicon import first_spellings
+from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabulary
-from crossgloss.dictionary.options import MappingOptions
 from crossgloss.dictionary.pipeline import Translator, learn_translator, rank_candidates
 from crossgloss.dictionary.texts import paths_of, require_language
 from crossgloss.files.opening import FilePath, require_file
@@ -86,7 +86,6 @@ def draft_dictionary(
     Args:
         output: The draft, one SQLite file. If it exists, every decision in it is kept, and
             the run learns from them.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         How many entries there are, and how many should be right.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from crossgloss.dictionary.entry import Entry
@@ -22,21 +22,21 @@ def carry_over(db: Connection, drafted: Stored) -> Stored:
     """
     reviewed = {entry.drafted_as: entry for entry in reviewed_entries(db)}
     known = set(rows.column(db, "SELECT source FROM articles"))
-    places = _places(drafted, reviewed, known)
-    _respell_unreviewed(db, known - reviewed.keys() - drafted.keys(), places.values(), known)
+    headwords = _headwords(drafted, reviewed, known)
+    _respell_unreviewed(db, known - reviewed.keys() - drafted.keys(), headwords.values(), known)
     words = defaultdict(list)
-    for word, place in places.items():
-        words[place].append(word)
+    for word, headword in headwords.items():
+        words[headword].append(word)
     carried: Stored = {}
-    for place, found in words.items():
+    for headword, found in words.items():
         # The article of the edited headword speaks for the entry, and not that of the old one.
-        word = max(found, key=lambda each: fold(each) != fold(place))
+        word = max(found, key=lambda each: fold(each) != fold(headword))
         encoded, features = drafted[word]
-        if place in reviewed:
-            (before,) = rows.column(db, "SELECT json FROM articles WHERE source = ?", place)
-            article = _with_decided(rows.decode(encoded), rows.decode(before), reviewed[place])
+        if headword in reviewed:
+            (before,) = rows.column(db, "SELECT json FROM articles WHERE source = ?", headword)
+            article = _with_decided(rows.decode(encoded), rows.decode(before), reviewed[headword])
             encoded = rows.encode(article)
-        carried[place] = encoded, features
+        carried[headword] = encoded, features
     return carried
 
 
@@ -46,7 +46,7 @@ def reviewed_entries(db: Connection) -> list[DraftEntry]:
     return [entry for entry in entries if any(not event.undone for event in entry.history)]
 
 
-def _places(
+def _headwords(
     drafted: Iterable[str], reviewed: Mapping[str, DraftEntry], known: set[str]
 ) -> dict[str, str]:
     """Name, for each new word, the reviewed entry that it belongs to, or else the word itself."""
@@ -56,25 +56,25 @@ def _places(
     # A reviewer may have set `polish` beside a `Polish` that was there already.
     had = set(map(fold, known))
     edited_by_fold = {fold(new): word for new, word in edited.items() if fold(new) not in had}
-    places = {}
+    headwords = {}
     for word in words:
         if word in reviewed:
-            places[word] = word
+            headwords[word] = word
         elif word in edited:
-            places[word] = edited[word]
+            headwords[word] = edited[word]
         elif fold(word) in by_fold:
             # Of several spellings in the rerun, only the first takes the entry.
-            places[word] = by_fold.pop(fold(word))
+            headwords[word] = by_fold.pop(fold(word))
         else:
-            places[word] = edited_by_fold.get(fold(word), word)
-    return places
+            headwords[word] = edited_by_fold.get(fold(word), word)
+    return headwords
 
 
 def _respell_unreviewed(
-    db: Connection, leftovers: Iterable[str], places: Iterable[str], known: set[str]
+    db: Connection, leftovers: Iterable[str], headwords: Iterable[str], known: set[str]
 ) -> None:
-    """An entry that no one has reviewed takes the new capitals, and keeps its number."""
-    spellings = {fold(place): place for place in places if place not in known}
+    """Give the new capitals to each entry that no one has reviewed. It keeps its number."""
+    spellings = {fold(headword): headword for headword in headwords if headword not in known}
     for old in leftovers:
         if new := spellings.pop(fold(old), None):
             db.execute("UPDATE articles SET source = ? WHERE source = ?", (new, old))
@@ -82,9 +82,9 @@ def _respell_unreviewed(
 
 
 def _with_decided(new: Entry, before: Entry, entry: DraftEntry) -> Entry:
-    """Decided candidates that the rerun lacks go last, so the rows of features keep their own."""
+    """Add the decided candidates that a rerun lacks, last, so that rows of features keep theirs."""
     decided = [event.target for event in entry.history if event.target and not event.undone]
-    targets = _respelt([each.target for each in new.candidates], decided)
+    targets = _as_decided([each.target for each in new.candidates], decided)
     candidates = [replace(c, target=t) for c, t in zip(new.candidates, targets, strict=True)]
     last_sense = max((each.sense for each in candidates), default=0)
     candidates += [
@@ -96,6 +96,45 @@ def _with_decided(new: Entry, before: Entry, entry: DraftEntry) -> Entry:
     return replace(new, source=before.source, name=name, candidates=tuple(candidates))
 
 
-def _respelt(targets: Sequence[str], decided: Sequence[str]) -> list[str]:
+def _as_decided(targets: Sequence[str], decided: Sequence[str]) -> list[str]:
     spellings = {fold(word): word for word in decided if word not in targets}
     return [word if word in decided else spellings.pop(fold(word), word) for word in targets]
+
+
+@dataclass(frozen=True)
+class Rejections:
+    """The entries that share their headword with another but for its capitals, by that word."""
+
+    twins: Mapping[str, Sequence[DraftEntry]]
+
+    @classmethod
+    def of(cls, db: Connection) -> "Rejections":
+        """Read the twins of a draft."""
+        numbers = defaultdict(list)
+        for number, headword in db.execute("SELECT id, headword FROM entries"):
+            numbers[fold(headword)].append(number)
+        return cls(
+            {word: list(rows.load(db, found)) for word, found in numbers.items() if found[1:]}
+        )
+
+    @property
+    def numbers(self) -> list[int]:
+        """The `id` of each twin."""
+        return [entry.id for twins in self.twins.values() for entry in twins]
+
+    def applied(self, entry: DraftEntry) -> DraftEntry:
+        """Reject in an entry what is undecided there and rejected under another spelling."""
+        twins = self.twins.get(fold(entry.source), [entry])
+        is_accepted = entry.status == "accepted"
+        if not is_accepted and any(twin.headword_rejected for twin in twins):
+            return replace(entry, headword_rejected=True)
+        rejected = {fold(c.target) for t in twins for c in t.candidates if c.decision == "rejected"}
+        if not rejected:
+            return entry
+        candidates = (
+            replace(each, decision="rejected")
+            if not each.decision and fold(each.target) in rejected
+            else each
+            for each in entry.candidates
+        )
+        return replace(entry, candidates=tuple(candidates))

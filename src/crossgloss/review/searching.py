@@ -5,7 +5,7 @@ import json
 from sqlite3 import Connection
 from typing import Any
 
-from crossgloss.dictionary.offensive.words import parts_of
+from crossgloss.dictionary.offensive.labels import parts_of
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.options import ListOptions
 from crossgloss.text.words import search_key
@@ -26,7 +26,7 @@ _ORDERS = {
     "headword": "search, id",
 }
 # The headword itself, then a whole translation or form, and only then a part of a word.
-_CLOSENESS = "CASE instr(search, :whole) WHEN 0 THEN 3 WHEN 1 THEN headword != :q ELSE 2 END"
+_MATCH_RANK = "CASE instr(search, :whole) WHEN 0 THEN 3 WHEN 1 THEN headword != :q ELSE 2 END"
 _LISTED = "id IN (SELECT value FROM json_each(:listed))"
 _FEW = 2000
 
@@ -50,7 +50,7 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
     if where in ("1", _FILTERS["status"]):
         total = db.execute(f"SELECT count(*) FROM entries WHERE {where}", values).fetchone()[0]
     elif len(few := select(scan, limit=_FEW, offset=0)) < _FEW:
-        closest_first = f"WHERE {_LISTED} ORDER BY {_CLOSENESS}, {order}"
+        closest_first = f"WHERE {_LISTED} ORDER BY {_MATCH_RANK}, {order}"
         return len(few), select(closest_first, listed=json.dumps(few))
     else:
         counting = (
@@ -58,7 +58,7 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
         )
         total, values["listed"] = db.execute(f"{counting} FROM entries {scan}", values).fetchone()
     words = len(json.loads(values.setdefault("listed", "[]")))
-    first = select(f"WHERE {_LISTED} ORDER BY {_CLOSENESS}, {order}")
+    first = select(f"WHERE {_LISTED} ORDER BY {_MATCH_RANK}, {order}")
     rest = f"WHERE {where}" if options.sort == "priority" else scan
     rest += f" AND NOT {_LISTED}" * bool(words)
     left, offset = options.limit - len(first), max(0, options.offset - words)

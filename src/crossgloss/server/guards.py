@@ -85,7 +85,7 @@ class Guard:
         return await self.app(scope, receive_within_limit, send_safely)
 
     def _require_own_host(self, header: str) -> None:
-        """A site can point its own name at this machine, and its pages would then count as ours."""
+        """Refuse other host names, by which a site could pass its pages off as ours."""
         host = _host_name(header)
         known = {socket.gethostname().lower(), *map(str.lower, self.names)}
         if not (is_loopback(host) or (self.token and (host in known or _is_address(host)))):

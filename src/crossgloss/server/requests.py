@@ -43,7 +43,7 @@ class _ModelRequest(_Request):
         super().__init__(**given)
 
     def settings(self) -> tuple[tuple[str, Any], ...]:
-        """The options that `Checker` or `Explainer` is built with, in a form that can be a key."""
+        """Return the options of a `Checker` or `Explainer`, in a form that can be a key."""
         return tuple(item for item in self.given().items() if item[0] in self._JOB.model_fields)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from crossgloss.core.errors import InputError, require_choice
-from crossgloss.files.toml import read_toml
+from crossgloss.files.manifest import read_toml
 
 FORMAT = 1
 MAX_RUNS = 10_000
@@ -100,7 +100,7 @@ def _experiment(table: Any, number: int, defaults: Tables) -> Experiment:
 
 
 def _axes(grid: Mapping[str, Any]) -> Iterator[tuple[str, list[tuple[Any, Tables]]]]:
-    """An axis is `step.option = [values]`, or `name.label = {changes}` for each of its labels."""
+    """Read axes: `step.option = [values]`, or `name.label = {changes}` for each label."""
     for name, axis in grid.items():
         if name not in ROLES:
             labelled = _table(axis, f"grid.{name}").items()
@@ -113,7 +113,7 @@ def _axes(grid: Mapping[str, Any]) -> Iterator[tuple[str, list[tuple[Any, Tables
 
 
 def _merge(defaults: Tables, layers: Sequence[Tables]) -> Tables:
-    """Defaults fill in the steps that an experiment names, except those given by a `path`."""
+    """Fill the defaults into the steps that an experiment names, except those with a `path`."""
     merged: dict[str, dict[str, Any]] = {}
     for layer in layers:
         for role, options in layer.items():

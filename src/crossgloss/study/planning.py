@@ -5,8 +5,8 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -18,15 +18,15 @@ from crossgloss.study.steps.kinds import Kind, StepTable
 
 # A module is imported only if its steps are used, so a study of vectors never loads torch.
 _KINDS = {
-    "vectors": ("vectors", "VECTORS"),
-    "target": ("vectors", "VECTORS"),
-    "analogies": ("vectors", "ANALOGIES"),
-    "similarity": ("vectors", "SIMILARITY"),
-    "seeds": ("dictionary", "PAIRS"),
-    "test": ("dictionary", "PAIRS"),
-    "dictionary": ("dictionary", "DICTIONARY"),
-    "classifier": ("nli", "CLASSIFIER"),
-    "explainer": ("nli", "EXPLAINER"),
+    "vectors": "vectors:VECTORS",
+    "target": "vectors:VECTORS",
+    "analogies": "vectors:ANALOGIES",
+    "similarity": "vectors:SIMILARITY",
+    "seeds": "dictionary:PAIRS",
+    "test": "dictionary:PAIRS",
+    "dictionary": "dictionary:DICTIONARY",
+    "classifier": "nli:CLASSIFIER",
+    "explainer": "nli:EXPLAINER",
 }
 _NEEDED_BY_VIEW = {
     "size": ("analogies",),
@@ -57,8 +57,7 @@ class PlannedRun:
 
 def kind_of(role: str) -> Kind:
     """Find the kind of step that a table of the study file describes."""
-    module, name = _KINDS[role]
-    kind: Kind = getattr(import_module(f"crossgloss.study.steps.{module}"), name)
+    kind: Kind = resolve_name(f"crossgloss.study.steps.{_KINDS[role]}")
     return kind
 
 

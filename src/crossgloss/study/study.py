@@ -40,7 +40,7 @@ class StudyResult:
     cpu_seconds: float
 
     def to_dict(self) -> dict[str, Any]:
-        """What `study run --json` prints."""
+        """Convert to what `study run --json` prints."""
         experiments = [
             {"title": section.title, "rows": section.rows, "failures": section.failures}
             for section in self.sections
@@ -64,7 +64,6 @@ def run_study(
     Args:
         study: A TOML file of experiments.
         output: The folder for the steps and the report. Steps that it already holds are reused.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         Each experiment's table, and how many steps ran.

@@ -46,7 +46,7 @@ class Identification:
         """The code of the likeliest language, or None if there are no words."""
 
     def misfit(self, language: str | None) -> float:
-        """The log-likelihood by which a language trails the likeliest, over the root of the bytes.
+        """Measure how far a language's log-likelihood trails the best, over the root of the bytes.
 
         It is 0 for a language that the identifier lacks, and for a tag that names a script or a
         variety, which the identifier may never have seen.

@@ -1,4 +1,4 @@
-"""Split text into tokens that can be traced back to it."""
+"""Split text into tokens that can be traced back to it, and spell them one way."""
 
 import re
 import string
@@ -78,3 +78,22 @@ _ACCENTS = regex.compile(r"[\u0300-\u036f]")
 def search_key(text: str) -> str:
     """Drop case and accents, which whoever searches may not be able to type."""
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """By default, the words of the text in lower case, without its punctuation.
+
+    In `pretokenized` text, all that stands between spaces or tabs is a word.
+    """
+
+    pretokenized: bool = False
+    keep_case: bool = False
+
+    def normalize(self, text: str) -> str:
+        """Spell text as the vocabulary does."""
+        return compose(text) if self.keep_case else fold(text)
+
+    def split(self, piece: str) -> list[str]:
+        """Return the words in a piece of normalized text that holds no ASCII white space."""
+        return [piece] if self.pretokenized else split_words(piece)

@@ -24,7 +24,6 @@ def embed_words(
 
     Args:
         words: The most frequent first, if the vectors are for a dictionary.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         Ordinary vectors, of length 1.

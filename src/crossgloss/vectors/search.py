@@ -3,7 +3,7 @@
 import numpy as np
 
 from crossgloss.core.arrays import Floats, Longs
-from crossgloss.core.progress import Progress, Step, no_progress
+from crossgloss.core.progress import Progress, Step, batches, no_progress
 
 # A block of scores is 8 MB: large enough for the matrix product, and still in cache for the scan.
 _BLOCK_QUERIES = 1024
@@ -38,9 +38,7 @@ def top_matches(
     from crossgloss.kernels.ranking import merge_best
 
     buffer = np.empty(_BLOCK_QUERIES * _BLOCK_CANDIDATES, np.float32)
-    for start in range(0, len(queries), _BLOCK_QUERIES):
-        progress(Step("Searching", start, len(queries), "words"))
-        asked = slice(start, start + _BLOCK_QUERIES)
+    for asked in batches(len(queries), _BLOCK_QUERIES, progress, "Searching", "words"):
         for first in range(0, len(candidates), _BLOCK_CANDIDATES):
             offered = slice(first, first + _BLOCK_CANDIDATES)
             left, right = queries[asked], candidates[offered]

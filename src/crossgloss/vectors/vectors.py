@@ -14,8 +14,7 @@ from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath
-from crossgloss.text.splitting import Splitting
-from crossgloss.text.words import fold
+from crossgloss.text.words import Splitting, fold
 from crossgloss.vectors.formats.base import VectorArrays
 from crossgloss.vectors.formats.gensim import KeyedVectors, keyed_arrays
 from crossgloss.vectors.formats.storage import read_vectors, write_vectors

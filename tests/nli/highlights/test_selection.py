@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from crossgloss.nli.highlights.emphasis import emphasize
 from crossgloss.nli.highlights.explanation import Link, ScoredToken, Sentence
 from crossgloss.nli.highlights.links import contrasts, oppositions, strongest_links, worth_showing
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.selection import Selection, emphasize
 from crossgloss.text.words import tokenize
 
 TOKENS = tokenize("one two three four")

@@ -12,14 +12,13 @@ from crossgloss.kernels.sampling import CERTAIN, LINE_END
 from crossgloss.text.words import fold, tokenize
 from crossgloss.vectors.subwords import character_ngrams
 from crossgloss.vectors.training.architectures.base import BATCH
-from crossgloss.vectors.training.architectures.cooccurrence import (
+from crossgloss.vectors.training.architectures.glove import (
     UNIT_WEIGHT,
     _count_section,
     count_bands,
 )
-from crossgloss.vectors.training.architectures.ngrams import index_ngrams
-from crossgloss.vectors.training.architectures.word2vec import WindowModel
-from crossgloss.vectors.training.corpus import numbering
+from crossgloss.vectors.training.architectures.word2vec import WindowModel, index_ngrams
+from crossgloss.vectors.training.corpus import indexing
 from crossgloss.vectors.training.corpus.encoded import Corpus
 from crossgloss.vectors.training.corpus.spool import Spool
 from crossgloss.vectors.training.options import Hyperparameters
@@ -39,7 +38,7 @@ def lines_of(corpus):
 @given(st.text("abÁa\u0301Σİ他-', \t\n\xa0", max_size=200))
 def test_encoding_equals_tokenizing_each_line(encode, write, monkeypatch, text):
     monkeypatch.setattr(files, "BLOCK_BYTES", 16)
-    monkeypatch.setattr(numbering, "_MOST_PIECES", 16)
+    monkeypatch.setattr(indexing, "_MOST_PIECES", 16)
     text += "\nb a"
     lines = [[t.text for t in tokenize(fold(line)) if t.is_word] for line in text.split("\n")]
     counts = Counter(word for line in lines for word in line)

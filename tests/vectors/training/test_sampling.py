@@ -14,7 +14,7 @@ from crossgloss.kernels.sampling import (
     draw_negatives,
     draw_windows,
 )
-from crossgloss.vectors.training.architectures.word2vec import keep_chances
+from crossgloss.vectors.training.architectures.word2vec import keep_probabilities
 
 
 def frozen(tokens):
@@ -32,7 +32,7 @@ def test_windows_skip_dropped_words_and_stop_at_line_ends():
 
 
 def test_words_are_kept_by_word2vecs_formula_and_radii_are_uniform():
-    keep = keep_chances(np.array([900, 99, 1]), 0.01)
+    keep = keep_probabilities(np.array([900, 99, 1]), 0.01)
     words, starts, _ = draw_windows(frozen([0, 1, 2] * 100_000), keep, 4, True, 7)
     expected = [(0.01 / share) ** 0.5 + 0.01 / share for share in (0.9, 0.099)]
     assert np.bincount(words) / 100_000 == pytest.approx([*expected, 1], abs=0.005)

@@ -15,9 +15,9 @@ from crossgloss.dictionary.candidates.space import HUBNESS_WORDS, Space
 from crossgloss.dictionary.lexicon import NONE, Lexicon
 from crossgloss.dictionary.mapping.learning import Learner
 from crossgloss.dictionary.mapping.mapping import Mapping
-from crossgloss.dictionary.mapping.projection import Projection
+from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.retrieval import log_rank
-from crossgloss.dictionary.options import MappingOptions
+from crossgloss.dictionary.mapping.vocabulary import Projection
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import unit_length
 
@@ -57,7 +57,7 @@ class MappedVectors(CandidateGenerator):
     def without(self, words: Collection[str]) -> Self:
         """Fit again without these seeds. Hubness, a search of all by all, is borrowed."""
         mapping = self._mapping
-        held = [index for word in words if (index := mapping.source.place(word)) is not None]
+        held = [index for word in words if (index := mapping.source.index(word)) is not None]
         seeds = mapping.seeds.without(np.array(held, np.int64))
         if len(seeds.words) < 2:
             return self

@@ -7,10 +7,9 @@ import numpy as np
 from scipy.special import logsumexp
 
 from crossgloss.core.arrays import Floats, Longs
-from crossgloss.core.progress import Progress, Step, no_progress
+from crossgloss.core.progress import Progress, Step, batches, no_progress
 from crossgloss.dictionary.candidates.base import CandidateGenerator, Features
 from crossgloss.dictionary.lexicon import NONE, Lexicon
-from crossgloss.dictionary.mapping.projection import blocks
 from crossgloss.dictionary.mapping.retrieval import log_rank
 
 SHORTLIST = 16
@@ -50,13 +49,13 @@ class CandidatePool:
     ) -> Iterator[Shortlist]:
         """Yield the best `size` candidates by the estimate, for a block of words at a time."""
         targets = self._describe_targets()
-        for searched in blocks(len(words), _WORDS_SEARCHED):
+        for searched in batches(len(words), _WORDS_SEARCHED):
             asked = words[searched]
             proposals = {each.name: each.propose(asked, progress) for each in self.generators}
             proposed = np.sort(np.hstack([each.candidates for each in proposals.values()]), axis=1)
             proposed[:, 1:][proposed[:, 1:] == proposed[:, :-1]] = NONE
             sources = self._describe_sources(asked)
-            for rows in blocks(len(asked), _WORDS_DESCRIBED):
+            for rows in batches(len(asked), _WORDS_DESCRIBED):
                 progress(Step("Ranking", searched.start + rows.start, len(words), "words"))
                 pool = proposed[rows]
                 features = {name: values[pool] for name, values in targets.items()}

@@ -8,8 +8,7 @@ from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress
 from crossgloss.dictionary.candidates.base import Features, Proposals
 from crossgloss.dictionary.lexicon import NONE
-from crossgloss.dictionary.mapping.retrieval import log_rank, measure_hubness
-from crossgloss.dictionary.mapping.search import nearest
+from crossgloss.dictionary.mapping.retrieval import log_rank, measure_hubness, nearest
 
 HUBNESS_WORDS = 15_000
 

@@ -13,7 +13,7 @@ from crossgloss.dictionary.formats.base import (
     language_code,
     numbered_senses,
 )
-from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.glosses import part_of_speech
 from crossgloss.dictionary.formats.vetting import is_unreviewed
 
 DOUBTFUL = 0.5

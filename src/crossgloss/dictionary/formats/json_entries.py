@@ -1,13 +1,17 @@
-"""Dictionaries as JSON Lines: our own, with an entry a line, and Wiktionary's."""
+"""Dictionaries as JSON Lines: our own, and Wiktionary's as wiktextract writes it for kaikki.org."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict
+
 from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
-from crossgloss.dictionary.entry import Entry
+from crossgloss.dictionary.entry import Entry, PartOfSpeech
 from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
@@ -15,7 +19,7 @@ from crossgloss.dictionary.formats.base import (
     Languages,
     language_code,
 )
-from crossgloss.dictionary.formats.kaikki import kaikki_equivalents
+from crossgloss.dictionary.formats.glosses import part_of_speech, short_glosses
 from crossgloss.dictionary.formats.vetting import vetted
 from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import FilePath, read_lines
@@ -66,3 +70,71 @@ def _write(edition: Edition, path: Path) -> None:
 
 
 JSON_LINES = ExportFormat("JSON Lines", _write)
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class _Translation(_Model):
+    word: str = ""
+    code: str | None = None
+    lang_code: str | None = None
+    sense: str | None = None
+
+    @property
+    def language(self) -> str | None:
+        return language_code(self.lang_code or self.code)
+
+
+class _Sense(_Model):
+    glosses: list[str] = []
+    tags: list[str] = []
+    translations: list[_Translation] = []
+
+
+class _Entry(_Model):
+    word: str
+    lang_code: str | None = None
+    pos: str | None = None
+    pos_title: str | None = None
+    """Only editions in other languages than English have it."""
+    senses: list[_Sense] = []
+    translations: list[_Translation] = []
+
+
+def kaikki_equivalents(fields: dict[str, Any], wanted: Languages) -> Iterator[Equivalent]:
+    """Return an entry's translations, or else the short ones among its English glosses.
+
+    If two other languages are `wanted`, their translations of the same sense are paired.
+    """
+    entry = _Entry.model_validate(fields)
+    language, pos = language_code(entry.lang_code), part_of_speech(entry.pos)
+    translations = [*entry.translations, *(t for s in entry.senses for t in s.translations)]
+    translations = [each for each in translations if each.word and each.language]
+    if all(wanted) and language not in wanted:
+        yield from _through_senses(translations, wanted, pos)
+    for each in translations:
+        yield Equivalent(entry.word, each.word, pos, (language, each.language))
+    # A gloss in the entry's own language is a definition.
+    if not (translations or entry.pos_title or language == "en"):
+        for sense in entry.senses:
+            for target in short_glosses(_own_gloss(sense), pos):
+                yield Equivalent(entry.word, target, pos, (language, "en"))
+
+
+def _own_gloss(sense: _Sense) -> str:
+    """Find a sense's own gloss, below its headings. `plural of X` names no meaning."""
+    gloss = next((each for each in reversed(sense.glosses) if not each.startswith("[")), "")
+    return gloss.partition(";")[2] if {"form-of", "alt-of"}.intersection(sense.tags) else gloss
+
+
+def _through_senses(
+    translations: list[_Translation], wanted: Languages, pos: PartOfSpeech | None
+) -> Iterator[Equivalent]:
+    words = defaultdict(list)
+    for each in translations:
+        words[each.sense, each.language].append(each.word)
+    for sense in dict.fromkeys(each.sense for each in translations if each.sense):
+        for source, target in product(words[sense, wanted[0]], words[sense, wanted[1]]):
+            yield Equivalent(source, target, pos, wanted)

@@ -6,8 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from crossgloss.dictionary.formats.base import Equivalent, Languages
-from crossgloss.dictionary.formats.glosses import listed_translations, without_notes
-from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.glosses import listed_translations, part_of_speech, without_notes
 from crossgloss.dictionary.formats.vetting import needs_vetting, vetted, withholds
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.tables import (

@@ -70,7 +70,7 @@ def read_equivalents(
 
 
 def _reviewed(found: list[Equivalent], path: FilePath) -> list[Equivalent]:
-    """A guess that came back as a seed would pass for a known translation."""
+    """Leave out unreviewed guesses, which as seeds would pass for known translations."""
     kept = [each for each in found if not each.unreviewed]
     if not kept:
         raise InputError(

@@ -66,7 +66,7 @@ def _part(path: FilePath, *suffixes: str) -> bytes:
 
 
 def _fields(data: bytes, types: str) -> Iterator[tuple[str, str]]:
-    """A field of a lower-case type ends with NUL, and another begins with its size."""
+    """Split an article. A field of a lower-case type ends in NUL; another starts with its size."""
     at = count = 0
     while at < len(data):
         kind = types[count] if types else chr(data[at])
@@ -122,12 +122,12 @@ def _write(edition: Edition, path: Path) -> None:
 
 
 def _other_forms(forms: Iterable[str], headword: str) -> Iterator[str]:
-    """An e-reader looks up the form on the page, and is led from it to the headword."""
+    """List the forms from which an e-reader is led to each headword."""
     return (f for f in forms if f != headword and len(f.encode()) <= _MAX_WORD_BYTES)
 
 
 def _order(word: str) -> tuple[bytes, bytes]:
-    """Programs search the index by halving, in this order: ASCII letters folded, then bytes."""
+    """Sort as programs search the index: by ASCII letters folded, and then by bytes."""
     return word.encode().lower(), word.encode()
 
 

@@ -16,14 +16,9 @@ from crossgloss.dictionary.formats.base import (
     ExportFormat,
     numbered_senses,
 )
-from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.glosses import part_of_speech
 from crossgloss.dictionary.formats.vetting import withholds
-from crossgloss.dictionary.formats.xml_files import (
-    child,
-    language_of,
-    text_of,
-    write_xml,
-)
+from crossgloss.dictionary.formats.xml_files import child, language_of, text_of, write_xml
 from crossgloss.files.tables import column_key
 from crossgloss.files.text_file import TextFile
 from crossgloss.files.xml import LANG, Element, read_elements

@@ -13,8 +13,7 @@ from crossgloss.dictionary.formats.base import (
     ExportFormat,
     numbered_senses,
 )
-from crossgloss.dictionary.formats.glosses import without_notes
-from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.glosses import part_of_speech, without_notes
 from crossgloss.dictionary.formats.vetting import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
     ID,
@@ -55,7 +54,7 @@ def _equivalents(
     language: str | None,
     certain: Collection[str],
 ) -> Iterator[Equivalent]:
-    """`certain` holds the values of `cert` that vouch for a translation."""
+    """Read an entry's translations. `certain` holds the values of `cert` that vouch for one."""
     certain = () if _is_doubted(element, certain) else certain
     forms = [form for form in element.findall("form") if form.get("type") != "inflected"]
     if forms or element.tag in ("entry", "re"):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from crossgloss.core.errors import InputError
 from crossgloss.dictionary.formats.base import Equivalent
-from crossgloss.dictionary.formats.parts_of_speech import part_of_speech
+from crossgloss.dictionary.formats.glosses import part_of_speech
 from crossgloss.files.opening import FilePath
 from crossgloss.files.tables import warn_of_lines
 from crossgloss.text.words import fold

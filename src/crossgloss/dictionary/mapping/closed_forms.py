@@ -27,7 +27,7 @@ def procrustes(sources: Floats, targets: Floats) -> tuple[Floats, Floats]:
 
 
 def orthogonal_map(sources: Floats, targets: Floats) -> Floats:
-    """The rotation of `procrustes` as one matrix, from the source into the target's space."""
+    """Return the rotation of `procrustes` as one matrix, from the source to the target."""
     left, right = procrustes(sources, targets)
     return left @ right.T
 

@@ -28,7 +28,7 @@ def describe_matches(matches: Matches, source_rows: Longs, target_rows: Longs) -
     lead = (scores - scores[:, :1]) / _TEMPERATURE
     log_share = lead - np.log(np.exp(lead[:, :CONTEXT]).sum(axis=1, keepdims=True))
     source_rank = log_rank(source_rows)[:, None]
-    target_rank = log_rank(target_rows[matches.places])
+    target_rank = log_rank(target_rows[matches.indices])
     columns = np.broadcast_arrays(
         np.float32(1),
         scores,

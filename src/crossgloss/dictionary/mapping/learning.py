@@ -10,16 +10,11 @@ from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, describe_matches
 from crossgloss.dictionary.mapping.method import Problem
-from crossgloss.dictionary.mapping.projection import Projection
+from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.registry import MAPPINGS
-from crossgloss.dictionary.mapping.retrieval import (
-    Retriever,
-    measure_hubness,
-    penalties,
-)
+from crossgloss.dictionary.mapping.retrieval import Retriever, measure_hubness, penalties
 from crossgloss.dictionary.mapping.seeds import Seeds, mark_right
-from crossgloss.dictionary.mapping.vocabulary import Vocabulary
-from crossgloss.dictionary.options import MappingOptions
+from crossgloss.dictionary.mapping.vocabulary import Projection, Vocabulary
 
 PAPER_SEEDS = 5000
 
@@ -79,7 +74,9 @@ class Learner:
                 hubness = measure_hubness(targets, sources)
             for prior in self._frequency_priors(len(held_out)):
                 penalty = penalties(self.target.rows[offered], hubness, prior)
-                best = Retriever(targets, self.options.retrieval, penalty).search(queries, 1).places
+                best = (
+                    Retriever(targets, self.options.retrieval, penalty).search(queries, 1).indices
+                )
                 precisions[method, prior] = mark_right(offered[best], self.target, wanted).mean()
         return precisions
 
@@ -102,7 +99,7 @@ class Learner:
                 describe_matches(matches, self.source.rows[held_out], self.target.rows)
             )
             wanted = [translations[word] for word in held_out.tolist()]
-            right.append(mark_right(matches.places, self.target, wanted))
+            right.append(mark_right(matches.indices, self.target, wanted))
             if iterative and sum(map(len, right)) >= _ENOUGH_HELD_OUT:
                 break
         return ConfidenceModel.fit(np.concatenate(described), np.concatenate(right))
@@ -161,8 +158,8 @@ def _mutual_matches(sources: Floats, targets: Floats) -> Seeds:
         retriever = Retriever(
             candidates, "csls", measure_hubness(candidates, queries) / np.float32(2)
         )
-        return retriever.search(queries, 1).places[:, 0]
+        return retriever.search(queries, 1).indices[:, 0]
 
     forward, backward = best(sources, targets), best(targets, sources)
-    places = np.arange(len(sources))
-    return Seeds(places, forward).where(backward[forward] == places)
+    indices = np.arange(len(sources))
+    return Seeds(indices, forward).where(backward[forward] == indices)

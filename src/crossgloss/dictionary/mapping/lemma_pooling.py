@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from crossgloss.core.arrays import Floats
-from crossgloss.core.progress import Progress, Step
+from crossgloss.core.progress import Progress, batches
 from crossgloss.dictionary.entry import Entry
 from crossgloss.dictionary.mapping.mapping import Mapping
-from crossgloss.dictionary.mapping.projection import blocks
 from crossgloss.dictionary.mapping.retrieval import log_rank
+from crossgloss.dictionary.mapping.vocabulary import BLOCK_ROWS
 from crossgloss.text.hunspell import Speller
 from crossgloss.text.words import fold
 
@@ -25,26 +25,25 @@ def translate_lemmas(
     asked = list(dict.fromkeys([*source.words, *(words or ())]))
     headwords = find_headwords(asked, speller, source.vectors.row, progress)
     forms = defaultdict(list)
-    for place, word in enumerate(source.words):
-        forms[headwords[word]].append(place)
+    for index, word in enumerate(source.words):
+        forms[headwords[word]].append(index)
     wanted = list(forms if words is None else dict.fromkeys(headwords[word] for word in words))
     pooled = [headword for headword in wanted if headword in forms]
     entries = {
         e.source: e for e in mapping.translate([w for w in wanted if w not in forms], top=top)
     }
     counts = source.vectors.counts
-    for block in blocks(len(pooled)):
-        progress(Step("Translating", block.start, len(pooled), "lemmas"))
+    for block in batches(len(pooled), BLOCK_ROWS, progress, "Translating", "lemmas"):
         groups = [forms[headword] for headword in pooled[block]]
         queries = np.stack(
             [_pool(mapping, *pair) for pair in zip(pooled[block], groups, strict=True)]
         )
-        ranked = mapping.candidates(queries, source.rows[[places[0] for places in groups]], top)
-        for headword, places, candidates in zip(pooled[block], groups, ranked, strict=True):
+        ranked = mapping.candidates(queries, source.rows[[indices[0] for indices in groups]], top)
+        for headword, indices, candidates in zip(pooled[block], groups, ranked, strict=True):
             entries[headword] = replace(
                 mapping.entry(headword, candidates),
-                frequency=None if counts is None else int(counts[source.rows[places]].sum()),
-                forms=tuple(source.words[place] for place in places),
+                frequency=None if counts is None else int(counts[source.rows[indices]].sum()),
+                forms=tuple(source.words[index] for index in indices),
             )
     if words is None:
         wanted.sort(key=lambda headword: -(entries[headword].frequency or 0))
@@ -73,12 +72,12 @@ def find_headwords(
     return headwords
 
 
-def _pool(mapping: Mapping, headword: str, places: list[int]) -> Floats:
+def _pool(mapping: Mapping, headword: str, indices: list[int]) -> Floats:
     """Average the forms' projections. The headword's own form weighs twice all the others."""
-    images = mapping.projections[0](mapping.source.at(np.array(places)))
+    images = mapping.projections[0](mapping.source.at(np.array(indices)))
     # By Zipf's law this goes with the square root of a form's frequency.
-    weights = np.exp(-log_rank(mapping.source.rows[places]) / 2)
-    own = np.array([fold(mapping.source.words[place]) == fold(headword) for place in places])
+    weights = np.exp(-log_rank(mapping.source.rows[indices]) / 2)
+    own = np.array([fold(mapping.source.words[index]) == fold(headword) for index in indices])
     if own.any() and not own.all():
         weights[own] *= 2 * weights[~own].sum() / weights[own].sum()
     return np.asarray(weights @ images / weights.sum(), np.float32)

@@ -1,4 +1,4 @@
-"""The `Mapping` type."""
+"""Learn a linear map between two languages' word vectors, and translate by it."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -10,21 +10,14 @@ import numpy as np
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
-from crossgloss.core.progress import Progress, Step, no_progress
-from crossgloss.dictionary.entry import (
-    Candidate,
-    Decisions,
-    Entry,
-    Pair,
-    decided,
-    unrejected,
-)
+from crossgloss.core.progress import Progress, batches, no_progress
+from crossgloss.dictionary.entry import Candidate, Decisions, Entry, Pair, decided, unrejected
 from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
 from crossgloss.dictionary.mapping.alignment import align_vectors
-from crossgloss.dictionary.mapping.confidence import CONTEXT, ConfidenceModel, describe_matches
-from crossgloss.dictionary.mapping.learning import PAPER_SEEDS, Learner, Projections
-from crossgloss.dictionary.mapping.projection import blocks
+from crossgloss.dictionary.mapping.confidence import CONTEXT, describe_matches
+from crossgloss.dictionary.mapping.learning import PAPER_SEEDS, Learner
+from crossgloss.dictionary.mapping.options import MappingOptions, Retrieval, TopOptions
 from crossgloss.dictionary.mapping.registry import MAPPINGS
 from crossgloss.dictionary.mapping.retrieval import (
     HUBNESS_SOURCES,
@@ -34,9 +27,8 @@ from crossgloss.dictionary.mapping.retrieval import (
     penalties,
 )
 from crossgloss.dictionary.mapping.seeds import SeedReport, Seeds, identical_seeds, match_seeds
-from crossgloss.dictionary.mapping.storage import read_mapping, write_mapping
+from crossgloss.dictionary.mapping.storage import Fitted, read_mapping, write_mapping
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabularies
-from crossgloss.dictionary.options import MappingOptions, Retrieval, TopOptions
 from crossgloss.files.opening import FilePath
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors, VectorSource, unit_length
@@ -48,26 +40,13 @@ _WORDS_AT_ONCE = 32_768
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Mapping:
+class Mapping(Fitted):
     """Two languages' vectors, brought into one space. Make one with `fit` or `load`.
 
     `method` names the mapping that was fitted, and `retrieval` with `frequency_prior` how
     translations are ranked. `known` holds every seed pair, usable or not, and `ranker` the trees
     of a `Translator` that was fitted with this mapping.
     """
-
-    method: str
-    retrieval: str
-    frequency_prior: float
-    seed_report: SeedReport
-    source: Vocabulary
-    target: Vocabulary
-    seeds: Seeds
-    projections: Projections
-    penalties: Floats
-    calibration: ConfidenceModel
-    known: tuple[Pair, ...] = ()
-    ranker: str | None = None
 
     @classmethod
     @takes(MappingOptions)
@@ -97,7 +76,6 @@ class Mapping:
             target: Those of the other.
             seeds: Known translations: a file, or pairs of a source and a target word.
             decisions: A review. Pairs that it accepts join the seeds, and those rejected leave.
-            progress: Called with a `Step` as the work goes on.
 
         Returns:
             The mapping.
@@ -115,7 +93,7 @@ class Mapping:
     @classmethod
     def load(cls, path: FilePath, source: VectorSource, target: VectorSource) -> "Mapping":
         """Read a saved mapping, for the same vectors that it was fitted to."""
-        return cls(**read_mapping(path, source, target))
+        return cls(**vars(read_mapping(path, source, target)))
 
     def save(self, path: FilePath) -> None:
         """Write the mapping, without the vectors, as one safetensors file."""
@@ -144,14 +122,13 @@ class Mapping:
         top = TopOptions(top=top).top
         words = [words] if isinstance(words, str) else list(words)
         entries = []
-        for block in blocks(len(words), _WORDS_AT_ONCE):
-            progress(Step("Translating", block.start, len(words), "words"))
+        for block in batches(len(words), _WORDS_AT_ONCE, progress, "Translating", "words"):
             entries += self._translate_block(words[block], top)
         return entries
 
     def align(self, *, progress: Progress = no_progress) -> Vectors:
-        """Return the source words vectors in the target's own space, for a model trained there."""
-        return align_vectors(self, progress)
+        """Put the source words' vectors in the target's own space, for a model trained there."""
+        return align_vectors(self, self.search, progress)
 
     @cached_property
     def _retriever(self) -> Retriever:
@@ -170,14 +147,14 @@ class Mapping:
         confidences = self.calibration(describe_matches(matches, rows, self.target.rows))
         confidences = np.minimum.accumulate(confidences, axis=1)
         columns = (
-            values[:, :top].tolist() for values in (matches.places, matches.cosines, confidences)
+            values[:, :top].tolist() for values in (matches.indices, matches.cosines, confidences)
         )
         return [
             tuple(
                 Candidate(
-                    self.target.words[place], confidence, evidence=("vectors",), cosine=cosine
+                    self.target.words[index], confidence, evidence=("vectors",), cosine=cosine
                 )
-                for place, cosine, confidence in zip(*found, strict=True)
+                for index, cosine, confidence in zip(*found, strict=True)
             )
             for found in zip(*columns, strict=True)
         ]
@@ -185,9 +162,9 @@ class Mapping:
     def entry(self, word: str, candidates: Sequence[Candidate]) -> Entry:
         """Put a word with its candidates, its frequency, and what the seeds say of them."""
         vectors = self.source.vectors
-        row, place = vectors.row(word), self.source.place(word)
+        row, index = vectors.row(word), self.source.index(word)
         frequency = None if row is None or vectors.counts is None else int(vectors.counts[row])
-        if given := self._seed_translations.get(-1 if place is None else place):
+        if given := self._seed_translations.get(-1 if index is None else index):
             candidates = [
                 replace(c, known=True) if fold(c.target) in given else c for c in candidates
             ]
@@ -226,7 +203,7 @@ def learn_mapping(
     unseen: Longs | None = None,
     progress: Progress = no_progress,
 ) -> Mapping:
-    """Do the work of `Mapping.fit`. The source places in `unseen` never become seeds."""
+    """Do the work of `Mapping.fit`. The source indices in `unseen` never become seeds."""
     paper = options.mapping != "auto" and MAPPINGS[options.mapping].as_in_paper
     cap = options.max_seeds or (PAPER_SEEDS if paper else None)
     kept = unrejected(pairs, decisions or {})

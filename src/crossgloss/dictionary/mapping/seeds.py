@@ -38,24 +38,24 @@ class SeedReport:
 
 @dataclass(frozen=True, eq=False)
 class Seeds:
-    """Pairs of places in two vocabularies. A word's translations keep the order of their file."""
+    """Pairs of indices in two vocabularies. A word's translations keep the order of their file."""
 
     sources: Longs
     targets: Longs
 
     @classmethod
-    def of(cls, places: Iterable[tuple[int, int]]) -> "Seeds":
-        """Gather pairs of places, without repeats."""
-        pairs = np.array(list(dict.fromkeys(places)), np.int64).reshape(-1, 2)
+    def of(cls, indices: Iterable[tuple[int, int]]) -> "Seeds":
+        """Gather pairs of indices, without repeats."""
+        pairs = np.array(list(dict.fromkeys(indices)), np.int64).reshape(-1, 2)
         return cls(pairs[:, 0].copy(), pairs[:, 1].copy())
 
     @property
     def words(self) -> Longs:
-        """The distinct source places, the most frequent word first."""
+        """The distinct source indices, the most frequent word first."""
         return np.unique(self.sources)
 
     def pairs(self) -> list[tuple[int, int]]:
-        """List the pairs of places."""
+        """List the pairs of indices."""
         return list(zip(self.sources.tolist(), self.targets.tolist(), strict=True))
 
     def where(self, chosen: Mask | Longs) -> "Seeds":
@@ -63,7 +63,7 @@ class Seeds:
         return Seeds(self.sources[chosen], self.targets[chosen])
 
     def without(self, words: Longs) -> "Seeds":
-        """Leave out every pair of the given source places."""
+        """Leave out every pair of the given source indices."""
         return self.where(~np.isin(self.sources, words))
 
     def first_translations(self) -> "Seeds":
@@ -71,10 +71,10 @@ class Seeds:
         return self.where(np.unique(self.sources, return_index=True)[1])
 
     def translations(self, target: Vocabulary) -> dict[int, set[str]]:
-        """Give each source place its translations, in lower case."""
+        """Give each source index its translations, in lower case."""
         found = defaultdict(set)
-        for source, place in self.pairs():
-            found[source].add(fold(target.words[place]))
+        for source, index in self.pairs():
+            found[source].add(fold(target.words[index]))
         return dict(found)
 
     def __add__(self, other: "Seeds") -> "Seeds":
@@ -91,7 +91,7 @@ def match_seeds(
     matched: dict[tuple[int, int], None] = {}
     unusable: Counter[str] = Counter()
     for pair in pairs:
-        left, right = source.place(pair[0]), target.place(pair[1])
+        left, right = source.index(pair[0]), target.index(pair[1])
         if left is None:
             unusable[_why_unknown(pair[0], source, "source")] += 1
         elif right is None:
@@ -115,14 +115,14 @@ def _why_unknown(word: str, vocabulary: Vocabulary, side: str) -> str:
 
 def identical_seeds(source: Vocabulary, target: Vocabulary) -> Seeds:
     """Pair the words that are spelt alike in both languages."""
-    twins = enumerate(map(target.place, source.words))
-    return Seeds.of((place, twin) for place, twin in twins if twin is not None)
+    twins = enumerate(map(target.index, source.words))
+    return Seeds.of((index, twin) for index, twin in twins if twin is not None)
 
 
-def mark_right(places: Longs, target: Vocabulary, translations: Sequence[Collection[str]]) -> Mask:
+def mark_right(indices: Longs, target: Vocabulary, translations: Sequence[Collection[str]]) -> Mask:
     """Mark the candidates, (words, k), that are among their word's lower-case translations."""
     marks = [
-        [fold(target.words[place]) in right for place in found]
-        for found, right in zip(places.tolist(), translations, strict=True)
+        [fold(target.words[index]) in right for index in found]
+        for found, right in zip(indices.tolist(), translations, strict=True)
     ]
-    return np.array(marks, bool).reshape(places.shape)
+    return np.array(marks, bool).reshape(indices.shape)

@@ -2,27 +2,26 @@
 
 import hashlib
 import json
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, get_args
+from dataclasses import asdict, dataclass
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
+from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.mapping.confidence import FEATURES, ConfidenceModel
-from crossgloss.dictionary.mapping.projection import Projection
+from crossgloss.dictionary.mapping.learning import Projections
+from crossgloss.dictionary.mapping.options import Retrieval
 from crossgloss.dictionary.mapping.seeds import SeedReport, Seeds
-from crossgloss.dictionary.mapping.vocabulary import Vocabulary
-from crossgloss.dictionary.options import Retrieval
+from crossgloss.dictionary.mapping.vocabulary import Projection, Vocabulary
 from crossgloss.files.manifest import require_version
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import replacing_file
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
-
-if TYPE_CHECKING:
-    from crossgloss.dictionary.mapping.mapping import Mapping
 
 FORMAT = 1
 
@@ -30,7 +29,25 @@ _KEY = "crossgloss.mapping"
 _SIDES = ("source", "target")
 
 
-def write_mapping(mapping: "Mapping", path: FilePath) -> None:
+@dataclass(frozen=True, eq=False, repr=False)
+class Fitted:
+    """What fitting a mapping learns, which is also what is stored. `Mapping` translates by it."""
+
+    method: str
+    retrieval: str
+    frequency_prior: float
+    seed_report: SeedReport
+    source: Vocabulary
+    target: Vocabulary
+    seeds: Seeds
+    projections: Projections
+    penalties: Floats
+    calibration: ConfidenceModel
+    known: tuple[Pair, ...] = ()
+    ranker: str | None = None
+
+
+def write_mapping(mapping: Fitted, path: FilePath) -> None:
     """Store all that was learnt, and enough about the vectors to know them again."""
     arrays: dict[str, NDArray[Any] | None] = {
         "source.seeds": mapping.seeds.sources,
@@ -58,8 +75,8 @@ def write_mapping(mapping: "Mapping", path: FilePath) -> None:
         temporary.write_bytes(save(tensors, {_KEY: json.dumps(description)}))
 
 
-def read_mapping(path: FilePath, source: VectorSource, target: VectorSource) -> dict[str, Any]:
-    """Read the fields of a mapping, refusing other vectors than those it was fitted to."""
+def read_mapping(path: FilePath, source: VectorSource, target: VectorSource) -> Fitted:
+    """Read a mapping, refusing other vectors than those it was fitted to."""
     description, arrays = _read_file(path)
     vocabularies = []
     for side, given in zip(_SIDES, (source, target), strict=True):
@@ -76,7 +93,7 @@ def read_mapping(path: FilePath, source: VectorSource, target: VectorSource) -> 
     seeds = Seeds(arrays["source.seeds"], arrays["target.seeds"])
     # Release 0.2 stored only the pairs that had vectors.
     matched = ((vocabularies[0].words[s], vocabularies[1].words[t]) for s, t in seeds.pairs())
-    return dict(  # noqa: C408
+    return Fitted(
         known=tuple(map(tuple, description.get("known", matched))),
         ranker=description.get("ranker"),
         method=description["method"],

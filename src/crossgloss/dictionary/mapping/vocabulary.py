@@ -1,4 +1,4 @@
-"""The words of one language that take part in a mapping."""
+"""One language's half of a mapping: its words, and how their vectors reach the shared space."""
 
 import logging
 from dataclasses import dataclass
@@ -8,46 +8,48 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.errors import InputError
-from crossgloss.core.progress import Progress, no_progress
-from crossgloss.dictionary.mapping.projection import blocks
-from crossgloss.dictionary.options import MappingOptions
+from crossgloss.core.progress import Progress, batches, no_progress
+from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.text.hunspell import Speller
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors, unit_length
 
 logger = logging.getLogger(__name__)
 
+# So that a whole vocabulary is never copied at once.
+BLOCK_ROWS = 8192
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Some `rows` of `vectors`, the most frequent first. A word's place is its index in `rows`."""
+    """Some `rows` of `vectors`, the most frequent first. A word's index is its position there."""
 
     vectors: Vectors
     rows: Longs
 
     @cached_property
     def words(self) -> list[str]:
-        """The words, by place."""
+        """The words, by index."""
         return [self.vectors.words[row] for row in self.rows.tolist()]
 
     @cached_property
     def mean(self) -> Floats:
         """The mean of the words' unit-length vectors."""
         total = np.zeros(self.vectors.dim)
-        for block in blocks(len(self)):
+        for block in batches(len(self), BLOCK_ROWS):
             total += unit_length(self.at(block)).sum(axis=0, dtype=np.float64)
         return (total / len(self)).astype(np.float32)
 
     @cached_property
     def _places(self) -> dict[int | None, int]:
-        return {row: place for place, row in enumerate(self.rows.tolist())}
+        return {row: index for index, row in enumerate(self.rows.tolist())}
 
-    def place(self, word: str) -> int | None:
+    def index(self, word: str) -> int | None:
         """Find a word, if need be without regard to case."""
         return self._places.get(self.vectors.row(word))
 
-    def at(self, places: Longs | slice) -> Floats:
-        """Copy the vectors of the words at `places`."""
-        return np.asarray(self.vectors.matrix[self.rows[places]])
+    def at(self, indices: Longs | slice) -> Floats:
+        """Copy the vectors of the words at `indices`."""
+        return np.asarray(self.vectors.matrix[self.rows[indices]])
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -83,3 +85,31 @@ def select_vocabulary(
     if not kept.any():
         raise InputError(f"no {side} word is left; check the vectors and `spell_{side}`.")
     return Vocabulary(vectors, np.flatnonzero(kept))
+
+
+def lengths(vectors: Floats) -> Floats:
+    """Return each row's length, with 1 for a zero row so that dividing by it is safe."""
+    result: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    result[result == 0] = 1
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """Unit length, minus `mean`, unit length again; then times `matrix`. Either may be absent."""
+
+    mean: Floats | None = None
+    matrix: Floats | None = None
+
+    def __call__(self, vectors: Floats) -> Floats:
+        """Project rows of vectors."""
+        if self.mean is not None:
+            vectors = unit_length(unit_length(vectors) - self.mean)
+        return vectors if self.matrix is None else vectors @ self.matrix
+
+    def of_rows(self, vectors: Floats, rows: Longs) -> Floats:
+        """Project the given rows of a large matrix into a new array."""
+        result = np.empty((len(rows), self(vectors[:1]).shape[1]), np.float32)
+        for block in batches(len(rows), BLOCK_ROWS):
+            result[block] = self(vectors[rows[block]])
+        return result

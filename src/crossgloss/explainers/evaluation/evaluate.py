@@ -1,9 +1,9 @@
-"""Score a model and its explainers on labelled pairs."""
+"""Score a model and its explainers on labelled pairs, beside baselines that need no model."""
 
 import logging
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +12,7 @@ from crossgloss.batch.rows import Rows
 from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
-from crossgloss.core.progress import Progress, Step, no_progress
-from crossgloss.explainers.evaluation.baselines import BASELINES
+from crossgloss.core.progress import Progress, batches, no_progress
 from crossgloss.explainers.evaluation.faithfulness import faithfulness
 from crossgloss.explainers.evaluation.scores import (
     Evaluation,
@@ -26,21 +25,21 @@ from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import EvaluationOptions, Perturbation, SelectionName
 from crossgloss.explainers.registry import METHODS
 from crossgloss.files.opening import FilePath
-from crossgloss.nli.classifier import POOR_COVERAGE, Classifier, ReadsVectors
+from crossgloss.nli.classifier import POOR_COVERAGE, ReadsVectors, judge_pairs
 from crossgloss.nli.data.cases import Case, make_cases, tune
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.highlights.agreement import mean_interval
-from crossgloss.nli.highlights.attribution import Attribution, Both
-from crossgloss.nli.highlights.explanation import Explanation
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.explanation import Attribution, Explanation
+from crossgloss.nli.highlights.selection import Selection, content_words
 from crossgloss.nli.labels import require_comparable, same_verdict
 from crossgloss.nli.loading import Model, load_classifier
 from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.nli.pairs import Both, Pair
+from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
 logger = logging.getLogger(__name__)
 
-_PAIRS_JUDGED_TOGETHER = 512
 _MARKS = Selection(0.5, 0.5, "absolute")
 
 
@@ -71,7 +70,6 @@ def evaluate_classifier(
 
     Args:
         test: A file of labelled pairs, or rows in memory.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The scores, beside those of baselines that need no model.
@@ -111,9 +109,10 @@ def evaluate_classifier(
     dev_cases = make_cases(classifier, tuning) if tuning else []
     runs = {e.method: _run(e, cases, dev_cases, seed, progress) for e in explainers}
     explained = {name: explanations for name, (_, explanations) in runs.items()}
-    probabilities = _probabilities(
-        classifier, cases, next(iter(explained.values()), None), progress
-    )
+    if first := next(iter(explained.values()), None):
+        probabilities = np.array([list(each.probabilities.values()) for each in first])
+    else:
+        probabilities = judge_pairs(classifier, [case.read.pair for case in cases], progress)
     gold = np.array([case.example.label for case in cases])
     verdicts = [classifier.labels[index] for index in probabilities.argmax(axis=1)]
     right = np.array(list(map(same_verdict, verdicts, gold)))
@@ -192,31 +191,9 @@ def _run(
 def _attribute(
     explainer: Explainer, cases: Sequence[Case], task: str, progress: Progress
 ) -> list[Attribution]:
-    found: list[Attribution] = []
-    for start in range(0, len(cases), explainer.shard_size):
-        progress(Step(task, start, len(cases), "pairs"))
-        found += explainer.attribute(
-            [c.read.pair for c in cases[start : start + explainer.shard_size]]
-        )
-    return found
-
-
-def _probabilities(
-    classifier: Classifier,
-    cases: Sequence[Case],
-    explained: Sequence[Explanation] | None,
-    progress: Progress,
-) -> Doubles:
-    if explained:
-        return np.array([list(explanation.probabilities.values()) for explanation in explained])
-    parts = []
-    for start in range(0, len(cases), _PAIRS_JUDGED_TOGETHER):
-        progress(Step("Judging", start, len(cases), "pairs"))
-        pairs = [case.read.pair for case in cases[start : start + _PAIRS_JUDGED_TOGETHER]]
-        parts.append(
-            classifier.probabilities([p.premise for p in pairs], [p.hypothesis for p in pairs])
-        )
-    return np.concatenate(parts)
+    pairs = [case.read.pair for case in cases]
+    shards = batches(len(pairs), explainer.shard_size, progress, task, "pairs")
+    return [found for shard in shards for found in explainer.attribute(pairs[shard])]
 
 
 def _baselines(
@@ -235,3 +212,17 @@ def _baselines(
 
 def _as_scores(probabilities: Doubles, marks: Both[Mask]) -> Attribution:
     return Attribution(probabilities, (marks[0].astype(float), marks[1].astype(float)))
+
+
+def _unshared_words(pair: Pair, side: int) -> Mask:
+    other = {fold(token.text) for token in pair.tokens[1 - side]}
+    return np.array(
+        [token.is_word and fold(token.text) not in other for token in pair.tokens[side]]
+    )
+
+
+BASELINES: dict[str, Callable[[Pair, int], Mask]] = {
+    "every_word": lambda pair, side: np.ones(len(pair.tokens[side]), bool),
+    "content_words": lambda pair, side: content_words(pair.tokens[side]),
+    "unshared_words": _unshared_words,
+}

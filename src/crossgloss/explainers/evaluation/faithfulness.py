@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from crossgloss.core.arrays import Doubles, Mask
-from crossgloss.core.progress import Progress, Step
+from crossgloss.core.progress import Progress, batches
 from crossgloss.explainers.methods.probing import keeping
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.highlights.agreement import Interval, mean_interval
-from crossgloss.nli.highlights.attribution import SIDES, Attribution, Both
-from crossgloss.nli.highlights.emphasis import content_words
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.highlights.explanation import Attribution
+from crossgloss.nli.highlights.selection import content_words
+from crossgloss.nli.pairs import SIDES, Both, Pair
 from crossgloss.text.words import Token
 
-_PAIRS_BETWEEN_STEPS = 256
+_PAIRS_A_STEP = 256
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,8 @@ def faithfulness(
     """Change both sentences at once, by the selection and by a random one of the same size."""
     generator = np.random.default_rng(seed)
     falls = []
-    for start in range(0, len(pairs), _PAIRS_BETWEEN_STEPS):
-        progress(Step("Testing faithfulness", start, len(pairs), "pairs"))
-        indices = range(start, min(start + _PAIRS_BETWEEN_STEPS, len(pairs)))
+    for batch in batches(len(pairs), _PAIRS_A_STEP, progress, "Testing faithfulness", "pairs"):
+        indices = range(batch.start, batch.stop)
         changed = [_changed_pairs(pairs[index], selected[index], generator) for index in indices]
         distinct = list(dict.fromkeys(texts for four in changed for texts in four))
         rows = classifier.probabilities([p for p, _ in distinct], [h for _, h in distinct])

@@ -15,17 +15,9 @@ from crossgloss.explainers.evaluation.faithfulness import Faithfulness
 from crossgloss.nli.data.cases import Case, selected_words
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.highlights.agreement import Agreement, Interval, agreement, f1_score, mean_auprc
-from crossgloss.nli.highlights.attribution import (
-    HYPOTHESIS,
-    PREMISE,
-    SIDE_NAMES,
-    SIDES,
-    Attribution,
-    Both,
-)
-from crossgloss.nli.highlights.emphasis import content_words
-from crossgloss.nli.highlights.explanation import Explanation
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.explanation import Attribution, Explanation
+from crossgloss.nli.highlights.selection import Selection, content_words
+from crossgloss.nli.pairs import HYPOTHESIS, PREMISE, SIDE_NAMES, SIDES, Both
 from crossgloss.text.words import fold
 
 _COMMON_WORDS = 10

@@ -8,19 +8,19 @@ defaults of the anchor-exp package.
 
 import math
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
+from scipy.special import rel_entr
 
-from crossgloss.core.arrays import Longs, Mask
+from crossgloss.core.arrays import Doubles, Longs, Mask
 from crossgloss.explainers.method import Method, Settings
-from crossgloss.explainers.methods.bandit import best_arms, kl_bound
 from crossgloss.explainers.methods.perturbation import Perturbation
 from crossgloss.explainers.methods.probing import Prober
 from crossgloss.nli.classifier import Classifier
-from crossgloss.nli.highlights.attribution import SIDE_NAMES, SIDES, Attribution
-from crossgloss.nli.highlights.explanation import Anchor
+from crossgloss.nli.highlights.explanation import Anchor, Attribution
 from crossgloss.nli.highlights.selection import Selection
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDE_NAMES, SIDES, Pair
 
 _PRECISION = 0.95
 _SLACK = 0.05
@@ -32,6 +32,8 @@ _DEFAULT_CALLS = 10_000
 # Repeated variants cost no calls, so the draws need a bound of their own.
 _DRAWS_PER_CALL = 20
 _LARGEST_PULL = 64
+
+_BISECTIONS = 16
 
 
 class _Trials:
@@ -192,3 +194,50 @@ ANCHORS = Method(
     tunable=False,
     substitutes=True,
 )
+
+
+class Arms(Protocol):
+    """Candidates whose success rates are learnt by trial."""
+
+    successes: Longs
+    trials: Longs
+
+    def pull(self, arms: Longs) -> bool:
+        """Try these arms some more, and say whether that was still possible."""
+
+
+def kl_bound(successes: Longs, trials: Longs, beta: float, towards: Doubles | float) -> Doubles:
+    """Find the furthest rate q, on the way `towards` 0 or 1, with trials * KL(mean, q) <= beta."""
+    means = successes / trials.clip(min=1)
+    inside, outside = means, np.broadcast_to(towards, means.shape)
+    for _ in range(_BISECTIONS):
+        middle = (inside + outside) / 2
+        divergence = rel_entr(means, middle) + rel_entr(1 - means, 1 - middle)
+        within = trials.clip(min=1e-9) * divergence <= beta
+        inside, outside = np.where(within, middle, inside), np.where(within, outside, middle)
+    return np.asarray(outside, float)
+
+
+def best_arms(arms: Arms, count: int, *, delta: float, tolerance: float) -> Longs:
+    """Find `count` arms that are within `tolerance` of the best, with probability 1 - `delta`.
+
+    Each round pulls the weakest leader and the strongest challenger. If the pulls run out first,
+    the leaders so far are given. The best comes first.
+    """
+    total = len(arms.trials)
+    rounds = 0
+    while True:
+        rounds += 1
+        means = arms.successes / arms.trials.clip(min=1)
+        order = np.lexsort((-arms.trials, -means))
+        leaders, others = order[:count], order[count:]
+        if not len(others):
+            return leaders
+        z = math.log(405.5 * total * rounds**1.1 / delta)
+        towards = np.ones(total)
+        towards[leaders] = 0
+        bounds = kl_bound(arms.successes, arms.trials, z + math.log(z), towards)
+        weakest, strongest = leaders[bounds[leaders].argmin()], others[bounds[others].argmax()]
+        settled = bounds[strongest] - bounds[weakest] <= tolerance
+        if settled or not arms.pull(np.array([weakest, strongest])):
+            return leaders

@@ -8,9 +8,8 @@ import numpy as np
 
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.nli.classifier import Classifier, HasAttention
-from crossgloss.nli.highlights.attribution import Attribution
-from crossgloss.nli.highlights.emphasis import meaningful
-from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.highlights.explanation import Attribution
+from crossgloss.nli.highlights.selection import Selection, meaningful
 from crossgloss.nli.pairs import Pair
 
 

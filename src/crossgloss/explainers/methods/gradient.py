@@ -8,10 +8,9 @@ import numpy as np
 
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.nli.classifier import Classifier, HasGradients
-from crossgloss.nli.highlights.attribution import SIDES, Attribution
-from crossgloss.nli.highlights.emphasis import emphasize, meaningful
-from crossgloss.nli.highlights.selection import Selection
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.highlights.explanation import Attribution
+from crossgloss.nli.highlights.selection import Selection, emphasize, meaningful
+from crossgloss.nli.pairs import SIDES, Pair
 
 
 def _attribute(classifier: Classifier, pairs: Sequence[Pair], _: Settings) -> list[Attribution]:

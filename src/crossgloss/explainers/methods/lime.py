@@ -6,6 +6,9 @@ the weight lies on the masks that remove few words, and there are few of those. 
 are shared by weight times size, a size is listed in full when its share covers it, and the
 others are sampled without replacement. For a sentence of up to 20 words, a surrogate then fills
 in the masks that were not asked about.
+
+A linear fit treats all that words do together as noise. A process learns it, so the fit over its
+guesses needs a quarter of the calls. The constants were chosen on e-SNLI's dev pairs.
 """
 
 import math
@@ -15,16 +18,17 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
+from scipy.linalg import cholesky
+from scipy.linalg.lapack import dtrtri
+from scipy.special import expit, logit
 
 from crossgloss.core.arrays import Doubles, Longs, Mask
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.methods.probing import Prober
-from crossgloss.explainers.methods.surrogate import Surrogate
 from crossgloss.nli.classifier import Classifier
-from crossgloss.nli.highlights.attribution import SIDES, Attribution
-from crossgloss.nli.highlights.emphasis import meaningful
-from crossgloss.nli.highlights.selection import Selection
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.highlights.explanation import Attribution
+from crossgloss.nli.highlights.selection import Selection, meaningful
+from crossgloss.nli.pairs import SIDES, Pair
 
 # The package's defaults, which define the quantity.
 _PACKAGE_DRAWS = 4999
@@ -38,6 +42,12 @@ _COUNTLESS = 10**15
 _SURROGATE_WORDS = range(9, 21)
 _SURROGATE_MOST_CALLS = 2000
 _GUESSED_MASKS = 12_000
+
+_SUREST = 1e-4
+_JITTER = 1e-4
+# Two masks that differ in one average word have a correlation of exp(-_DECAY).
+_DECAY = 0.2
+_MASKS_IN_CACHE = 32
 
 
 @dataclass(frozen=True)
@@ -223,3 +233,41 @@ def _ridge(design: _Design, values: Doubles) -> Doubles:
 
 
 LIME = Method("lime", _attribute, Selection(premise=0.1, hypothesis=0.1))
+
+
+class Surrogate:
+    """Passes through the known answers. `misses` is its error on each, had that been left out."""
+
+    def __init__(self, kept: Mask, probabilities: Doubles) -> None:
+        logits = logit(probabilities.clip(_SUREST, 1 - _SUREST))
+        self._mean = np.median(logits)
+        terms = np.column_stack([kept, np.ones(len(kept))])
+        effects = abs(np.linalg.lstsq(terms, logits - self._mean)[0][:-1])
+        # Masks are further apart where they differ in a word that matters.
+        decays = _DECAY * (1 + effects / (effects.mean() or 1)) / 2
+        self._scales = np.sqrt(decays / 2)
+        self._known = self._points(kept)
+        covariance = _correlations(self._known, self._known) + _JITTER * np.eye(len(kept))
+        # The inverse is `root.T @ root`, at a quarter of the cost of inverting outright.
+        root, _ = dtrtri(cholesky(covariance, lower=True), lower=True)
+        self._weights = root.T @ (root @ (logits - self._mean))
+        left_out = logits - self._weights / np.einsum("ij,ij->j", root, root)
+        self.misses: Doubles = expit(logits) - expit(left_out)
+
+    def __call__(self, kept: Mask) -> Doubles:
+        """Return a probability for each mask."""
+        known, points = self._known.astype(np.float32), self._points(kept).astype(np.float32)
+        blocks = np.split(points, range(_MASKS_IN_CACHE, len(points), _MASKS_IN_CACHE))
+        logits = np.concatenate([_correlations(block, known) @ self._weights for block in blocks])
+        guesses: Doubles = expit(self._mean + logits)
+        return guesses
+
+    def _points(self, kept: Mask) -> Doubles:
+        points: Doubles = np.where(kept, self._scales, -self._scales)
+        return points
+
+
+def _correlations(points: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Compare points that all lie equally far from the origin."""
+    correlations: np.ndarray = np.exp(points @ known.T - known[0] @ known[0])
+    return correlations

@@ -8,9 +8,9 @@ from crossgloss.core.arrays import Doubles
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.explainers.methods.probing import Prober
 from crossgloss.nli.classifier import Classifier
-from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDES, Pair
 
 _DEFAULT_CALLS = 2_000
 # In all calls together, which makes the calls fewer for a long text.

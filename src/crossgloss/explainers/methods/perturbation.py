@@ -38,10 +38,12 @@ class Perturbation:
         queries = {index: vector for index, vector in found.items() if vector is not None}
         matrix = np.array(list(queries.values()), np.float32).reshape(-1, vectors.dim)
         rows, cosines = top_matches(unit_length(matrix), vectors.unit, _NEIGHBOURS + 1)
-        for index, nearest, closeness in zip(queries, rows, cosines, strict=True):
+        for index, nearest, similarities in zip(queries, rows, cosines, strict=True):
             near = {
                 word: cosine
-                for word, cosine in zip((vectors.words[r] for r in nearest), closeness, strict=True)
+                for word, cosine in zip(
+                    (vectors.words[r] for r in nearest), similarities, strict=True
+                )
                 if cosine > 0
                 and split_words(word) == [word]
                 and fold(word) != fold(tokens[index].text)

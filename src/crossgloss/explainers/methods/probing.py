@@ -11,8 +11,7 @@ from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.progress import Step
 from crossgloss.explainers.method import Settings
 from crossgloss.nli.classifier import MAX_BATCH, Classifier, ScoresVariants
-from crossgloss.nli.highlights.attribution import PREMISE
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import PREMISE, Pair
 from crossgloss.text.words import Token, compose, split_words
 
 # One entry for each token of a sentence: its text, another word, or None where it is removed.

@@ -5,7 +5,7 @@ from typing import cast
 
 from crossgloss.explainers.method import Method, Settings
 from crossgloss.nli.classifier import Classifier, HasTagger
-from crossgloss.nli.highlights.attribution import Attribution
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import TAGGER_SELECTION
 from crossgloss.nli.pairs import Pair
 

@@ -13,8 +13,9 @@ from crossgloss.core.errors import InputError
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.highlights.agreement import best_threshold
-from crossgloss.nli.highlights.attribution import PREMISE, SIDES, Attribution, Both
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.pairs import PREMISE, SIDES, Both
 from crossgloss.nli.windows import Focus, focus
 
 logger = logging.getLogger(__name__)
@@ -78,20 +79,9 @@ def selected_words(
 ) -> list[Mask]:
     """Mark in each case the spaced words that hold a selected token."""
     return [
-        case.on_words(side, selected_tokens(selection, case, item, labels)[side]) > 0
+        case.on_words(side, selection.select_both(case.read.pair, item, labels)[side]) > 0
         for case, item in zip(cases, found, strict=True)
     ]
-
-
-def selected_tokens(
-    selection: Selection, case: Case, found: Attribution, labels: Sequence[str]
-) -> Both[Mask]:
-    """Apply a rule to both sentences."""
-    premise, hypothesis = (
-        selection.select(case.read.pair.tokens[s], found.scores[s], s, labels[found.verdict])
-        for s in SIDES
-    )
-    return premise, hypothesis
 
 
 def tune(

@@ -11,8 +11,7 @@ import numpy as np
 
 from crossgloss.core.arrays import Mask
 from crossgloss.core.errors import InputError
-from crossgloss.nli.highlights.attribution import SIDE_NAMES, SIDES, Both
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDE_NAMES, SIDES, Both, Pair
 
 
 def read_highlights(fields: Mapping[str, Any], pair: Pair) -> tuple[Both[Mask] | None, bool]:
@@ -70,13 +69,13 @@ def _from_stars(fields: Mapping[str, Any], sentence: int, text: str) -> tuple[Ma
 
 def _starred(words: list[str], marked: list[str]) -> list[int]:
     """Find the words that gained a star at each end, even if the marked copy differs elsewhere."""
-    places = list(zip(range(len(words)), range(len(marked)), strict=False))
+    positions = list(zip(range(len(words)), range(len(marked)), strict=False))
     if len(words) != len(marked):
         bare = [[word.strip("*") for word in sentence] for sentence in (words, marked)]
         blocks = SequenceMatcher(None, bare[0], bare[1], autojunk=False).get_matching_blocks()
-        places = [(a + step, b + step) for a, b, size in blocks for step in range(size)]
+        positions = [(a + step, b + step) for a, b, size in blocks for step in range(size)]
     return [
         word
-        for word, copy in places
+        for word, copy in positions
         if marked[copy] != words[word] and re.fullmatch(r"\*.+\*", marked[copy])
     ]

@@ -15,10 +15,9 @@ from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.files.opening import FilePath
 from crossgloss.nli.data.gold import read_highlights
 from crossgloss.nli.data.sentence_pairs import PairRow, read_pair_rows
-from crossgloss.nli.highlights.attribution import Both
 from crossgloss.nli.highlights.explanation import FailedRow
 from crossgloss.nli.labels import model_labels, standard_label
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import Both, Pair
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,8 @@ from crossgloss.core.errors import InputError
 from crossgloss.files.columns import Headings
 from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record, as_records
-from crossgloss.nli.highlights.attribution import SIDE_NAMES
 from crossgloss.nli.highlights.explanation import FailedRow
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDE_NAMES, Pair
 
 # Ours first; then those of SNLI, MultiNLI, XNLI and e-SNLI; then SICK's.
 _HEADINGS: dict[str, tuple[str, ...]] = {

@@ -1,10 +1,12 @@
-"""A verdict with the words that decided it, and its form in JSON."""
+"""What a method finds out about a pair, and the explanation that is made of it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
+from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.results import OMIT_EMPTY, Result, adapter
+from crossgloss.nli.pairs import Both
 
 
 class _Restorable(Result):
@@ -131,3 +133,26 @@ class FailedRow(Result):
 
     id: str
     error: str
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """The probability of each label, and a score for each token; NaN marks an unseen token.
+
+    `affinity` has a row for each premise token and a column for each hypothesis token, and is
+    large where the two stand against each other. `best_path` is a tagger's Viterbi decoding.
+    """
+
+    probabilities: Doubles
+    scores: Both[Doubles]
+    model_calls: int = 1
+    affinity: Doubles | None = None
+    standard_errors: Both[Doubles] | None = None
+    anchors: Both[Anchor] | None = None
+    best_path: Both[Mask] | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> int:
+        """The index of the most probable label."""
+        return int(self.probabilities.argmax())

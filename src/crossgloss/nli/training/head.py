@@ -8,14 +8,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from crossgloss.core.progress import Progress, Step
+from crossgloss.core.progress import Progress, batches
 from crossgloss.models.fetching import require_model_name
 from crossgloss.nli.classifier import MAX_BATCH
 from crossgloss.nli.data.cases import Case, make_cases
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.folders import HEAD
-from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import TAGGER_SELECTION, Selection
+from crossgloss.nli.pairs import SIDES
 from crossgloss.nli.transformer.checkpoints import fingerprint, load_checkpoint
 from crossgloss.nli.transformer.tagger import Features, TaggedHubClassifier
 from crossgloss.nli.word_models.base import pad_rows
@@ -107,8 +108,7 @@ class HeadObjective:
 
     def _read(self, cases: Sequence[Case], task: str, progress: Progress) -> list[Features]:
         features: list[Features] = []
-        for start in range(0, len(cases), _PAIRS_READ_TOGETHER):
-            progress(Step(task, start, len(cases), "pairs"))
-            pairs = [case.read.pair for case in cases[start : start + _PAIRS_READ_TOGETHER]]
+        for batch in batches(len(cases), _PAIRS_READ_TOGETHER, progress, task, "pairs"):
+            pairs = [case.read.pair for case in cases[batch]]
             features += self._classifier.map_batches(self._classifier.features, pairs)
         return features

@@ -100,11 +100,11 @@ class EpochFiles:
         stored = self._part(number, "weights/")
         module.load_state_dict(stored)
         # The state is stored by position, and a run of format 1 lacks one of the CRF's weights.
-        places = [at for at, (name, _) in enumerate(module.named_parameters()) if name in stored]
+        indices = [at for at, (name, _) in enumerate(module.named_parameters()) if name in stored]
         whole = optimizer.state_dict()
         for key, tensor in self._part(number, "optimizer/").items():
             parameter, name = key.split("/")
-            whole["state"].setdefault(places[int(parameter)], {})[name] = tensor
+            whole["state"].setdefault(indices[int(parameter)], {})[name] = tensor
         optimizer.load_state_dict(whole)
 
     def _file(self, number: int) -> Path:

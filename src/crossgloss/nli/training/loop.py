@@ -15,9 +15,10 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step
 from crossgloss.nli.data.cases import Case, selected_words, tune
 from crossgloss.nli.highlights.agreement import f1_score
-from crossgloss.nli.highlights.attribution import SIDES, Attribution
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection
 from crossgloss.nli.labels import same_verdict
+from crossgloss.nli.pairs import SIDES
 from crossgloss.nli.training.journal import Epoch, EpochFiles
 
 logger = logging.getLogger(__name__)

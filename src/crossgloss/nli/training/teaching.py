@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from crossgloss.core.arrays import Doubles, Floats
+from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
-from crossgloss.core.progress import Progress, Step
-from crossgloss.nli.classifier import Classifier, HasLimit
+from crossgloss.core.progress import Progress
+from crossgloss.nli.classifier import Classifier, HasLimit, judge_pairs
 from crossgloss.nli.data.labelled import LabelledPair
-from crossgloss.nli.highlights.emphasis import content_words
+from crossgloss.nli.highlights.selection import content_words
 from crossgloss.nli.labels import same_verdict
 from crossgloss.nli.pairs import Pair
 from crossgloss.nli.word_models.lexicon import Lexicon
@@ -18,7 +18,6 @@ from crossgloss.text.words import fold, split_words, tokenize
 from crossgloss.vectors.search import top_matches
 from crossgloss.vectors.vectors import Vectors, unit_length
 
-_PAIRS_JUDGED_TOGETHER = 4096
 _NEAREST = 6
 _GOLD_SHARE = 0.3
 # Halving the logits brings out what the teacher knows of the labels that it did not choose.
@@ -47,9 +46,9 @@ def made_pairs(pairs: Sequence[Pair], count: int, vectors: Vectors, seed: int) -
     def exchanged(index: int) -> Pair:
         text = pairs[index].hypothesis
         tokens = tokenize(text)
-        if not (places := np.flatnonzero(content_words(tokens))).size:
+        if not (positions := np.flatnonzero(content_words(tokens))).size:
             return pairs[index]
-        token = tokens[generator.choice(places)]
+        token = tokens[generator.choice(positions)]
         word = names[generator.choice(like_words.get(fold(token.text), [0]))] or token.text
         return Pair(pairs[index].premise, text[: token.start] + word + text[token.end :])
 
@@ -80,7 +79,8 @@ def taught(
             f"{', '.join(labels)}; give a `teacher` that tells these apart."
         )
     pairs = [pair for pair in (*(each.pair for each in examples), *made) if _fits(teacher, pair)]
-    softened = (_judge(teacher, pairs, progress) @ counts_as) ** (1 / _TEMPERATURE)
+    judged = judge_pairs(teacher, pairs, progress, "Asking the teacher")
+    softened = (judged @ counts_as) ** (1 / _TEMPERATURE)
     targets = dict(zip(pairs, softened / softened.sum(axis=1, keepdims=True), strict=True))
     results = []
     for example in examples:
@@ -98,12 +98,3 @@ def _fits(teacher: Classifier, pair: Pair) -> bool:
     if not isinstance(teacher, HasLimit):
         return True
     return sum(map(teacher.count_subwords, pair.texts)) <= teacher.max_subwords
-
-
-def _judge(teacher: Classifier, pairs: Sequence[Pair], progress: Progress) -> Doubles:
-    parts = [np.empty((0, len(teacher.labels)))]
-    for start in range(0, len(pairs), _PAIRS_JUDGED_TOGETHER):
-        progress(Step("Asking the teacher", start, len(pairs), "pairs"))
-        some = pairs[start : start + _PAIRS_JUDGED_TOGETHER]
-        parts.append(teacher.probabilities([p.premise for p in some], [p.hypothesis for p in some]))
-    return np.concatenate(parts)

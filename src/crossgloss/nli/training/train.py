@@ -17,7 +17,7 @@ from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import Result
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming, replacing_folder, require_output
-from crossgloss.models.devices import find_device
+from crossgloss.models.loading import find_device
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.folders import ARCHITECTURES, KIND, PARTS, write_model
 from crossgloss.nli.labels import (
@@ -91,7 +91,6 @@ def train_classifier(
         data: A file of labelled pairs, several files, or rows in memory.
         output: The model's folder.
         dev: Pairs that choose the epoch and the thresholds.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The scores of each epoch, and the one that was kept.
@@ -138,14 +137,14 @@ def _prepare(
     progress: Progress,
 ) -> tuple[Objective, Schedule, dict[str, Any]]:
     """Build the module, with its schedule and all that the run depends on."""
-    place, weights = find_device(options.device), mil_weights(options.mil)
+    torch_device, weights = find_device(options.device), mil_weights(options.mil)
     task: Objective
     if options.vectors is not None:
         kind = ARCHITECTURES[options.architecture or "aligned"]
         epochs, rate = options.epochs or kind.default_epochs, options.rate or kind.default_rate
         names, vectors = _label_set(examples, dev), as_vectors(options.vectors)
         hidden = options.hidden or kind.default_hidden
-        network = kind(vectors.dim, len(names), options.tagger, hidden).to(place)
+        network = kind(vectors.dim, len(names), options.tagger, hidden).to(torch_device)
         source = {"architecture": kind.architecture, "hidden": hidden}
         source["vectors"] = f"{len(vectors)} in {vectors.space}"
         if options.teacher is not None:
@@ -160,7 +159,7 @@ def _prepare(
 
         epochs, rate = options.epochs or head.DEFAULT_EPOCHS, options.rate or head.DEFAULT_RATE
         source = {"model": fspath(options.model)}
-        frozen = head.load_frozen(fspath(options.model), options.labels, place)
+        frozen = head.load_frozen(fspath(options.model), options.labels, torch_device)
         task = head.HeadObjective(frozen, examples, dev, rate, progress)
     schedule = Schedule(epochs, options.batch_size, options.seed)
     rest = {"rate": rate, "mil": weights, "tagger": options.tagger}
@@ -195,7 +194,7 @@ def _read_training(
 
 
 def _premise_key(example: LabelledPair) -> str:
-    """Copies of a data set differ in their quotes and spaces, so only letters and digits count."""
+    """Keep a premise's letters and digits, since copies of a data set differ in the rest."""
     return "".join(filter(str.isalnum, fold(example.pair.premise)))
 
 

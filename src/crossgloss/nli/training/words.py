@@ -15,10 +15,10 @@ from crossgloss.nli.classifier import POOR_COVERAGE, Traits
 from crossgloss.nli.data.cases import Case, make_cases
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.folders import VECTORS
-from crossgloss.nli.highlights.attribution import SIDES, Attribution, Both
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import TAGGER_SELECTION, Selection
 from crossgloss.nli.labels import NEUTRAL
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDES, Both, Pair
 from crossgloss.nli.windows import Focus
 from crossgloss.nli.word_models.base import Output, Sentences, WordNetwork, pad_rows
 from crossgloss.nli.word_models.classifier import MAX_TOKENS, WordClassifier
@@ -113,15 +113,17 @@ class WordObjective:
         self, batch: Sequence[int], output: Output, masks: Both[Tensor]
     ) -> Tensor | float:
         crf = self._network.crf
-        places = [place for place, index in enumerate(batch) if index in self._tags]
-        if not places or crf is None:
+        positions = [position for position, index in enumerate(batch) if index in self._tags]
+        if not positions or crf is None:
             return 0.0
         losses = []
         for side in SIDES:
-            padded = pad_rows([self._tags[batch[place]][side] for place in places]).clip(min=0)
+            padded = pad_rows([self._tags[batch[position]][side] for position in positions]).clip(
+                min=0
+            )
             tags = torch.from_numpy(padded).to(self._table.device)
-            real = places, slice(tags.shape[1])
-            emissions = crf.emissions(output.states[side][real], output.logits[places])
+            real = positions, slice(tags.shape[1])
+            emissions = crf.emissions(output.states[side][real], output.logits[positions])
             losses.append(-crf.log_likelihood(emissions, masks[side][real], tags).sum())
         return losses[0] + losses[1]
 

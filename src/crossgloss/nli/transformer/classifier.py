@@ -11,18 +11,18 @@ from torch import Tensor
 from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.errors import InputError
 from crossgloss.nli.classifier import ModelOutput, Traits, batches_by_length
-from crossgloss.nli.highlights.attribution import Attribution, Both
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.links import contrasts
 from crossgloss.nli.options import DEFAULT_MODEL
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import Both, Pair
 from crossgloss.nli.tensors import doubles, verdict_margin
 from crossgloss.nli.transformer.checkpoints import Pretrained, fingerprint
 from crossgloss.nli.transformer.subwords import (
-    Pieces,
+    SubwordBatch,
     encode,
     encode_traced,
-    largest_of_pieces,
-    piece_shares,
+    largest_of_subwords,
+    subword_shares,
 )
 from crossgloss.text.words import compose
 
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
-_PIECES_PER_BATCH = 512
-_USUAL_MAX_PIECES = 512
+_SUBWORDS_PER_BATCH = 512
+_USUAL_MAX_SUBWORDS = 512
 # Trained on single sentences, the default model stops seeing entailment well before its limit.
-_GOOD_PREMISE_PIECES = {DEFAULT_MODEL: 100}
+_GOOD_PREMISE_SUBWORDS = {DEFAULT_MODEL: 100}
 
 
 class HubClassifier:
@@ -53,10 +53,10 @@ class HubClassifier:
         self.max_subwords = _max_length(checkpoint) - self._tokenizer.num_special_tokens_to_add(
             True
         )
-        self.good_premise_subwords = _GOOD_PREMISE_PIECES.get(checkpoint.name, self.max_subwords)
+        self.good_premise_subwords = _GOOD_PREMISE_SUBWORDS.get(checkpoint.name, self.max_subwords)
 
     def count_subwords(self, text: str) -> int:
-        """Return the number of the tokenizer's pieces in a text."""
+        """Return the number of the tokenizer's subwords in a text."""
         return len(self._tokenizer.encode(compose(text), add_special_tokens=False, verbose=False))
 
     def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Doubles:
@@ -72,10 +72,10 @@ class HubClassifier:
     @torch.inference_mode(False)
     @torch.enable_grad()
     def gradients(self, pairs: Sequence[Pair]) -> list[Attribution]:
-        """Score a token by the gradient at its strongest piece, summed over the layers.
+        """Score a token by the gradient at its strongest subword, summed over the layers.
 
         Each layer's norms are first scaled to sum to 1. The last layer's input is left out, since
-        there nearly all of the gradient falls on the piece that the classifier reads.
+        there nearly all of the gradient falls on the subword that the classifier reads.
         """
         return self.map_batches(self._gradients, pairs)
 
@@ -85,15 +85,15 @@ class HubClassifier:
         self._checked_lengths(pair.texts for pair in pairs)
         found = []
         for pair in pairs:
-            pieces = encode_traced(self._tokenizer, [pair])
+            subwords = encode_traced(self._tokenizer, [pair])
             if self._fast:
-                logits, layers = self._fast(pieces.inputs["input_ids"][0].tolist())
+                logits, layers = self._fast(subwords.inputs["input_ids"][0].tolist())
             else:
-                batch_logits, batch_layers = self.look_inside(pieces)
+                batch_logits, batch_layers = self.look_inside(subwords)
                 logits, layers = batch_logits[0], [layer[0] for layer in batch_layers]
             depth = len(layers) - 1
             states = torch.cat([layers[depth // 2], layers[3 * depth // 4]], dim=1).cpu().numpy()
-            shares = piece_shares(pieces.owners[0][1]).astype(np.float32)
+            shares = subword_shares(subwords.overlaps[0][1]).astype(np.float32)
             summary = torch.cat([layers[5 * depth // 6][0], layers[-1][0]]).cpu().numpy()
             pooled = shares @ states[: shares.shape[1]]
             found.append(ModelOutput(doubles(logits.log_softmax(dim=0)), pooled, summary))
@@ -110,24 +110,24 @@ class HubClassifier:
         if not is_deberta_v3(config):
             return None
         longest = _max_length(self.checkpoint)
-        return FastDeberta(self._model, longest, integers=has_fast_int8(self.device))
+        return FastDeberta(self._model, longest, int8=has_fast_int8(self.device))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_fast"}
 
     def map_batches(
-        self, function: Callable[[Pieces], list[_Result]], pairs: Sequence[Pair]
+        self, function: Callable[[SubwordBatch], list[_Result]], pairs: Sequence[Pair]
     ) -> list[_Result]:
         """Apply a function to encoded batches of like length, and restore the pairs' order."""
         results: dict[int, _Result] = {}
         for batch in self._batches([p.premise for p in pairs], [p.hypothesis for p in pairs]):
-            pieces = encode_traced(self._tokenizer, [pairs[index] for index in batch])
-            results.update(zip(batch, function(pieces), strict=True))
+            subwords = encode_traced(self._tokenizer, [pairs[index] for index in batch])
+            results.update(zip(batch, function(subwords), strict=True))
         return [results[index] for index in range(len(pairs))]
 
-    def look_inside(self, pieces: Pieces) -> tuple[Tensor, Sequence[Tensor]]:
+    def look_inside(self, subwords: SubwordBatch) -> tuple[Tensor, Sequence[Tensor]]:
         """Run the model, giving logits and the encoder's hidden states."""
-        output = self._model(**pieces.inputs.to(self.device), output_hidden_states=True)
+        output = self._model(**subwords.inputs.to(self.device), output_hidden_states=True)
         prefix = "encoder_" if self._model.config.is_encoder_decoder else ""
         return output.logits, output[f"{prefix}hidden_states"]
 
@@ -146,7 +146,7 @@ class HubClassifier:
         marks = set(self._tokenizer.all_special_tokens) - {self.traits.unknown_word}
         odd = any(mark in text for text in (*premises, *hypotheses) for mark in marks)
         is_shared = len(lengths) > 1 and not odd and self._ignores_padding
-        return list(batches_by_length(lengths, _PIECES_PER_BATCH * is_shared))
+        return list(batches_by_length(lengths, _SUBWORDS_PER_BATCH * is_shared))
 
     @cached_property
     @torch.no_grad()
@@ -162,46 +162,49 @@ class HubClassifier:
         except (IndexError, RuntimeError, ValueError):
             return False
 
-    def _gradients(self, pieces: Pieces) -> list[Attribution]:
-        logits, layers = self.look_inside(pieces)
+    def _gradients(self, subwords: SubwordBatch) -> list[Attribution]:
+        logits, layers = self.look_inside(subwords)
         slopes = torch.autograd.grad(
             verdict_margin(logits), layers[: max(len(layers) - 2, 1)], materialize_grads=True
         )
         if not any(slope.any() for slope in slopes):
             # XLNet and Longformer hand out copies of their states, which the verdict never sees.
-            slopes = (self._slopes_at_embeddings(pieces),)
+            slopes = (self._slopes_at_embeddings(subwords),)
         norms = torch.stack([slope.norm(dim=-1) for slope in slopes])
         strengths = (norms / norms.sum(dim=-1, keepdim=True).clamp(min=1e-30)).sum(dim=0)
         # A third of the way up, a state knows its context and is still mostly its own word.
         states = layers[(len(layers) - 1) // 3]
         columns = map(doubles, (logits.softmax(dim=1), strengths, states))
-        return list(map(_attribution, pieces.owners, *columns))
+        return list(map(_attribution, subwords.overlaps, *columns))
 
-    def _slopes_at_embeddings(self, pieces: Pieces) -> Tensor:
+    def _slopes_at_embeddings(self, subwords: SubwordBatch) -> Tensor:
         embedded: list[Tensor] = []
         layer = self._model.get_input_embeddings()
         with layer.register_forward_hook(lambda _, __, output: embedded.append(output)):
-            logits, _ = self.look_inside(pieces)
+            logits, _ = self.look_inside(subwords)
         (slopes,) = torch.autograd.grad(verdict_margin(logits), embedded[:1])
         by_pair = slopes.transpose(0, 1) if self._model.config.model_type == "xlnet" else slopes
-        return by_pair[:, : pieces.inputs["input_ids"].shape[1]]
+        return by_pair[:, : subwords.inputs["input_ids"].shape[1]]
 
 
 def _attribution(
-    owners: Both[Mask], probabilities: Doubles, strengths: Doubles, states: Doubles
+    overlaps: Both[Mask], probabilities: Doubles, strengths: Doubles, states: Doubles
 ) -> Attribution:
-    scores = largest_of_pieces(owners[0], strengths), largest_of_pieces(owners[1], strengths)
-    affinity = contrasts(piece_shares(owners[0]) @ states, piece_shares(owners[1]) @ states)
+    scores = (
+        largest_of_subwords(overlaps[0], strengths),
+        largest_of_subwords(overlaps[1], strengths),
+    )
+    affinity = contrasts(subword_shares(overlaps[0]) @ states, subword_shares(overlaps[1]) @ states)
     return Attribution(probabilities, scores, affinity=affinity)
 
 
 def _max_length(checkpoint: Pretrained) -> int:
     config: Any = checkpoint.model.config
-    positions = getattr(config, "max_position_embeddings", None) or _USUAL_MAX_PIECES
+    positions = getattr(config, "max_position_embeddings", None) or _USUAL_MAX_SUBWORDS
     # RoBERTa and its kin number positions from just after the padding index.
     embeddings = getattr(checkpoint.model.base_model, "embeddings", None)
     padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
     usable = positions if padding is None else positions - padding - 1
     return int(
-        min(usable if usable > 0 else _USUAL_MAX_PIECES, checkpoint.tokenizer.model_max_length)
+        min(usable if usable > 0 else _USUAL_MAX_SUBWORDS, checkpoint.tokenizer.model_max_length)
     )

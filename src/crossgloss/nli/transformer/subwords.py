@@ -1,4 +1,4 @@
-"""Trace a transformer's word pieces back to the user's own tokens."""
+"""Trace a transformer's subwords back to the user's own tokens."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 
 from crossgloss.core.arrays import Doubles, Mask
-from crossgloss.nli.highlights.attribution import SIDES, Both
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDES, Both, Pair
 from crossgloss.text.words import Token, compose
 
 
 @dataclass(frozen=True)
-class Pieces:
-    """A padded batch for the model. `owners[pair][side][token, piece]` says who owns a piece."""
+class SubwordBatch:
+    """A padded batch for the model. `overlaps[pair][side]` is a mask of tokens by subwords."""
 
     inputs: Any
-    owners: list[Both[Mask]]
+    overlaps: list[Both[Mask]]
 
 
 def encode(tokenizer: Any, premises: Sequence[str], hypotheses: Sequence[str], **extra: Any) -> Any:
@@ -33,12 +32,12 @@ def encode(tokenizer: Any, premises: Sequence[str], hypotheses: Sequence[str], *
     )
 
 
-def encode_traced(tokenizer: Any, pairs: Sequence[Pair]) -> Pieces:
-    """Encode a batch and find the pieces that overlap each token."""
+def encode_traced(tokenizer: Any, pairs: Sequence[Pair]) -> SubwordBatch:
+    """Encode a batch and find the subwords that overlap each token."""
     premises, hypotheses = zip(*(pair.texts for pair in pairs), strict=True)
     inputs = encode(tokenizer, premises, hypotheses, return_offsets_mapping=True)
     offsets = inputs.pop("offset_mapping").numpy()
-    owners = []
+    overlaps = []
     for index, pair in enumerate(pairs):
         sides = np.array(inputs.sequence_ids(index))
         starts, ends = offsets[index].T
@@ -47,18 +46,18 @@ def encode_traced(tokenizer: Any, pairs: Sequence[Pair]) -> Pieces:
             for side in SIDES
             for spans in [_composed_spans(pair.texts[side], pair.tokens[side])]
         )
-        owners.append((premise, hypothesis))
-    return Pieces(inputs, owners)
+        overlaps.append((premise, hypothesis))
+    return SubwordBatch(inputs, overlaps)
 
 
-def largest_of_pieces(owners: Mask, values: Doubles) -> Doubles:
-    """Give each token the largest value among its pieces, or NaN if the tokenizer dropped it."""
-    return np.where(owners.any(axis=1), np.where(owners, values, -np.inf).max(axis=1), np.nan)
+def largest_of_subwords(overlaps: Mask, values: Doubles) -> Doubles:
+    """Give each token the largest value among its subwords, or NaN if the tokenizer dropped it."""
+    return np.where(overlaps.any(axis=1), np.where(overlaps, values, -np.inf).max(axis=1), np.nan)
 
 
-def piece_shares(owners: Mask) -> Doubles:
-    """Return the matrix that averages over each token's pieces."""
-    shares: Doubles = owners / owners.sum(axis=1, keepdims=True).clip(min=1)
+def subword_shares(overlaps: Mask) -> Doubles:
+    """Return the matrix that averages over each token's subwords."""
+    shares: Doubles = overlaps / overlaps.sum(axis=1, keepdims=True).clip(min=1)
     return shares
 
 

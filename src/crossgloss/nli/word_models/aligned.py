@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from crossgloss.nli.highlights.attribution import SIDES, Both
 from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.pairs import SIDES, Both
 from crossgloss.nli.word_models.base import Output, Sentences, WordNetwork
 
 # Chosen on e-SNLI's dev pairs. The scales bring each input to about the size of the others.

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from crossgloss.core.arrays import Longs
-from crossgloss.nli.highlights.attribution import PREMISE, Both
 from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.pairs import PREMISE, Both
 from crossgloss.nli.word_models.crf import Crf
 
 # Rows of a table of vectors, one for each token of a sentence.

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from crossgloss.core.arrays import Doubles
 from crossgloss.nli.classifier import Traits, batches_by_length
-from crossgloss.nli.highlights.attribution import SIDES, Attribution, Both
+from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.links import contrasts, oppositions
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import SIDES, Both, Pair
 from crossgloss.nli.tensors import doubles, verdict_margin
 from crossgloss.nli.word_models.base import Output, Sentences, WordNetwork
 from crossgloss.nli.word_models.lexicon import UNKNOWN_WORD, Lexicon, require_same_space
@@ -109,7 +109,7 @@ class WordClassifier:
         return self._attribute(pairs, read)
 
     def variant_scorer(self, pair: Pair, side: int) -> Callable[[Sequence[Sequence[str]]], Doubles]:
-        """A function from token lists, each in place of sentence `side`, to probabilities."""
+        """Make a function from token lists, each in place of sentence `side`, to probabilities."""
         fixed = [token.text for token in pair.tokens[1 - side]]
         step = _VARIANT_TOKENS_PER_BATCH // sum(map(len, pair.tokens)) + 1
 
@@ -142,20 +142,20 @@ class WordClassifier:
     def _attribute(
         self, pairs: Sequence[Pair], read: Callable[[Both[Sentences]], tuple[Output, list[Tensor]]]
     ) -> list[Attribution]:
-        """`read` gives each side's scores for a batch, and then perhaps each side's best path."""
+        """Score pairs by `read`, which gives each side's scores and perhaps its best path."""
         words = [([t.text for t in p.tokens[0]], [t.text for t in p.tokens[1]]) for p in pairs]
         results = {}
         for batch, sentences in self._batches(words):
             output, tensors = read(sentences)
             probabilities = doubles(output.logits.softmax(dim=1))
-            for place, index in enumerate(batch):
+            for position, index in enumerate(batch):
                 lengths = list(map(len, words[index]))
-                values = [doubles(t[place, : lengths[k % 2]]) for k, t in enumerate(tensors)]
+                values = [doubles(t[position, : lengths[k % 2]]) for k, t in enumerate(tensors)]
                 results[index] = Attribution(
-                    probabilities[place],
+                    probabilities[position],
                     (values[0], values[1]),
                     affinity=self._affinity(
-                        output, sentences, place, lengths, probabilities[place]
+                        output, sentences, position, lengths, probabilities[position]
                     ),
                     best_path=(values[2] > 0, values[3] > 0) if values[2:] else None,
                 )
@@ -165,13 +165,13 @@ class WordClassifier:
         self,
         output: Output,
         sentences: Both[Sentences],
-        place: int,
+        position: int,
         lengths: Sequence[int],
         probabilities: Doubles,
     ) -> Doubles | None:
         """Weigh what passes between two words by their contrast, or equal words would lead."""
         if output.exchange is None:
             return None
-        exchange = doubles(output.exchange[place, : lengths[0], : lengths[1]])
-        vectors = (doubles(sentences[side].vectors[place, : lengths[side]]) for side in SIDES)
+        exchange = doubles(output.exchange[position, : lengths[0], : lengths[1]])
+        vectors = (doubles(sentences[side].vectors[position, : lengths[side]]) for side in SIDES)
         return oppositions(exchange, probabilities, self.labels) * contrasts(*vectors)

@@ -44,11 +44,11 @@ class Crf(nn.Module):
 
     def marginals(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """Return each token's probability of being marked, by the forward-backward algorithm."""
-        behind = [self.last.expand(len(emissions), 2)]
+        backward = [self.last.expand(len(emissions), 2)]
         for step in range(mask.shape[1] - 1, 0, -1):
-            paths = self.transitions + (emissions[:, step] + behind[-1])[:, None]
-            behind.append(torch.where(mask[:, step, None], paths.logsumexp(dim=2), behind[-1]))
-        joint = self._forward(emissions, mask) + torch.stack(behind[::-1], dim=1)
+            paths = self.transitions + (emissions[:, step] + backward[-1])[:, None]
+            backward.append(torch.where(mask[:, step, None], paths.logsumexp(dim=2), backward[-1]))
+        joint = self._forward(emissions, mask) + torch.stack(backward[::-1], dim=1)
         return joint.softmax(dim=2)[..., 1] * mask
 
     def viterbi(self, emissions: Tensor, mask: Tensor) -> Tensor:
@@ -75,5 +75,5 @@ class Crf(nn.Module):
 
 
 def _fill_in_format_1(crf: Crf, weights: dict[str, Tensor], prefix: str, *_: object) -> None:
-    """A tagger of format 1 ignores the verdict, and with zeros here it still does."""
+    """Add zero weights for the verdict, which a tagger of format 1 ignores."""
     weights.setdefault(f"{prefix}by_verdict", torch.zeros_like(crf.by_verdict))

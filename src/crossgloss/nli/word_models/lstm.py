@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crossgloss.nli.highlights.attribution import PREMISE
 from crossgloss.nli.highlights.selection import Selection
+from crossgloss.nli.pairs import PREMISE
 from crossgloss.nli.word_models.base import (
     Output,
     Rows,
@@ -73,7 +73,7 @@ class LstmNetwork(WordNetwork):
         return min(done / _WARM_UP, 1, (1 - done) / _COOL_DOWN)
 
     def attention_scores(self, salience: Tensor) -> Tensor:
-        """The paper's tanh, which is held against the threshold."""
+        """Compute the paper's tanh, which is held against the threshold."""
         return salience.tanh()
 
     def variant_logits(
@@ -125,7 +125,7 @@ class LstmNetwork(WordNetwork):
         return _Encoded(gather(index, every_state), gather(index, keys), index > 0)
 
     def _judge(self, premises: _Encoded, hypotheses: _Encoded) -> Output:
-        """One side may be a single sentence, which then meets every sentence of the other."""
+        """Judge a batch. A side with a single sentence meets every sentence of the other."""
         salience, summaries, states = [], [], []
         for own, other in ((premises, hypotheses), (hypotheses, premises)):
             salience.append(torch.einsum("bth,bh->bt", own.keys, other.last_key))

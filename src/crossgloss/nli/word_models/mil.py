@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from crossgloss.core.errors import InputError, require_choice, require_range
-from crossgloss.nli.highlights.attribution import Both
+from crossgloss.nli.pairs import Both
 from crossgloss.nli.word_models.base import normalize
 
 DEFAULT_WEIGHTS = {"R1": 0.003, "R2": 0.03, "R3": 0.03}

@@ -19,8 +19,8 @@ from crossgloss.files.opening import (
 )
 from crossgloss.files.tables import read_table
 from crossgloss.files.text_file import TextFile, open_text
-from crossgloss.readers.corpora import datasets, plain, translations
-from crossgloss.readers.corpora.base import Wanted
+from crossgloss.readers.corpora import datasets, translations
+from crossgloss.readers.corpora.base import PLAIN_TEXT, Wanted, require_plain
 from crossgloss.readers.corpora.parallel import packed_units
 from crossgloss.readers.corpora.registry import CORPUS_FORMATS
 
@@ -130,14 +130,12 @@ def _read_text(file: TextFile, wanted: Wanted, named: str | None) -> Iterator[st
         page = parse_document("".join(file.blocks()).encode(), f"{file.path}.html")
         return in_blocks(_prose(page))
     if chosen is None:
-        plain.require_plain(file)
-        chosen = (
-            datasets.TABLE if wanted.field and datasets.is_named_as_table(file) else plain.FORMAT
-        )
+        require_plain(file)
+        chosen = datasets.TABLE if wanted.field and datasets.is_named_as_table(file) else PLAIN_TEXT
     if not chosen.has_lemmas:
         _refuse_lemmas(wanted, chosen.title, file.path)
     # A line of plain text may be longer than memory, as text8's one line nearly is.
-    return file.blocks() if chosen is plain.FORMAT else in_blocks(chosen.read(file, wanted))
+    return file.blocks() if chosen is PLAIN_TEXT else in_blocks(chosen.read(file, wanted))
 
 
 def _read_binary(path: FilePath, wanted: Wanted, encoding: str | None) -> Iterator[str] | None:

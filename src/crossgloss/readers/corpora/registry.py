@@ -21,7 +21,7 @@ CORPUS_FORMATS: "Registry[CorpusFormat]" = Registry(
         "vertical": f"{_HERE}.tokens:VERTICAL",
         "tei": f"{_HERE}.tei:FORMAT",
         "table": f"{_HERE}.datasets:TABLE",
-        "text": f"{_HERE}.plain:FORMAT",
+        "text": f"{_HERE}.base:PLAIN_TEXT",
     },
 )
 """A file is read by the first that recognises it."""

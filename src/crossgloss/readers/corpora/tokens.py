@@ -8,8 +8,7 @@ from itertools import groupby
 
 from crossgloss.core.errors import InputError
 from crossgloss.files.text_file import TextFile
-from crossgloss.readers.corpora.base import CorpusFormat, Wanted
-from crossgloss.readers.corpora.plain import unreadable_kind
+from crossgloss.readers.corpora.base import CorpusFormat, Wanted, unreadable_kind
 
 logger = logging.getLogger(__name__)
 

@@ -12,8 +12,7 @@ from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
-from crossgloss.checking.documents import collect_documents
-from crossgloss.checking.self_support import independent_of
+from crossgloss.checking.documents import collect_documents, independent_of
 from crossgloss.checking.verdicts import CheckedText, Claim
 from crossgloss.core.errors import InputError
 from crossgloss.core.logs import collected_warnings
@@ -71,7 +70,7 @@ def report(
     bench: Bench,
     whole_sources: Annotated[bool, Query(description="Hold all of each cited document.")] = False,
 ) -> Response:
-    """Answers with the page that `check --html` writes."""
+    """Answer with the page that `check --html` writes."""
     if (kept := bench.checks.get(check)) is None:
         raise HTTPException(404, "the server no longer has that check; check the text again.")
     headers = {"Content-Disposition": 'attachment; filename="report.html"'}

@@ -45,31 +45,31 @@ _Draft = Annotated[Draft, Depends(_named)]
 
 @router.get("", summary="List the drafts")
 def drafts(bench: Bench) -> Response:
-    """Gives each one's `name`, `languages` and `counts`."""
+    """List the drafts, with each one's `name`, `languages` and `counts`."""
     return Json({"drafts": [_summary(draft) for draft in bench.drafts.values()]})
 
 
 @router.get("/{name}", summary="Say how much of a draft is done")
 def summary(draft: _Draft) -> Response:
-    """Gives its `languages` and `counts`."""
+    """Give a draft's `languages` and `counts`."""
     return Json(_summary(draft))
 
 
 @router.get("/{name}/entries", summary="Search, filter and sort", response_model=EntryPage)
 def entries(draft: _Draft, asked: Annotated[ListRequest, Query()]) -> Response:
-    """Gives the `total` that match, and one page of `entries`."""
+    """Search a draft, and give the `total` that match and one page of `entries`."""
     return Json(draft.entries(**dict(asked)).to_dict())
 
 
 @router.get("/{name}/entries/{number}", summary="Give one entry", response_model=DraftEntry)
 def entry(draft: _Draft, number: Annotated[int, fastapi.Path(description="Its `id`.")]) -> Response:
-    """Its `history` says who changed what, and when."""
+    """Give one entry. Its `history` says who changed what, and when."""
     return Json(draft.entry(number).to_dict())
 
 
 @router.post("/{name}/decisions", summary="Accept or reject a candidate", response_model=DraftEntry)
 def decide(draft: _Draft, asked: DecisionRequest) -> Response:
-    """Answers with the entry once the decision is on disk, or with 409 and another's change."""
+    """Store a decision, and answer with the entry, or with 409 and another's change."""
     decision = None if asked.decision == "undecided" else asked.decision
     entry = draft.decide(
         asked.source, asked.target, decision, reviewer=asked.reviewer, revision=asked.revision
@@ -79,19 +79,19 @@ def decide(draft: _Draft, asked: DecisionRequest) -> Response:
 
 @router.post("/{name}/edits", summary="Change an entry", response_model=DraftEntry)
 def edit(draft: _Draft, asked: EditRequest) -> Response:
-    """Adds or corrects a translation, writes a note, or edits or rejects the headword."""
+    """Add or correct a translation, write a note, or edit or reject the headword."""
     return Json(draft.edit(**dict(asked)).to_dict())
 
 
 @router.post("/{name}/accept-above", summary="Accept all above a confidence")
 def accept_above(draft: _Draft, asked: BulkRequest) -> Response:
-    """Gives the number of `entries`. Only open ones are touched."""
+    """Accept the confident candidates of open entries, and give the number of `entries`."""
     return Json({"entries": draft.accept_above(**dict(asked))})
 
 
 @router.post("/{name}/undo", summary="Take back a reviewer's last action", response_model=Undone)
 def undo(draft: _Draft, asked: ReviewerRequest) -> Response:
-    """What others have done since, stays."""
+    """Take back a reviewer's last change. What others have done since stays."""
     return Json(draft.undo(**dict(asked)).to_dict())
 
 

@@ -8,12 +8,8 @@ from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.evaluation import evaluate_dictionary
 from crossgloss.dictionary.extraction import extract_pairs
 from crossgloss.dictionary.formats.pairs import read_pairs
-from crossgloss.dictionary.options import (
-    CutoffOptions,
-    ExtractionOptions,
-    MappingOptions,
-    TriangulationOptions,
-)
+from crossgloss.dictionary.mapping.options import MappingOptions
+from crossgloss.dictionary.options import CutoffOptions, ExtractionOptions, TriangulationOptions
 from crossgloss.dictionary.scores import DictionaryEvaluation
 from crossgloss.dictionary.triangulation import triangulate_pairs
 from crossgloss.study.steps.kinds import Inputs, Kind, Outcome, ScoreRow, StepTable, keys_of
@@ -37,7 +33,7 @@ def _prepare_pairs(options: StepTable, inputs: set[str]) -> StepTable:
     return options
 
 
-def _gather(options: StepTable, inputs: Inputs, output: Path) -> Outcome:
+def _collect(options: StepTable, inputs: Inputs, output: Path) -> Outcome:
     options = dict(options)
     reverse, encoding = options.pop("reverse", False), options.pop("encoding", None)
     pairs: list[Pair]
@@ -53,7 +49,7 @@ def _gather(options: StepTable, inputs: Inputs, output: Path) -> Outcome:
     return Outcome()
 
 
-def _gathered(path: Path) -> list[Pair]:
+def _stored_pairs(path: Path) -> list[Pair]:
     return [(source, target) for source, target in json.loads(path.read_text("utf-8"))]
 
 
@@ -73,8 +69,8 @@ def _evaluate(options: StepTable, inputs: Inputs, output: Path) -> Outcome:
     result = evaluate_dictionary(
         inputs["vectors"],
         inputs["target"],
-        _gathered(inputs["seeds"]) if "seeds" in inputs else (),
-        test=_gathered(inputs["test"]) if "test" in inputs else None,
+        _stored_pairs(inputs["seeds"]) if "seeds" in inputs else (),
+        test=_stored_pairs(inputs["test"]) if "test" in inputs else None,
         **options,
     )
     assert result.mapping is not None
@@ -119,16 +115,12 @@ PAIRS = Kind(
         **keys_of(ExtractionOptions),
         "columns": dict[str, str] | tuple[int, int],
     },
-    required=(),
-    needs=(),
-    uses=(),
     prepare=_prepare_pairs,
-    run=_gather,
+    run=_collect,
 )
 DICTIONARY = Kind(
     name="dictionary",
     options={**keys_of(CutoffOptions), **keys_of(MappingOptions), "examples": list[str]},
-    required=(),
     needs=("vectors", "target"),
     uses=("seeds", "test"),
     prepare=_prepare_dictionary,

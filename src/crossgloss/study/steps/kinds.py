@@ -29,13 +29,13 @@ class Kind:
     name: str
     options: Mapping[str, Any]
     """The type of each option. Those of type Path or list[Path] are read from the data folder."""
-    required: tuple[str, ...]
-    needs: tuple[str, ...]
-    uses: tuple[str, ...]
-    """Steps that it reads if the experiment has them."""
     prepare: Callable[[StepTable, set[str]], StepTable]
     """Refuses wrong values, given the names of its inputs, and gives the options to run with."""
     run: Callable[[StepTable, Inputs, Path], Outcome]
+    required: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    """Steps that it reads if the experiment has them."""
 
 
 def keys_of(model: type[options.Options], *leaving_out: str) -> dict[str, Any]:

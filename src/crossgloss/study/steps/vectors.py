@@ -80,8 +80,6 @@ VECTORS = Kind(
         "from_vectors": Path,
     },
     required=("corpus",),
-    needs=(),
-    uses=(),
     prepare=_prepare_training,
     run=_train,
 )
@@ -90,7 +88,6 @@ ANALOGIES = Kind(
     options={"questions": Path, **keys_of(AnalogyOptions)},
     required=("questions",),
     needs=("vectors",),
-    uses=(),
     prepare=lambda options, inputs: {**options, **AnalogyOptions.among(options).given()},
     run=_answer,
 )
@@ -99,7 +96,6 @@ SIMILARITY = Kind(
     options={"pairs": Path, **keys_of(SimilarityOptions)},
     required=("pairs",),
     needs=("vectors",),
-    uses=(),
     prepare=lambda options, inputs: {**options, **SimilarityOptions.among(options).given()},
     run=_correlate,
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.files.opening import FilePath
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.subwords import Subwords
 
 

@@ -15,7 +15,7 @@ from crossgloss.core.arrays import Floats
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import BLOCK_BYTES, FilePath
 from crossgloss.files.output import replacing_file
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.formats import word_rows
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile, VectorFormat
 from crossgloss.vectors.subwords import HashedSubwords, Subwords
@@ -51,7 +51,7 @@ class _Arguments(NamedTuple):
 
 
 def _recognises(head: bytes) -> bool:
-    """Files from before 2017 have no magic number, and begin with the options."""
+    """Tell fastText by its magic number or, in files from before 2017, by its options."""
     if head.startswith(MAGIC) or len(head) < _ARGUMENTS.size:
         return head.startswith(MAGIC)
     given = _Arguments(*_ARGUMENTS.unpack_from(head))
@@ -105,19 +105,19 @@ class _Counting:
 
     def __init__(self, stream: io.BufferedReader) -> None:
         self._stream = stream
-        self.place = 0
+        self.position = 0
         self.ahead = b""
         """What was read too early, and is handed out again."""
 
     def read(self, size: int) -> bytes:
         data, self.ahead = self.ahead[:size], self.ahead[size:]
         data += self._stream.read(size - len(data))
-        self.place += len(data)
+        self.position += len(data)
         return data
 
     def put_back(self, data: bytes) -> None:
         self.ahead = data + self.ahead
-        self.place -= len(data)
+        self.position -= len(data)
 
 
 def _read_words(stream: _Counting, entries: int) -> tuple[list[bytes], list[int]]:
@@ -142,7 +142,7 @@ def _table(path: FilePath, stream: _Counting, shape: tuple[int, ...]) -> Floats:
         with Path(path).open("rb") as file:
             if _recognises(file.read(_ARGUMENTS.size)):
                 mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-                return np.frombuffer(mapped, "<f4", size, stream.place).reshape(shape)
+                return np.frombuffer(mapped, "<f4", size, stream.position).reshape(shape)
     values = bytearray()
     while block := stream.read(min(BLOCK_BYTES, 4 * size - len(values))):
         values += block

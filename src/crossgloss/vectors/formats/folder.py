@@ -14,7 +14,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import read_manifest, write_manifest
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_folder
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.formats.base import VectorArrays, VectorFormat
 from crossgloss.vectors.subwords import HashedSubwords, Subwords
 

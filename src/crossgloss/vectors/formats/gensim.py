@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from crossgloss.core.errors import InputError
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.formats.base import VectorArrays
 from crossgloss.vectors.subwords import HashedSubwords
 

@@ -25,8 +25,8 @@ def _write(arrays: VectorArrays, path: FilePath) -> None:
         for start in range(0, len(arrays.matrix), _ROWS_A_BATCH):
             numbers = encode_rows(arrays.matrix[start : start + _ROWS_A_BATCH])
             file.write(b"".join(row[1:] for row in numbers).replace(b" ", b"\t"))
-        with replacing_file(labels) as labels_draft:
-            labels_draft.write_bytes("\n".join([*lines, ""]).encode())
+        with replacing_file(labels) as labels_temporary:
+            labels_temporary.write_bytes("\n".join([*lines, ""]).encode())
     logger.info("The words are in %s; load both files into the Embedding Projector.", labels)
 
 

@@ -7,12 +7,7 @@ from pathlib import Path
 
 from crossgloss.core.errors import InputError, require_choice
 from crossgloss.files.manifest import stored_kind
-from crossgloss.files.opening import (
-    BLOCK_BYTES,
-    FilePath,
-    open_bytes,
-    require_encoding,
-)
+from crossgloss.files.opening import BLOCK_BYTES, FilePath, open_bytes, require_encoding
 from crossgloss.files.output import require_output
 from crossgloss.vectors.formats import folder, word2vec_text
 from crossgloss.vectors.formats.base import VectorArrays, VectorFile, VectorFormat

@@ -85,7 +85,7 @@ def _is_header(keys: Sequence[str]) -> bool:
 
 
 def _rows(path: FilePath, encoding: str | None) -> Iterator[Row]:
-    """In word2vec's own layout only spaces separate, and a comma may be a part of a word."""
+    """Split the lines. In word2vec's own layout only spaces separate, and commas do not."""
     if is_workbook(path):
         return read_table(path).rows
     lines = read_lines(path, encoding)

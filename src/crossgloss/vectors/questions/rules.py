@@ -17,8 +17,8 @@ from pydantic import (
 )
 
 from crossgloss.core.errors import InputError
+from crossgloss.files.manifest import read_toml
 from crossgloss.files.opening import FilePath
-from crossgloss.files.toml import read_toml
 from crossgloss.text.words import compose, fold
 from crossgloss.vectors.questions.sources import Analysis, split_tags
 

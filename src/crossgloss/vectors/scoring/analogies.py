@@ -38,7 +38,7 @@ class SectionScore:
         return share(self.correct, self.answerable)
 
     def to_dict(self) -> dict[str, Any]:
-        """The counts and the accuracy as plain values."""
+        """Convert the counts and the accuracy to plain values."""
         return asdict(self) | {"accuracy": self.accuracy}
 
 
@@ -91,7 +91,7 @@ class AnalogyScores:
         )
 
     def to_dict(self, *, mistakes: bool = False) -> dict[str, Any]:
-        """The scores as `--json` prints them."""
+        """Convert to what `--json` prints."""
         return {
             "total": self.total.to_dict(),
             "morphological": self.morphological.to_dict(),
@@ -120,7 +120,6 @@ def score_analogies(
     Args:
         vectors: The vectors, or their path.
         questions: A file, a `QuestionSet`, or questions of four words, perhaps listed by section.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The scores of each section, their totals, and the mistakes.
@@ -149,7 +148,6 @@ def compare_analogies(
     Args:
         models: The vectors of each, or their paths.
         questions: As for `score_analogies`.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The scores of each model, in order.
@@ -200,9 +198,9 @@ def _score(
 
 
 def _answer(vectors: Vectors, rows: Ints, multiply: bool, progress: Progress) -> Ints:
-    """Questions share few words, so only those words are multiplied with the vocabulary."""
-    asked, places = np.unique(rows, return_inverse=True)
-    questions = places.reshape(-1, 3).astype(np.int32)
+    """Answer questions, multiplying only the few words that they share with the vocabulary."""
+    asked, indices = np.unique(rows, return_inverse=True)
+    questions = indices.reshape(-1, 3).astype(np.int32)
     asked_vectors = unit_length(vectors.matrix[asked])
     best = np.full(len(rows), -np.inf, np.float32)
     answers = np.full(len(rows), -1, np.int32)

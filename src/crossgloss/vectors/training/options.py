@@ -68,7 +68,7 @@ class Hyperparameters(Options):
         return set(TRAINERS[self.architecture].traits)
 
     def deciding(self) -> dict[str, Any]:
-        """The hyperparameters that apply to this model, by which runs are told apart."""
+        """Return the hyperparameters that apply to this model, by which runs are told apart."""
         names = filter(self.applies, Hyperparameters.model_fields)
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 

@@ -2,14 +2,18 @@
 
 import logging
 import tempfile
+import threading
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
+import numpy as np
+
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
-from crossgloss.core.progress import Progress, no_progress
+from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.files.opening import FilePath, require_encoding
 from crossgloss.files.output import scratch_folder
 from crossgloss.vectors.formats.storage import (
@@ -17,17 +21,23 @@ from crossgloss.vectors.formats.storage import (
     require_vectors_output,
     require_writable_words,
 )
-from crossgloss.vectors.training import continuing
-from crossgloss.vectors.training.architectures.base import VectorModel
-from crossgloss.vectors.training.checkpoint import VectorCheckpoint
+from crossgloss.vectors.training.architectures.base import Tally, VectorModel
+from crossgloss.vectors.training.checkpoint import VectorCheckpoint, inherit, known_vectors, merge
 from crossgloss.vectors.training.corpus.encoded import Corpus, encode_corpus, splitting_of
 from crossgloss.vectors.training.corpus.sources import Sources, Text
-from crossgloss.vectors.training.epochs import run_epoch
-from crossgloss.vectors.training.options import Architecture, GloveVectors, TrainingOptions
+from crossgloss.vectors.training.options import (
+    Architecture,
+    GloveVectors,
+    Hyperparameters,
+    TrainingOptions,
+)
 from crossgloss.vectors.training.trainers import TRAINERS
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
 
 logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_STEPS = 0.25
+_LARGEST_SOUND_VALUE = 1e12
 
 
 @takes(TrainingOptions)
@@ -76,7 +86,6 @@ def train_vectors(
         corpus: A file of any format that `read_corpus` reads, a folder or an open file; several
             of those; or an iterable of raw sentences or of token lists.
         output: Where to save the vectors. A stopped run goes on from a checkpoint beside them.
-        progress: Called with a `Step` as the work goes on.
 
     Returns:
         The vectors, the most frequent word first.
@@ -93,7 +102,7 @@ def train_vectors(
     _check_paths(sources, output, options)
     earlier = None if from_vectors is None else as_vectors(from_vectors, encoding=encoding)
     if earlier is not None:
-        options = continuing.inherit(options, earlier)
+        options = inherit(options, earlier)
     splitting = splitting_of(sources, options)
     deciding = options.deciding() | asdict(splitting) | {"from_vectors": earlier and earlier.space}
     if not resume:
@@ -124,7 +133,7 @@ def train_vectors(
         encoded.words, matrix, counts=encoded.counts, subwords=ngrams, splitting=splitting
     )
     if earlier is not None:
-        vectors = continuing.merge(earlier, vectors)
+        vectors = merge(earlier, vectors)
     if output is not None and checkpoint:
         vectors.save(output, output_format=output_format)
         checkpoint.remove()
@@ -154,7 +163,7 @@ def _train(
     if earlier is not None and not done:
         # No file keeps the other half of a model, its output vectors or its biases. A first pass
         # fits those to the earlier vectors, and what it did to these is undone.
-        known = continuing.known_vectors(earlier, corpus.words)
+        known = known_vectors(earlier, corpus.words)
         model.start_from(*known, earlier.subwords)
         run_epoch(model, options, 0, threads, lambda step: progress(replace(step, task="Fitting")))
         model.start_from(*known, earlier.subwords)
@@ -164,3 +173,52 @@ def _train(
         if checkpoint and epoch + 1 < options.epochs:
             checkpoint.save(model.state, corpus.checksum, epoch + 1)
         logger.info("Epoch %d of %d: mean loss %.4f.", epoch + 1, options.epochs, tally.mean_loss)
+
+
+def run_epoch(
+    model: VectorModel, options: Hyperparameters, epoch: int, threads: int, progress: Progress
+) -> Tally:
+    """Train on every batch once, in an order drawn from the seed and `epoch`, counted from 0."""
+    generator = np.random.default_rng([options.seed, epoch])
+    order = generator.permutation(model.batches)
+    seeds = generator.integers(2**63, size=model.batches)
+    steps = iter(range(model.batches))
+    tallies = [Tally()] * threads
+    stopping = threading.Event()
+    whole_run = options.epochs * model.batches
+
+    def work(thread: int) -> None:
+        for step in steps:
+            if stopping.is_set():
+                return
+            before = epoch * model.batches + step
+            stage = before / whole_run, (before + 1) / whole_run
+            tallies[thread] += model.train_batch(int(order[step]), int(seeds[step]), stage)
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            running = {pool.submit(work, thread) for thread in range(threads)}
+            while running:
+                ended, running = wait(running, _SECONDS_BETWEEN_STEPS, FIRST_EXCEPTION)
+                for worker in ended:
+                    worker.result()
+                tally = sum(tallies, Tally())
+                done = epoch * model.units + tally.units
+                note = f"epoch {epoch + 1}, loss {tally.mean_loss:.3f}"
+                progress(Step("Training", done, options.epochs * model.units, model.unit, note))
+        finally:
+            stopping.set()
+    _require_sound(model, tally, epoch)
+    return tally
+
+
+def _require_sound(model: VectorModel, tally: Tally, epoch: int) -> None:
+    if not tally.examples:
+        raise InputError(
+            "no two words share a line once rare and subsampled words are left out; "
+            "give a sentence or a paragraph a line, or for a tiny corpus `subsample=0`."
+        )
+    for table in model.state:
+        if not max(table.max(initial=0), -table.min(initial=0)) < _LARGEST_SOUND_VALUE:
+            problem = f"training diverged in epoch {epoch + 1}, so no vectors were written"
+            raise InputError(f"{problem}; lower `rate`.")

@@ -15,10 +15,10 @@ from crossgloss.files.opening import source_name
 from crossgloss.kernels.sampling import LINE_END
 from crossgloss.readers.corpora.base import Wanted
 from crossgloss.readers.corpora.corpus import corpus_blocks
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.training.ahead import map_ahead
 from crossgloss.vectors.training.corpus import phrases
-from crossgloss.vectors.training.corpus.numbering import Numbering
+from crossgloss.vectors.training.corpus.indexing import WordIndexer
 from crossgloss.vectors.training.corpus.sources import Sources
 from crossgloss.vectors.training.corpus.spool import Spool
 from crossgloss.vectors.training.options import TrainingOptions
@@ -54,14 +54,14 @@ def encode_corpus(
 
     Words of equal count stand in the order in which they first occur.
     """
-    numbering = Numbering(splitting_of(sources, options), options.workers)
+    indexer = WordIndexer(splitting_of(sources, options), options.workers)
     unranked = Spool(folder / "unranked", np.int32)
-    counts = _spool_and_count(_numbered(sources, numbering, options), unranked, progress)
+    counts = _spool_and_count(_token_ids(sources, indexer, options), unranked, progress)
     if options.phrases:
-        unranked, counts = _with_phrases(unranked, counts, numbering, options, folder, progress)
-    counts = np.pad(counts, (0, len(numbering.numbers)))[: len(numbering.numbers)]
+        unranked, counts = _with_phrases(unranked, counts, indexer, options, folder, progress)
+    counts = np.pad(counts, (0, len(indexer.ids)))[: len(indexer.ids)]
     is_kept = counts >= options.min_count
-    is_kept[[numbering.numbers[word] for word in known if word in numbering.numbers]] = True
+    is_kept[[indexer.ids[word] for word in known if word in indexer.ids]] = True
     kept = np.flatnonzero(is_kept & (counts > 0))
     kept = kept[np.argsort(-counts[kept], kind="stable")][: options.max_words]
     if len(kept) < 2:
@@ -69,7 +69,7 @@ def encode_corpus(
             f"the corpus has {counts.sum():,} words, and fewer than two distinct ones reach "
             f"`min_count={options.min_count}`; give more text, or lower that."
         )
-    every_word = list(numbering.numbers)
+    every_word = list(indexer.ids)
     words = [every_word[number] for number in kept.tolist()]
     tokens = Spool(folder / "tokens", np.int32)
     checksum = zlib.crc32("\n".join(words).encode(errors="backslashreplace"))
@@ -85,23 +85,23 @@ def encode_corpus(
     return Corpus(words, counts[kept], tokens, checksum)
 
 
-def _numbered(sources: Sources, numbering: Numbering, options: TrainingOptions) -> Iterator[Ints]:
+def _token_ids(sources: Sources, indexer: WordIndexer, options: TrainingOptions) -> Iterator[Ints]:
     wanted = Wanted(options.lemmas, options.language, options.field)
     for file in sources.files:
         blocks = corpus_blocks(file, wanted, options.encoding, options.corpus_format)
-        yield from numbering.of_text(blocks, source_name(file))
+        yield from indexer.of_text(blocks, source_name(file))
     if options.lemmas and not sources.files:
         raise InputError("`lemmas` needs a file that has them; give CoNLL-U or a vertical.")
     if sources.blocks is not None:
-        yield from numbering.of_text(sources.blocks)
+        yield from indexer.of_text(sources.blocks)
     if sources.token_lists is not None:
-        yield from numbering.of_sentences(sources.token_lists)
+        yield from indexer.of_sentences(sources.token_lists)
 
 
 def _with_phrases(
     tokens: Spool,
     counts: Longs,
-    numbering: Numbering,
+    indexer: WordIndexer,
     options: TrainingOptions,
     folder: Path,
     progress: Progress,
@@ -110,12 +110,12 @@ def _with_phrases(
     logger.info(f"Found {len(found):,} phrases.")
     if not len(found):
         return tokens, counts
-    words = list(numbering.numbers)
+    words = list(indexer.ids)
     pairs = (divmod(key, 1 << 32) for key in found.tolist())
     spellings = (words[first] + phrases.JOINER + words[second] for first, second in pairs)
-    numbers = np.array([numbering.numbers[phrase] for phrase in spellings], np.int32)
+    ids = np.array([indexer.ids[phrase] for phrase in spellings], np.int32)
     joined = Spool(folder / "joined", np.int32)
-    blocks = phrases.join_phrases(tokens.blocks(_TOKENS_A_BLOCK), found, numbers)
+    blocks = phrases.join_phrases(tokens.blocks(_TOKENS_A_BLOCK), found, ids)
     counts = _spool_and_count(blocks, joined, progress)
     tokens.discard()
     return joined, counts

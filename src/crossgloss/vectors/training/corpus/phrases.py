@@ -48,19 +48,19 @@ def _merged(keys: Longs, sums: Longs, waiting: list[Longs]) -> tuple[Longs, Long
     return keys, sums
 
 
-def join_phrases(blocks: Iterable[Ints], phrases: Longs, numbers: Ints) -> Iterator[Ints]:
+def join_phrases(blocks: Iterable[Ints], phrases: Longs, ids: Ints) -> Iterator[Ints]:
     """Replace each phrase by its number. Of two that overlap, the first is taken."""
     last = np.empty(0, np.int32)
     for block in blocks:
         tokens = np.concatenate((last, block))
         keys = _pair_keys(tokens)
-        places = np.minimum(np.searchsorted(phrases, keys), len(phrases) - 1)
-        starts = np.flatnonzero(phrases[places] == keys)
+        indices = np.minimum(np.searchsorted(phrases, keys), len(phrases) - 1)
+        starts = np.flatnonzero(phrases[indices] == keys)
         run_starts = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
         starts = starts[(starts - run_starts) % 2 == 0]
         # The last word may begin a phrase that ends in the next block.
         held = 0 if len(tokens) - 2 in starts[-1:] else 1
-        tokens[starts] = numbers[places[starts]]
+        tokens[starts] = ids[indices[starts]]
         tokens = np.delete(tokens, starts + 1)
         yield tokens[: len(tokens) - held]
         last = tokens[len(tokens) - held :]

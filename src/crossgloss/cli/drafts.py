@@ -1,4 +1,4 @@
-"""The `crossgloss dictionary export` command."""
+"""The `crossgloss dictionary` commands that make a draft and export it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,13 +6,32 @@ from typing import Annotated
 import typer
 
 import crossgloss
-from crossgloss.cli.console import show_json, tell
+from crossgloss.cli.console import progress_display, show_json, tell
 from crossgloss.cli.flags import AsJson, command
-from crossgloss.review.options import ExportFileOptions
+from crossgloss.review.options import DraftOptions, ExportFileOptions
 
 app = typer.Typer()
 
 _OUTPUT_HELP = ".tei (TEI Lex-0), .lift, .tbx, .ifo (StarDict), .csv, .tsv, .jsonl, .xlsx, .html."
+
+
+@command(app)
+def draft(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The draft, such as hu-en.draft.")],
+    options: DraftOptions,
+    as_json: AsJson = False,
+) -> None:
+    """Draft a dictionary from texts, parallel text, seeds or pivots, in one step."""
+    with progress_display() as progress:
+        summary = crossgloss.draft_dictionary(output, progress=progress, **options.given())
+    if as_json:
+        show_json(summary.to_dict())
+    counts = f"{summary.known:,} known, {summary.with_examples:,} with examples"
+    tell(f"Wrote {summary.entries:,} entries to {output} ({counts}).")
+    if (expected := summary.expected_precision) is not None:
+        basis = "by held-out seeds" if summary.is_measured else "by a rough estimate"
+        tell(f"Of the new ones, {expected:.0%} should be right at rank 1, {basis}.")
+    tell(f"Review it with `crossgloss serve {output}`, or run `crossgloss dictionary export`.")
 
 
 @command(app)

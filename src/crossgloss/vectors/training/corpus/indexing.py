@@ -1,4 +1,4 @@
-"""Turn text into word numbers, in the order in which the words first occur."""
+"""Turn text into token ids, in the order in which the words first occur."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.files.opening import BLOCK_BYTES, FilePath
 from crossgloss.kernels.pieces import SEPARATORS, PieceTable, expand_pieces, number_pieces
 from crossgloss.kernels.sampling import LINE_END
-from crossgloss.text.splitting import Splitting
+from crossgloss.text.words import Splitting
 from crossgloss.vectors.training.ahead import map_ahead
 
 MAX_PIECE_BYTES = 1 << 22
@@ -23,7 +23,7 @@ _TOKENS_A_BLOCK = 1 << 16
 
 
 class _Cache:
-    """The pieces that are `known`, and the numbers of the words of those that are `split`."""
+    """The pieces that are `known`, and the ids of the words of those that are `split`."""
 
     def __init__(self) -> None:
         self.table = PieceTable(
@@ -57,17 +57,17 @@ def _between_spaces(blocks: Iterable[str], path: FilePath | None) -> Iterator[by
             yield text[:end]
 
 
-class Numbering:
-    """Numbers the words of any number of files and token lists."""
+class WordIndexer:
+    """Gives an id to each word of any number of files and token lists."""
 
     def __init__(self, splitting: Splitting, threads: int = 1) -> None:
         self._splitting = splitting
         self._helpers = min(threads - 1, 1)
-        self.numbers: dict[str, int] = defaultdict(count().__next__)
+        self.ids: dict[str, int] = defaultdict(count().__next__)
         self._cache = _Cache()
 
     def of_text(self, blocks: Iterable[str], path: FilePath | None = None) -> Iterator[Ints]:
-        """Return a text's word numbers in blocks, with LINE_END after each line.
+        """Return a text's token ids in blocks, with LINE_END after each line.
 
         A second thread looks up the pieces of a block, while Python splits those of the last.
         """
@@ -84,7 +84,7 @@ class Numbering:
             try:
                 if isinstance(sentence, str):
                     raise TypeError("a string")
-                tokens += [self.numbers[normalize(word)] for word in sentence if word != ""]
+                tokens += [self.ids[normalize(word)] for word in sentence if word != ""]
             except (AttributeError, TypeError) as error:
                 problem = f"item {number:,} of the corpus is {sentence!r:.60}"
                 raise InputError(
@@ -117,5 +117,5 @@ class Numbering:
             ends.append(len(words))
         first = cache.word_starts[cache.split]
         cache.word_starts[cache.split + 1 : known + 1] = first + np.array(ends, np.int64)
-        cache.words[first : first + len(words)] = list(map(self.numbers.__getitem__, words))
+        cache.words[first : first + len(words)] = list(map(self.ids.__getitem__, words))
         cache.split = known
