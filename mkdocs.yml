@@ -30,13 +30,14 @@ nav:
       - Commands: reference/commands.md
       - Python API: reference/api.md
       - Files and limits: formats.md
+      - Glossary: glossary.md
   - Measurements:
       - Results: results.md
       - Performance: performance.md
       - Public data: data.md
   - Development:
       - Architecture: architecture.md
-      - Adding a method: extending.md
+      - Adding a method or a format: extending.md
       - Tests and docs: development.md
 
 validation:

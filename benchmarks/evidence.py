@@ -17,8 +17,7 @@ import numpy as np
 
 from crossgloss import Mapping, Translator, Vectors, read_pairs
 from crossgloss.core.progress import no_progress
-from crossgloss.dictionary.candidates.pivots import pivoted_words
-from crossgloss.dictionary.ranking.training import learn_ranker
+from crossgloss.dictionary.ranker import learn_ranker
 from crossgloss.text.words import fold
 
 ENCODER = "sentence-transformers/LaBSE"
@@ -73,20 +72,20 @@ def run(data: Path, vectors: Path, pair: str, dev: bool, only: list[str]) -> Non
     print(f"| {pair} | P@1 | P@5 | P@16 | expected | right/kept at 0.9 to 0.6 | clock |")
     whole = Translator.fit(*sides, seeds, encoder=ENCODER, **options)
     report("all", whole, gold)
-    evidence, choices = whole.pool.evidence, {}
+    evidence, choices = whole.pool.generators, {}
     if "ablations" in only:
         for name in whole.evidence:
             kinds = (name, "forms") if name == "parallel" else (name,)
             choices[f"no {name}"] = [each for each in evidence if each.name not in kinds]
         choices["encoder alone"] = [each for each in evidence if each.name == "encoder"]
-    if "pivots" in only and languages[1] != "en":
-        two = [
-            read_pairs(data / "dictionaries" / f"wiktionary-{code}-en.tsv") for code in languages
-        ]
-        choices["and Wiktionary's pivots"] = [*evidence, pivoted_words([two], whole.pool.targets)]
     for name, kinds in sorted(choices.items()):
-        pool = replace(whole.pool, evidence=kinds)
-        report(name, replace(whole, pool=pool, ranker=learn_ranker(pool, seeds, no_progress)), gold)
+        pool = replace(whole.pool, generators=kinds)
+        ranker = learn_ranker(pool, seeds, {}, no_progress)
+        report(name, replace(whole, pool=pool, ranker=ranker), gold)
+    if "pivots" in only and languages[1] != "en":
+        two = [data / "dictionaries" / f"wiktionary-{code}-en.tsv" for code in languages]
+        pivoted = Translator.fit(*sides, seeds, encoder=ENCODER, pivots=[two], **options)
+        report("and Wiktionary's pivots", pivoted, gold)
     if "seedless" in only:
         report("no seeds", Translator.fit(*sides, encoder=ENCODER, **options), gold)
     if "baselines" in only:

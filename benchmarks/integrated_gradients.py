@@ -25,7 +25,7 @@ from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection, content_words, emphasize
 from crossgloss.nli.pairs import SIDES
 from crossgloss.nli.transformer.classifier import HubClassifier
-from crossgloss.nli.transformer.subwords import encode_traced, largest_of_pieces
+from crossgloss.nli.transformer.subwords import encode_traced, largest_of_subwords
 
 POOLINGS = {
     "sum": lambda values: values.sum(axis=1),
@@ -37,8 +37,8 @@ POOLINGS = {
 def integrate(classifier: HubClassifier, case: Case) -> tuple[np.ndarray, np.ndarray, tuple]:
     """Give the probabilities, each piece's attributions, and which token owns which piece."""
     model, tokenizer = classifier.checkpoint.model, classifier.checkpoint.tokenizer
-    pieces = encode_traced(tokenizer, [case.read.pair])
-    ids = pieces.inputs["input_ids"]
+    subwords = encode_traced(tokenizer, [case.read.pair])
+    ids = subwords.inputs["input_ids"]
     special = torch.isin(ids, torch.tensor(tokenizer.all_special_ids))
     with torch.no_grad():
         probabilities = model(ids).logits.softmax(dim=1)[0]
@@ -47,12 +47,12 @@ def integrate(classifier: HubClassifier, case: Case) -> tuple[np.ndarray, np.nda
     )
     baseline = ids.where(special, tokenizer.pad_token_id)
     values = method.attribute(ids, baseline, target=int(probabilities.argmax()))
-    return probabilities.numpy(), values[0].detach().numpy(), pieces.owners[0]
+    return probabilities.numpy(), values[0].detach().numpy(), subwords.overlaps[0]
 
 
 def word_scores(case: Case, raw: tuple, pooling: str, emphasis: bool) -> Attribution:
-    probabilities, values, owners = raw
-    scores = [largest_of_pieces(owners[side], POOLINGS[pooling](values)) for side in SIDES]
+    probabilities, values, overlaps = raw
+    scores = [largest_of_subwords(overlaps[side], POOLINGS[pooling](values)) for side in SIDES]
     if emphasis:
         scores = [emphasize(case.read.pair.tokens[s], scores[s].clip(min=0)) for s in SIDES]
     return Attribution(probabilities, tuple(scores))

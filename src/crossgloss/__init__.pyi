@@ -48,6 +48,7 @@ from .readers.corpora.parallel import read_parallel as read_parallel
 from .readers.documents.document import Document as Document
 from .readers.documents.reading import read_document as read_document
 from .readers.documents.structure import Content as Content
+from .readers.documents.structure import ContentBuilder as ContentBuilder
 from .report.vectors_plot import plot_vectors as plot_vectors
 from .review.draft import Draft as Draft
 from .review.drafting import DraftSummary as DraftSummary

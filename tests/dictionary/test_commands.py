@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
+import crossgloss
 from crossgloss.dictionary.building import Dictionary, write_dictionary
 from crossgloss.dictionary.entry import Candidate, Entry
 from crossgloss.dictionary.formats.decisions import read_decisions
@@ -146,3 +147,13 @@ def test_accepted_pairs_join_the_seeds_and_rejected_ones_leave(clean):
 def test_an_unknown_decision_is_refused_by_line(write):
     with pytest.raises(ValueError, match="line 3: the decision is 'maybe'"):
         read_decisions(write("source,target,decision\na,b,\nc,d,maybe\n"))
+
+
+@pytest.mark.parametrize("suffix", ["tei", "lift", "tbx", "ifo", "csv"])
+def test_a_built_dictionary_is_written_in_the_formats_of_an_export(clean, tmp_path, suffix):
+    built = crossgloss.build_dictionary(
+        Mapping.fit(clean.source, clean.target, clean.pairs(0, 50)), top=1
+    )
+    crossgloss.write_dictionary(built, path := tmp_path / f"built.{suffix}")
+    pairs = {(entry.source, each.target) for entry in built.entries for each in entry.candidates}
+    assert set(crossgloss.read_pairs(path, unreviewed=True)) == pairs

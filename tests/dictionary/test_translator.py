@@ -151,3 +151,15 @@ def test_phrases_are_found_and_joined_with_their_last_word_inflected():
         0,
     ]
     assert joined.ends[-1] == len(joined.tokens) == len(text.tokens) - 30
+
+
+def test_a_review_alone_teaches_the_ranker(sides):
+    unaided = Translator.fit(*sides, encoder=encoder)
+    guesses = unaided.translate([source for source, _ in SEEDS], top=3)
+    review = {
+        (e.source, c.target): (e.source, c.target) in SEEDS for e in guesses for c in e.candidates
+    }
+    taught = Translator.fit(*sides, encoder=encoder, decisions=review)
+    assert precision(taught) > precision(unaided) + 0.05
+    confidences = [e.candidates[0].confidence for e in taught.translate(dict(TESTS), top=1)]
+    assert np.mean(confidences) == pytest.approx(precision(taught), abs=0.1)

@@ -224,3 +224,9 @@ def test_joined_files_lose_each_byte_order_mark(tmp_path, end):
     path = tmp_path / "joined.txt"
     path.write_text(f"\ufeffEgy ház.\n\ufeffKét kutya.{end}", "utf-8")
     assert list(read_corpus(path)) == ["Egy ház.", "Két kutya."]
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-2", "windows-1250", "UTF-16"])
+def test_xml_is_read_in_the_encoding_that_it_declares(write, encoding):
+    path = write(TEI.replace("UTF-8", encoding).encode(encoding), "novel.xml")
+    assert words(read_corpus(path)) == LINES

@@ -72,9 +72,9 @@ def test_a_rerun_keeps_the_decisions(draft, tmp_path):
     assert {c.target: c.decision for c in draft()["dog"].candidates}["pes"] == "rejected"
 
 
-def test_texts_alone_give_translations_by_vectors_that_a_second_run_reuses(
-    write, tmp_path, monkeypatch, caplog
-):
+@pytest.fixture
+def ring(write, tmp_path, monkeypatch):
+    """Give the options for texts in two made-up languages, and their dictionary."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr("crossgloss.dictionary.pipeline.FEWEST_TOKENS", 100)
     chance = random.Random(0)
@@ -87,15 +87,20 @@ def test_texts_alone_give_translations_by_vectors_that_a_second_run_reuses(
         return write("\n".join(" ".join(stem + end for stem in line) for line in lines), end)
 
     texts = {"source": text(stems, "x"), "target": text(list(meanings.values()), "y")}
-    seeds = [(f"{stem}x", f"{meanings[stem]}y") for stem in stems[::2]]
-    options = {"languages": ("xx", "yy"), "encoder": "none", "seeds": seeds, **texts}
+    gold = [(f"{stem}x", f"{meanings[stem]}y") for stem in stems]
+    return {"languages": ("xx", "yy"), "encoder": "none", **texts}, gold
+
+
+def test_texts_alone_give_translations_by_vectors_that_a_second_run_reuses(ring, tmp_path, caplog):
+    options, gold = ring
+    options["seeds"] = gold[::2]
     caplog.set_level("INFO", "crossgloss")
     summaries = [crossgloss.draft_dictionary(tmp_path / "d", **options) for _ in range(2)]
     assert (summaries[0].entries, summaries[0].evidence[0]) == (50, "vectors")
     assert summaries[0] == summaries[1]
     assert caplog.text.count("Reusing the") == 2
     firsts = {e.source: e.candidates[0].target for e in crossgloss.Draft(tmp_path / "d").articles()}
-    assert sum(firsts[f"{stem}x"] == f"{meanings[stem]}y" for stem in stems[1::2]) >= 20
+    assert sum(firsts[source] == target for source, target in gold[1::2]) >= 20
 
 
 def test_translations_that_lie_near_each_other_share_a_sense(write, tmp_path):
@@ -135,3 +140,29 @@ def test_translations_that_lie_near_each_other_share_a_sense(write, tmp_path):
 def test_too_little_is_refused_at_once(tmp_path, given, message):
     with pytest.raises(InputError, match=message):
         crossgloss.draft_dictionary(tmp_path / "d", **OPTIONS, **given)
+
+
+def test_a_draft_is_scored_as_its_export_has_it(draft, write, cli, tmp_path):
+    draft()
+    path = tmp_path / "en-sl.draft"
+    test = write("dog\tpes\nchild\tmačka\nlike\tmarati\nzebra\tzebra\n", "test.tsv")
+    scored = cli("dictionary", "evaluate", "--draft", path, "--test", test, "--json").json
+    # `like` was a seed, `zebra` is no headword, and the gold is wrong about `child`.
+    assert (scored["overlap"], scored["words"], scored["tested"]) == (1, 3, 2)
+    assert (scored["precision"]["1"], scored["precision_of_all"]["1"]) == (1 / 2, 1 / 3)
+    crossgloss.Draft(path).decide("dog", "pes", "rejected")
+    assert crossgloss.evaluate_draft(path, test).score.precision[5] == 0
+
+
+def test_accepted_pairs_are_seeds_of_the_next_run(ring, tmp_path):
+    options, gold = ring
+    path, given, reviewed, unseen = tmp_path / "d", gold[:2], gold[2::2], gold[3::2]
+
+    def right():
+        crossgloss.draft_dictionary(path, seeds=given, **options)
+        return crossgloss.evaluate_draft(path, unseen).score.precision[1]
+
+    before = right()
+    for source, target in reviewed:
+        crossgloss.Draft(path).edit(source, add=target)
+    assert right() >= max(0.7, before + 0.3)

@@ -82,7 +82,7 @@ def collect_documents(evidence: Evidence, *, encoding: str | None = None) -> lis
 
 def evidence_files(paths: Sequence[Path], output: Path) -> list[Path]:
     """List the evidence that `output` may not replace. An earlier result there is none."""
-    files = [*paths, *(file for path in paths for file in _visible_files(path) if _is_text(file))]
+    files = [*paths, *(file for path in paths for file in _readable(_visible_files(path)))]
     with suppress(InputError):
         if output.is_file() and is_own_result(reading.read_document(output).text):
             return [file for file in files if file.resolve() != output.resolve()]
@@ -110,18 +110,14 @@ def _visible_files(path: Path) -> list[Path]:
     ]
 
 
-def _is_text(file: Path) -> bool:
-    return file.suffix.lower() in reading.SUFFIXES and not file.name.startswith("~$")
-
-
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = _visible_files(path)
-    texts = list(filter(_is_text, files))
+    texts = _readable(files)
     if not texts:
         raise InputError(
-            f"this folder has no {', '.join(reading.SUFFIXES)} files; name a file.", path
+            f"this folder has no {', '.join(reading.READERS)} files; name a file.", path
         )
     if others := sorted(set(files) - set(texts)):
         logger.warning(
@@ -173,3 +169,9 @@ def _are_one_file(first: str, second: str) -> bool:
         return Path(first).samefile(second)
     except (OSError, ValueError):
         return False
+
+
+def _readable(files: list[Path]) -> list[Path]:
+    """Keep the files of a format that is read, less the locks that Word leaves."""
+    suffixes = set(reading.READERS.discover())
+    return [f for f in files if f.suffix.lower() in suffixes and not f.name.startswith("~$")]

@@ -36,12 +36,12 @@ Columns = Mapping[str, str] | tuple[int, int] | None
 
 
 class Sides(NamedTuple):
-    """The `places` of the source and the target, and the `rows` below any header.
+    """The `indices` of the source and the target, and the `rows` below any header.
 
     `by_language` says that the table named its languages, and so settled the direction.
     """
 
-    places: tuple[int, int]
+    indices: tuple[int, int]
     rows: Iterator[Row]
     by_language: bool = False
 
@@ -57,19 +57,19 @@ def find_columns(
         listed = " and ".join(named.get(role, role) for role in _HEADINGS)
         raise InputError(f"found no header row that names {listed}; check `columns`.", path)
     header, rows = head[index] if headed else None, head[index + 1 :] if headed else head
-    places = headed or _columns_of_text(rows, table.separator)
+    indices = headed or _columns_of_text(rows, table.separator)
     if any(languages) and not (names or columns):
-        texts = [[row.cell(at) for row in rows] for at in places]
+        texts = [[row.cell(at) for row in rows] for at in indices]
         names = languages_in_name(path, texts, languages) or languages_in_name(
             path, texts[:2], languages
         )
     by_language = bool(names and any(languages) and not columns)
     if by_language:
         found = require_languages(languages, names, path, header.line if header else None)
-        places = [places[at] for at in found]
+        indices = [indices[at] for at in found]
     elif columns and not isinstance(columns, Mapping):
-        places = [number - 1 for number in columns]
-    source, target = places[:2]
+        indices = [number - 1 for number in columns]
+    source, target = indices[:2]
     if header:
         headings = f"{header.cell(source)!r} and {header.cell(target)!r}"
         logger.info("%s: line %d is a header; reading %s.", path, header.line, headings)
@@ -131,10 +131,10 @@ def find_word_column(
         found = list(wanted.indices(row.cells).values())
         if is_header and language and not found:
             names = languages_in_header(row, head[index + 1 :], [language])
-            places = (
+            indices = (
                 require_languages([language], [*names.values()], path, row.line) if names else []
             )
-            found = [[*names][at] for at in places]
+            found = [[*names][at] for at in indices]
         if found:
             logger.info("%s: line %d is a header; reading %r.", path, row.line, row.cells[found[0]])
             return found[0], chain(head[index + 1 :], table.rows)

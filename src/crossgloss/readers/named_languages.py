@@ -25,12 +25,12 @@ def require_languages(
     wanted: Wanted, names: Sequence[str], path: FilePath, line: int | None = None
 ) -> list[int]:
     """Find each of the `wanted` languages among `names`, or say which there are."""
-    places = [find_language(language, names) for language in wanted if language]
-    if None in places or len(set(places)) < len(places):
+    indices = [find_language(language, names) for language in wanted if language]
+    if None in indices or len(set(indices)) < len(indices):
         problem = f"this holds {', '.join(names)}, and not {' and '.join(filter(None, wanted))}"
         raise InputError(f"{problem}; name its own languages, or give another file.", path, line)
-    named = (place for place in places if place is not None)
-    others = (place for place in range(len(names)) if place not in places)
+    named = (index for index in indices if index is not None)
+    others = (index for index in range(len(names)) if index not in indices)
     return [next(named if language else others) for language in wanted]
 
 

@@ -112,13 +112,13 @@ def _from_table(
     head = list(islice(table.rows, SAMPLE_LINES))
     width = mode([len(row.cells) for row in head] or [0])
     whole = RowStream(table.separator, chain(head, table.rows))
-    places, rows, _ = find_columns(whole, columns, path, languages or (None, None))
+    indices, rows, _ = find_columns(whole, columns, path, languages or (None, None))
     split = []
     for row in rows:
         if table.separator in (",", ";") and any(row.cells[width:]):
             split.append(row.line)
             continue
-        left, right = map(row.cell, places)
+        left, right = map(row.cell, indices)
         yield row.line, left, right
     warn_of_lines(path, split, f"too many cells; quote a sentence that holds {table.separator!r}")
 

@@ -37,7 +37,6 @@ READERS: Registry[Reader] = Registry(
         for suffix in suffixes
     },
 )
-SUFFIXES = tuple(READERS)
 
 _PAGES_WORTH_KEEPING = 10
 
