@@ -1,4 +1,4 @@
-"""Measure a Hungarian draft's most confident new entries, and print some at random to be read.
+"""Measure a Hungarian draft's surest headwords and its baselines, and print entries to be read.
 
 Usage: python benchmarks/drafts.py DATA DRAFT [--gold wiktionary-hu-en.tsv] [--show 100]
                                    [--baselines SOURCE_VECTORS TARGET_VECTORS]
@@ -70,10 +70,9 @@ if __name__ == "__main__":
     for source, target in read_pairs(options.data / "dictionaries" / options.gold):
         gold[fold(source)].add(fold(target))
     print(f"{len(articles):,} entries, {len(new):,} new. Of the {len(best):,} most confident:")
-    words = [(fold(each.source), fold(each.candidates[0].target)) for each in best]
-    report("lemmas by NerKor", [w in lemmas for w, _ in words if w in forms or w in lemmas])
+    words = [fold(each.source) for each in best]
+    report("lemmas by NerKor", [w in lemmas for w in words if w in forms or w in lemmas])
     report("with an example", [bool(each.examples) for each in best])
-    report("P@1", [target in gold[word] for word, target in words if word in gold])
     if options.baselines:
         draft = Draft(options.draft)
         seeds = options.data / "dictionaries" / f"{'-'.join(draft.languages)}.seeds.tsv"

@@ -18,7 +18,6 @@ from crossgloss.core.options import (
 )
 from crossgloss.explainers.options import ExplainerOptions
 from crossgloss.explainers.registry import METHODS
-from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.options import ModelName
 
 CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
@@ -76,7 +75,7 @@ class GateOptions(Options):
             return
         if not self.fail_on:
             raise InputError("`fail_on` names no verdict, so it could never fail; name one.")
-        if CONTRADICTION not in labels and {*self.fail_on} <= {CONTRADICTED, DISPUTED}:
+        if "contradiction" not in labels and {*self.fail_on} <= {CONTRADICTED, DISPUTED}:
             problem = "this model has no contradiction label, so this gate could never fail"
             raise InputError(f"{problem}; add not_found to `fail_on`, or give another `model`.")
         if not threshold and {*self.fail_on} <= {CONTRADICTED, NOT_FOUND}:

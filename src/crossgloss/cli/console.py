@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-import rich.progress
 from rich.console import Console, RenderableType
 
 from crossgloss.core.errors import respell
@@ -117,6 +116,8 @@ def progress_display() -> Iterator[Progress]:
 
 @contextmanager
 def _bar() -> Iterator[Progress]:
+    import rich.progress
+
     pace = _Pace()
     bar = rich.progress.Progress(
         rich.progress.TextColumn("{task.description}", markup=False),

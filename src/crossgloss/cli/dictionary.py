@@ -16,7 +16,6 @@ from crossgloss.core.errors import InputError
 from crossgloss.dictionary.mapping.options import MappingOptions, TopOptions
 from crossgloss.dictionary.options import CutoffOptions, EvidenceOptions, PairFileOptions
 from crossgloss.files.opening import require_file
-from crossgloss.files.output import require_output, require_plot_output
 
 if TYPE_CHECKING:
     from crossgloss.dictionary.entry import Pair
@@ -151,6 +150,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score translations of test words at ranks 1, 5 and 10, and under each cut-off."""
+    from crossgloss.files.output import require_plot_output
     from crossgloss.report import dictionary_scores
 
     files = [source, target, *(seeds or ()), test, *_files_of(evidence)]
@@ -248,6 +248,8 @@ def _files_of(evidence: EvidenceOptions) -> list[Path]:
 
 def _inputs(files: list[Path | None], saved: Path | None, output: Path | None) -> list[Path]:
     """Refuse a missing input or an unusable `--save-mapping`, and list the inputs."""
+    from crossgloss.files.output import require_output
+
     inputs = [path for path in files if path]
     for path in inputs:
         if not path.is_dir():
