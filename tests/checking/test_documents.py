@@ -80,11 +80,11 @@ def test_a_row_is_read_with_its_column_names(checker, model, tmp_path, name):
 
 def test_a_passage_of_a_pdf_knows_its_page_also_from_the_cache(checker, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr("crossgloss.readers.documents.reading._PAGES_WORTH_KEEPING", 2)
+    monkeypatch.setattr("crossgloss.readers.documents.cache._PAGES_WORTH_KEEPING", 2)
     path = pdf_of(tmp_path / "a.pdf", "Rain fell all day.", "The ferry is red.")
     first = checker.check("The ferry is red.", path).to_dict()
     assert first["claims"][0]["passages"][0]["page"] == 2
-    monkeypatch.setattr("crossgloss.readers.documents.reading.read_document", None)
+    monkeypatch.setattr("crossgloss.readers.documents.cache.read_document", None)
     assert checker.check("The ferry is red.", path).to_dict() == first
 
 

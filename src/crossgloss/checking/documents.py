@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 
 from crossgloss.core.errors import InputError
 from crossgloss.readers.documents import reading
+from crossgloss.readers.documents.cache import read_remembering
 from crossgloss.readers.documents.document import Document
-from crossgloss.readers.documents.reading import read_remembering
 
 logger = logging.getLogger(__name__)
 

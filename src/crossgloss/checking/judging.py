@@ -16,7 +16,7 @@ from crossgloss.checking.retrieval import Retrieved, premise_of, runs_of
 from crossgloss.checking.scorer import Calibration, Scorer
 from crossgloss.checking.verdicts import Claim, Dispute, Quote, Span
 from crossgloss.core.arrays import Doubles
-from crossgloss.nli.classifier import Classifier, HasStates, ModelOutput
+from crossgloss.nli.classifier import Classifier, HasStates, ModelOutput, judge_pairs
 from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.pairs import Pair
@@ -55,8 +55,7 @@ def predict(
     if isinstance(classifier, HasStates):
         passes = classifier.inspect(pairs)
     else:
-        rows = classifier.probabilities([p.premise for p in pairs], [p.hypothesis for p in pairs])
-        passes = list(map(ModelOutput, np.log(rows.clip(min=1e-30))))
+        passes = list(map(ModelOutput, np.log(judge_pairs(classifier, pairs).clip(min=1e-30))))
     predictions = []
     for retrieved, output in zip(premises, passes, strict=True):
         probabilities = dict(

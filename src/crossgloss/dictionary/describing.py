@@ -122,7 +122,7 @@ class ExampleFinder:
             return ()
         rows = self._ranked[self._firsts[number] : self._firsts[number + 1]][:_CONSIDERED]
         sentences = [self._quotable[row] for row in dict.fromkeys(rows.tolist())]
-        wanted = set(self._target(split_words(fold(translation))))
+        wanted = self._lemmas_of(translation)
         sentences.sort(key=lambda each: not wanted <= self._lemmas_of(each.translation))
         chosen: list[Quotation] = []
         for example in (e for sentence in sentences for e in self._marked(sentence, lemma)):

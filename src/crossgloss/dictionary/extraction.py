@@ -9,7 +9,8 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.options import ExtractionOptions
-from crossgloss.dictionary.word_alignment import align_words, split_pairs
+from crossgloss.dictionary.sentence_pairs import split_pairs
+from crossgloss.dictionary.word_alignment import align_words
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.columns import Columns
 from crossgloss.readers.corpora.parallel import read_aligned_files, read_parallel

@@ -11,8 +11,8 @@ from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.formats.pairs import TaggedPairs, as_pairs
 from crossgloss.dictionary.lemma_text import LemmaText
 from crossgloss.dictionary.options import EvidenceOptions
+from crossgloss.dictionary.sentence_pairs import ParallelFile, split_pairs
 from crossgloss.dictionary.texts import Quotable, TextCollector, collect_parallel, paths_of
-from crossgloss.dictionary.word_alignment import ParallelFile, split_pairs
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.models.encoder import Encoder
 from crossgloss.readers.corpora.parallel import read_parallel

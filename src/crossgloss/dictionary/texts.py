@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crossgloss.core.logs import collected_warnings
 from crossgloss.core.progress import Progress, Step
-from crossgloss.dictionary.word_alignment import SentencePair
+from crossgloss.dictionary.sentence_pairs import SentencePair
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.corpora.corpus import read_corpus
 from crossgloss.text.language_id import STREAM_SAMPLE, Identification

@@ -96,7 +96,7 @@ class _CheckedReader(io.RawIOBase):
 
     def __init__(self, file: IO[Any], path: FilePath) -> None:
         self._file, self._path = file, path
-        self._is_text = isinstance(file, io.TextIOBase) or hasattr(file, "encoding")
+        self._is_text = hasattr(file, "encoding")
 
     def readable(self) -> bool:
         return True

@@ -94,7 +94,8 @@ def unload() -> None:
 
 @lru_cache(maxsize=1)
 def _loaded(name: str, device: str) -> "SentenceModel":
-    from crossgloss.models.loading import find_device, loading
+    from crossgloss.models.devices import find_device
+    from crossgloss.models.loading import loading
     from crossgloss.models.sentence_model import SentenceModel
 
     torch_device, folder = find_device(device), model_folder(name, is_encoder=True)

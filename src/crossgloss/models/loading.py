@@ -1,4 +1,4 @@
-"""Load a transformer onto a device, and refuse one whose parts do not belong together.
+"""Load a transformer with its tokenizer, and refuse one whose parts do not belong together.
 
 transformers fills in what is missing, with random weights or an empty vocabulary, and such a model
 answers as surely as a whole one. Only safetensors are read, and a model's own code is never run.
@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import torch
 import transformers
 
 from crossgloss.core.errors import InputError
@@ -106,22 +105,3 @@ def _require_own_tokenizer(tokenizer: Any, embeddings: int, folder: Path) -> Non
         and any(token.isalpha() and token.istitle() for token in tokenizer.get_vocab())
     ):
         raise InputError("it has no tokenizer_config.json; give a complete copy of the model.")
-
-
-def find_device(name: str) -> torch.device:
-    """Resolve a name. `auto` is the machine's accelerator, if it has one."""
-    accelerator = torch.accelerator.current_accelerator()
-    present = accelerator if torch.accelerator.is_available() else None
-    if name == "auto":
-        return present or torch.device("cpu")
-    try:
-        device = torch.device(name)
-    except RuntimeError as error:
-        raise InputError(f"`device` is {name!r}; give cpu, cuda, cuda:N, mps or auto.") from error
-    if device.type != "cpu" and (
-        present is None
-        or present.type != device.type
-        or (device.index or 0) >= torch.accelerator.device_count()
-    ):
-        raise InputError(f"PyTorch finds no device {name!r} here; give `device='cpu'`.")
-    return device

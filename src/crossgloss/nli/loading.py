@@ -119,7 +119,7 @@ def _load(model: Model, labels: tuple[str, ...] | None, device: str) -> Classifi
 
 def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Classifier:
     # PyTorch and transformers take seconds to import, and a function needs neither.
-    from crossgloss.models.loading import find_device
+    from crossgloss.models.devices import find_device
     from crossgloss.nli.folders import read_model, with_shipped_head
 
     torch_device = find_device(device)

@@ -40,12 +40,12 @@ class Vocabulary:
         return (total / len(self)).astype(np.float32)
 
     @cached_property
-    def _places(self) -> dict[int | None, int]:
+    def _indices(self) -> dict[int | None, int]:
         return {row: index for index, row in enumerate(self.rows.tolist())}
 
     def index(self, word: str) -> int | None:
         """Find a word, if need be without regard to case."""
-        return self._places.get(self.vectors.row(word))
+        return self._indices.get(self.vectors.row(word))
 
     def at(self, indices: Longs | slice) -> Floats:
         """Copy the vectors of the words at `indices`."""

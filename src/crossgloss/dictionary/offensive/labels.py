@@ -51,8 +51,9 @@ class OffensiveWords:
 @lru_cache(maxsize=16)
 def offensive_words(language: str | None, own: tuple[str, ...] = ()) -> OffensiveWords:
     """Load a language's list, if there is one, and add the user's `own` words to it."""
-    code = shipped_list(language) or primary_language(language or "")
-    shipped = (LISTS / f"{code}.txt").read_text("utf-8").splitlines() if shipped_list(code) else []
+    listed = shipped_list(language)
+    code = listed or primary_language(language or "")
+    shipped = (LISTS / f"{listed}.txt").read_text("utf-8").splitlines() if listed else []
     amended = tomllib.loads(_AMENDMENTS.read_text("utf-8"))
     further, harmless = (
         _spelt(amended[k].get(code, "").split()) for k in ("offensive", "harmless")

@@ -17,7 +17,7 @@ from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import Result
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming, replacing_folder, require_output
-from crossgloss.models.loading import find_device
+from crossgloss.models.devices import find_device
 from crossgloss.nli.data.labelled import LabelledPair, LabelledReader
 from crossgloss.nli.folders import ARCHITECTURES, KIND, PARTS, write_model
 from crossgloss.nli.labels import (

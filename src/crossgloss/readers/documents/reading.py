@@ -1,19 +1,13 @@
 """Read a document from a file, an upload or a string, with the reader of its format."""
 
-import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crossgloss import __version__
 from crossgloss.core.errors import InputError
 from crossgloss.core.registry import Registry
-from crossgloss.core.results import adapter
-from crossgloss.files.cache import DOCUMENTS
 from crossgloss.files.formats import PACKED_SUFFIXES, format_of, inner_suffix, members_of, open_zip
 from crossgloss.files.opening import FilePath, read_text
-from crossgloss.files.output import replacing_file
 from crossgloss.files.text_file import open_text
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
@@ -37,8 +31,6 @@ READERS: Registry[Reader] = Registry(
         for suffix in suffixes
     },
 )
-
-_PAGES_WORTH_KEEPING = 10
 
 
 def read_document(path: FilePath, *, encoding: str | None = None) -> Document:
@@ -113,26 +105,3 @@ def _format(path: Path) -> str:
         with open_text(path, None) as file:
             return ".html" if file.root == "html" else ""
     return inner_suffix(path)
-
-
-def read_remembering(path: Path, encoding: str | None) -> Document:
-    """Read a document, or take a PDF with the same bytes from the cache."""
-    if path.suffix.lower() != ".pdf" or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
-        return read_document(path, encoding=encoding)
-    # Another release may read the same bytes otherwise.
-    item = f"{hashlib.sha256(path.read_bytes()).hexdigest()}-{__version__}.json"
-    with suppress(OSError, ValueError):
-        return Document(
-            str(path), *adapter(Content).validate_json(DOCUMENTS.use(item).read_bytes())
-        )
-    document = read_document(path)
-    pages = {block.page or 0 for block in document.blocks or ()}
-    # One with a scanned page is read again, so that its warning is given each time.
-    if len(pages) == max(pages, default=0) >= _PAGES_WORTH_KEEPING:
-        with (
-            suppress(OSError, ValueError, InputError),
-            replacing_file(DOCUMENTS.use(item)) as temporary,
-        ):
-            content = Content(document.text, document.blocks or ())
-            temporary.write_bytes(adapter(Content).dump_json(content))
-    return document

@@ -1,0 +1,40 @@
+"""Keep what was read from long PDFs, which are slow to read and are often checked against again."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from crossgloss import __version__
+from crossgloss.core.errors import InputError
+from crossgloss.core.results import adapter
+from crossgloss.files.cache import DOCUMENTS
+from crossgloss.files.output import replacing_file
+from crossgloss.readers.documents.document import Document
+from crossgloss.readers.documents.limits import MAX_FILE_BYTES
+from crossgloss.readers.documents.reading import read_document
+from crossgloss.readers.documents.structure import Content
+
+_PAGES_WORTH_KEEPING = 10
+
+
+def read_remembering(path: Path, encoding: str | None) -> Document:
+    """Read a document, or take a PDF with the same bytes from the cache."""
+    if path.suffix.lower() != ".pdf" or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+        return read_document(path, encoding=encoding)
+    # Another release may read the same bytes otherwise.
+    item = f"{hashlib.sha256(path.read_bytes()).hexdigest()}-{__version__}.json"
+    with suppress(OSError, ValueError):
+        return Document(
+            str(path), *adapter(Content).validate_json(DOCUMENTS.use(item).read_bytes())
+        )
+    document = read_document(path)
+    pages = {block.page or 0 for block in document.blocks or ()}
+    # One with a scanned page is read again, so that its warning is given each time.
+    if len(pages) == max(pages, default=0) >= _PAGES_WORTH_KEEPING:
+        with (
+            suppress(OSError, ValueError, InputError),
+            replacing_file(DOCUMENTS.use(item)) as temporary,
+        ):
+            content = Content(document.text, document.blocks or ())
+            temporary.write_bytes(adapter(Content).dump_json(content))
+    return document
