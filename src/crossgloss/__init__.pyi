@@ -45,10 +45,11 @@ from .nli.training.train import TrainingReport as TrainingReport
 from .nli.training.train import train_classifier as train_classifier
 from .readers.corpora.corpus import read_corpus as read_corpus
 from .readers.corpora.parallel import read_parallel as read_parallel
+from .readers.documents.builder import ContentBuilder as ContentBuilder
 from .readers.documents.document import Document as Document
 from .readers.documents.reading import read_document as read_document
 from .readers.documents.structure import Content as Content
-from .readers.documents.structure import ContentBuilder as ContentBuilder
+from .readers.documents.structure import Unread as Unread
 from .report.vectors_plot import plot_vectors as plot_vectors
 from .review.draft import Draft as Draft
 from .review.drafting import DraftSummary as DraftSummary

@@ -85,15 +85,16 @@ def test_evidence_without_punctuation_is_read_to_its_end(checker, model):
     assert max(len(premise.split()) for premise in model.premises) <= 200
 
 
-def test_a_folder_gives_its_text_files_but_not_the_checked_text(checker, tmp_path, caplog):
+def test_a_folder_gives_its_text_files_but_not_the_checked_text(checker, tmp_path):
     (tmp_path / "deep").mkdir()
     (tmp_path / "deep" / "port.md").write_bytes(EVIDENCE.replace("\n", "\r\n").encode("utf-16"))
     (tmp_path / "photo.png").write_bytes(b"\x89PNG\0")
     (tmp_path / "summary.txt").write_text("The ferry is blue.")
-    (claim,) = checker.check(tmp_path / "summary.txt", tmp_path).claims
+    checked = checker.check(tmp_path / "summary.txt", tmp_path)
+    (claim,) = checked.claims
     assert (claim.verdict, Path(claim.source).name) == ("contradicted", "port.md")
     assert EVIDENCE[claim.passage.start : claim.passage.end] == "The ferry is red."
-    assert "photo.png" in caplog.text
+    assert [Path(part.source).name for part in checked.unread] == ["photo.png"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
-from crossgloss import Document, InputError, read_document
+from crossgloss import Document, InputError
 from crossgloss.checking.claims import find_statements
 from crossgloss.checking.context import decontextualise
 from crossgloss.checking.terms import Terms
@@ -22,13 +22,12 @@ def claims_of(text, language="en"):
     return [each.normalised for each in find_statements(Document("text", text), language)[0]]
 
 
-def pdf_of(path, *pages, picture=False):
+def pdf_of(path, *pages):
     from matplotlib.backends.backend_pdf import PdfPages
 
     with PdfPages(path) as file:
         for text in pages:
             figure = Figure()
-            figure.add_subplot().imshow([[0, 1]]).axes.axis("off") if picture else None
             figure.text(0.1, 0.5, text)
             file.savefig(figure)
     return path
@@ -86,11 +85,6 @@ def test_a_passage_of_a_pdf_knows_its_page_also_from_the_cache(checker, tmp_path
     assert first["claims"][0]["passages"][0]["page"] == 2
     monkeypatch.setattr("crossgloss.readers.documents.cache.read_document", None)
     assert checker.check("The ferry is red.", path).to_dict() == first
-
-
-def test_a_scanned_pdf_is_named_as_such(tmp_path):
-    with pytest.raises(InputError, match="scanned"):
-        read_document(pdf_of(tmp_path / "scan.pdf", "", picture=True))
 
 
 @pytest.mark.parametrize(

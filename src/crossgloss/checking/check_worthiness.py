@@ -10,7 +10,15 @@ from typing import Literal
 from crossgloss.text.citations import NUMBERED_SOURCE
 
 Reason = Literal[
-    "heading", "table header", "code", "citation", "question", "introduction", "courtesy", "refusal"
+    "heading",
+    "table header",
+    "code",
+    "citation",
+    "question",
+    "introduction",
+    "courtesy",
+    "refusal",
+    "struck out",
 ]
 
 

@@ -138,7 +138,11 @@ class Checker:
             claims.append(claim)
             on_claim(claim)
         model = self.classifier.traits.name
-        return CheckedText(document.text, tuple(claims), model, tuple(passed_over), cut)
+        sources = documents.documents if isinstance(documents, PassageIndex) else documents
+        unread = tuple(part for source in (document, *sources) for part in source.unread)
+        return CheckedText(
+            document.text, tuple(claims), model, tuple(passed_over), cut, unread=unread
+        )
 
     def claims(
         self,

@@ -104,21 +104,25 @@ def find_statements(
         )
         for sentence in (part for whole in sentences for part in _parts(whole, block, document)):
             start, end, wording = sentence.start, sentence.end, sentence.wording
-            wording = check_worthiness.without_frame(wording)
-            reason = _reason(block, wording, language, leads_in and sentence is last)
+            wording = check_worthiness.without_frame(wording.removeprefix(sentence.label))
+            reason = _reason(block, sentence, wording, language, leads_in and sentence is last)
             if reason or is_reference:
                 passed.append(PassedOver(start, end, reason or "citation"))
             else:
                 place = sentence.line, sentence.page, sentence.headings, lead_in
                 statements.append(Statement(document.text[start:end], start, end, wording, *place))
         if leads_in:
-            lead_in = check_worthiness.without_frame(last.wording)
+            lead_in = check_worthiness.without_frame(last.wording.removeprefix(last.label))
     return statements, passed
 
 
-def _reason(block: Block, wording: str, language: str, leads_in: bool) -> Reason | None:
+def _reason(
+    block: Block, sentence: Segment, wording: str, language: str, leads_in: bool
+) -> Reason | None:
     if block.kind == "code":
         return "code"
+    if sentence.kind == "struck out":
+        return "struck out"
     if block.kind == "header":
         return "table header"
     if block.kind == "heading" and not check_worthiness.heading_states_something(wording):

@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,6 +13,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.readers.documents import reading
 from crossgloss.readers.documents.cache import read_remembering
 from crossgloss.readers.documents.document import Document
+from crossgloss.readers.documents.structure import Unread
 
 logger = logging.getLogger(__name__)
 
@@ -62,21 +62,21 @@ def collect_documents(evidence: Evidence, *, encoding: str | None = None) -> lis
     """
     if isinstance(evidence, Mapping) and all(isinstance(v, _ONE_TEXT) for v in evidence.values()):
         named = ((str(name), as_document(text, "", encoding)) for name, text in evidence.items())
-        return [replace(document, source=name) for name, document in named]
+        return [document.named(name) for name, document in named]
     is_one = isinstance(evidence, (*_ONE_TEXT, Mapping)) or not isinstance(evidence, Iterable)
     items: Any = [evidence] if is_one else evidence
     documents = []
-    seen = set()
+    seen: set[Path] = set()
     for number, item in enumerate(items, 1):
         if isinstance(item, Mapping):
             item = json.dumps(item, ensure_ascii=False, indent=2, default=str)
         if not isinstance(item, PathLike):
             documents.append(as_document(item, f"evidence {number}"))
-            continue
-        for path in _files(Path(item)):
-            if path.resolve() not in seen:
-                seen.add(path.resolve())
-                documents.append(read_remembering(path, encoding))
+        elif Path(item).is_dir():
+            documents += _read_folder(Path(item), seen, encoding)
+        elif Path(item).resolve() not in seen:
+            seen.add(Path(item).resolve())
+            documents.append(read_remembering(Path(item), encoding))
     return documents
 
 
@@ -103,30 +103,39 @@ def _exists(name: str) -> bool:
 
 
 def _visible_files(path: Path) -> list[Path]:
+    """List a folder's files at any depth, less hidden ones and the locks that Word leaves."""
     return [
         file
         for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        if not file.is_dir()
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
     ]
 
 
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = _visible_files(path)
-    texts = _readable(files)
-    if not texts:
-        raise InputError(
-            f"this folder has no {', '.join(reading.READERS)} files; name a file.", path
-        )
-    if others := sorted(set(files) - set(texts)):
-        logger.warning(
-            "%s: files left out for being of no format that is read: %d, such as %s.",
-            path,
-            len(others),
-            others[0].name,
-        )
-    return texts
+def _read_folder(folder: Path, seen: set[Path], encoding: str | None) -> list[Document]:
+    """Read the files that are not yet `seen`. One that cannot be read is empty, and says why."""
+    files = _visible_files(folder)
+    readable = set(_readable(files))
+    if not readable:
+        problem = f"this folder has no {', '.join(reading.READERS)} files"
+        raise InputError(f"{problem}; name a file.", folder)
+    documents, errors = [], []
+    for path in files:
+        if path.resolve() in seen:
+            continue
+        reason = "its name tells no format that is read in a folder"
+        if path in readable:
+            seen.add(path.resolve())
+            try:
+                documents.append(read_remembering(path, encoding))
+                continue
+            except InputError as error:
+                errors.append(error)
+                reason = str(InputError(error.problem.rstrip("."), line=error.line))
+        documents.append(Document(str(path), "", (), (Unread(str(path), reason),)))
+    if len(errors) == len(readable):
+        raise errors[0]
+    return documents
 
 
 def is_own_result(text: str) -> bool:
@@ -142,16 +151,17 @@ def independent_of(
     If the text `is_file`, its `source` is the path.
     """
     words = text.text.split() if text else []
+    is_alone = sum(bool(document.text) for document in documents) == 1
     kept, reasons = [], []
     for document in documents:
-        is_copy = document.text.split(maxsplit=len(words)) == words
-        if text and is_copy and _is_the_text(document, text, is_file, is_alone=len(documents) == 1):
+        is_copy = bool(words) and document.text.split(maxsplit=len(words)) == words
+        if text and is_copy and _is_the_text(document, text, is_file, is_alone=is_alone):
             reasons.append(f"{document.source} is the text that is checked")
         elif is_own_result(document.text):
             reasons.append(f"{document.source} is a result of crossgloss")
         else:
             kept.append(document)
-    if reasons and not kept:
+    if reasons and not any(document.text for document in kept):
         raise InputError(f"{reasons[0]}, and there is no other evidence; give the text's sources.")
     for reason in reasons:
         logger.warning("%s, so it is not evidence.", reason)
@@ -172,6 +182,5 @@ def _are_one_file(first: str, second: str) -> bool:
 
 
 def _readable(files: list[Path]) -> list[Path]:
-    """Keep the files of a format that is read, less the locks that Word leaves."""
     suffixes = set(reading.READERS.discover())
-    return [f for f in files if f.suffix.lower() in suffixes and not f.name.startswith("~$")]
+    return [file for file in files if file.suffix.lower() in suffixes and file.is_file()]

@@ -169,7 +169,8 @@ class Judge:
     def _quote(self, rows: Sequence[int]) -> Quote:
         first, last = self.index.sentences[rows[0]], self.index.sentences[rows[-1]]
         document = self.index.documents[self.index.document_ids[rows[0]]]
-        return Quote(document, first.start, last.end, first.headings, first.page, first.line)
+        place = first.headings, first.page, first.line, first.speaker
+        return Quote(document, first.start, last.end, *place)
 
     def _spans(self, query: Query, scores: Doubles) -> Iterator[Span]:
         scores = scores * [token.is_word for token in query.tokens]

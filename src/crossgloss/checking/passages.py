@@ -17,7 +17,8 @@ from crossgloss.nli.classifier import Classifier, HasLimit
 from crossgloss.nli.highlights.explanation import Passage
 from crossgloss.nli.windows import WindowCutter
 from crossgloss.readers.documents.document import Document, Segment
-from crossgloss.readers.documents.normalising import normalised_text
+from crossgloss.readers.documents.normalising import normalised_text, row_as_text, withdrawn_blanked
+from crossgloss.readers.documents.structure import Fields
 from crossgloss.text.words import tokenize
 
 logger = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class PassageIndex:
         for number, document in enumerate(documents):
             progress(Step("Indexing", number, len(documents), "documents"))
             parts = list(_parts(document, terms.language, budget.count, size))
-            if not parts and len(documents) > 1:
+            if not parts and not document.unread and len(documents) > 1:
                 logger.warning("%s holds no sentences.", document.source)
             self.sentences += parts
             document_ids += [number] * len(parts)
@@ -122,21 +123,46 @@ def heading_of(sentence: Segment) -> str:
 def _parts(
     document: Document, language: str, count_subwords: Callable[[str], int], size: int
 ) -> Iterator[Segment]:
-    for sentence in document.sentences(language):
-        if not sentence.wording:
-            continue
+    def fits(wording: str) -> bool:
         # Few subword tokens are shorter than two bytes, which spares counting most sentences.
-        if len(sentence.wording.encode()) <= 2 * size or count_subwords(sentence.wording) <= size:
-            yield sentence
-            continue
-        cutter = WindowCutter(document.text, count_subwords, size)
-        try:
-            for part in cutter.parts(Passage(sentence.start, sentence.end)):
-                wording = normalised_text(document.text[part.start : part.end])
-                yield replace(sentence, start=part.start, end=part.end, wording=wording)
-        except InputError as error:
-            place = document.source, sentence.line
-            logger.warning("%s, line %d: left a sentence out: %s", *place, error)
+        return len(wording.encode()) <= 2 * size or count_subwords(wording) <= size
+
+    for block, sentences in document.by_block(language):
+        for sentence in sentences:
+            if fits(sentence.wording):
+                yield from [sentence] if sentence.wording else []
+            elif (rows := list(_row_parts(block.fields, fits))) and all(map(fits, rows)):
+                yield from (replace(sentence, wording=wording) for wording in rows)
+            else:
+                yield from _windows(
+                    document, sentence, WindowCutter(document.text, count_subwords, size)
+                )
+
+
+def _row_parts(fields: Fields, fits: Callable[[str], bool]) -> Iterator[str]:
+    """Word a wide row in parts, in which each value keeps its headers and the row's first cell."""
+    part = fields[:1]
+    for field in fields[1:]:
+        if part[1:] and not fits(row_as_text((*part, field))):
+            yield row_as_text(part)
+            part = fields[:1]
+        part += (field,)
+    yield from [row_as_text(part)] if part else []
+
+
+def _windows(document: Document, sentence: Segment, cutter: WindowCutter) -> Iterator[Segment]:
+    speaker = f"{sentence.speaker}: " * bool(sentence.speaker)
+    shown = withdrawn_blanked(document.text[sentence.start : sentence.end])
+    try:
+        for part in cutter.parts(Passage(sentence.start, sentence.end)):
+            wording = normalised_text(
+                shown[part.start - sentence.start : part.end - sentence.start]
+            )
+            yield replace(sentence, start=part.start, end=part.end, wording=speaker + wording)
+    except InputError as error:
+        logger.warning(
+            "%s, line %d: left a sentence out: %s", document.source, sentence.line, error
+        )
 
 
 def _count_tokens(text: str) -> int:

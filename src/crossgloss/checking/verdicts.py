@@ -9,11 +9,12 @@ from crossgloss.checking.options import DISPUTED, SUPPORTED, VERDICTS
 from crossgloss.core.results import Result
 from crossgloss.nli.highlights.explanation import Explanation
 from crossgloss.readers.documents.document import Document
+from crossgloss.readers.documents.structure import Unread
 
 
 @dataclass(frozen=True)
 class Quote:
-    """The slice `start:end` of a document, with the headings above it and perhaps its page."""
+    """The slice `start:end` of a document, with the headings above it, and any page or speaker."""
 
     document: Document = field(repr=False)
     start: int
@@ -21,6 +22,7 @@ class Quote:
     headings: tuple[str, ...] = ()
     page: int | None = None
     first_line: int | None = field(default=None, repr=False)
+    speaker: str = ""
 
     @property
     def text(self) -> str:
@@ -38,6 +40,11 @@ class Quote:
         source = self.document.source
         return f"{source}, page {self.page}" if self.page else f"{source}:{self.line}"
 
+    @property
+    def context(self) -> tuple[str, ...]:
+        """Its headings, and then who says it if the passage itself does not tell."""
+        return self.headings + (self.speaker,) * (self.speaker not in self.text)
+
     def to_dict(self) -> dict[str, Any]:
         """Convert to the keys `source` and `passage`."""
         passage = {"start": self.start, "end": self.end, "line": self.line, "text": self.text}
@@ -46,12 +53,14 @@ class Quote:
     def cited(self) -> dict[str, Any]:
         """Convert to an item of a claim's `passages`."""
         fields = self.to_dict()
-        page = {"page": self.page} if self.page else {}
+        known = {
+            key: value for key, value in (("page", self.page), ("speaker", self.speaker)) if value
+        }
         return {
             "source": fields["source"],
             **fields["passage"],
             "headings": [*self.headings],
-        } | page
+        } | known
 
 
 @dataclass(frozen=True)
@@ -130,7 +139,8 @@ class Claim:
 class CheckedText(Result):
     """A text with a verdict on each of its claims, and the model that gave them.
 
-    `fails_gate` says whether it has a verdict that `fail_on` named.
+    `fails_gate` says whether it has a verdict that `fail_on` named. `unread` lists the files, and
+    the parts of files, that could not be read.
     """
 
     text: str = field(repr=False)
@@ -140,6 +150,7 @@ class CheckedText(Result):
     threshold: float = 0.5
     id: str | None = None
     fails_gate: bool = False
+    unread: tuple[Unread, ...] = ()
 
     @property
     def support(self) -> float | None:
@@ -167,4 +178,5 @@ class CheckedText(Result):
             "counts": self.counts,
             "claims": [claim.to_dict() for claim in self.claims],
             "passed_over": list(map(asdict, self.passed_over)),
+            "unread": [part.to_dict() for part in self.unread],
         }

@@ -27,7 +27,7 @@ def check(
         list[Path] | None,
         typer.Option(
             metavar="PATH",
-            help="Text, Markdown, PDF, Word, HTML, a table or JSON, or a folder. Repeatable.",
+            help="A document, such as a PDF, Word or HTML file, or a folder. Repeatable.",
         ),
     ] = None,
     question: Annotated[
@@ -47,8 +47,18 @@ def check(
         bool,
         typer.Option("--whole-sources", help="Put all of each cited document into the page."),
     ] = False,
+    show_read: Annotated[
+        bool,
+        typer.Option("--show-read", help="Check nothing, but print what is read from each file."),
+    ] = False,
 ) -> None:
     """Say of each sentence of a text how far its sources support it, and which words they don't."""
+    if show_read:
+        if rows or output or html or gate.fail_on or not (text or evidence):
+            problem = "--show-read takes a TEXT or --evidence, and checks nothing"
+            raise InputError(f"{problem}; leave out --input, -o, --html and --fail-on.")
+        _show_read(text, evidence or [], reading.encoding, options.language, as_json)
+        return
     from crossgloss.batch.rows import paths_among
     from crossgloss.checking.documents import evidence_files
     from crossgloss.files.output import require_output
@@ -83,3 +93,18 @@ def check(
         )
     if fails:
         raise typer.Exit(1)
+
+
+def _show_read(
+    text: str | None, evidence: list[Path], encoding: str | None, language: str, as_json: bool
+) -> None:
+    from crossgloss.checking.documents import collect_documents
+    from crossgloss.report.documents import terminal_sentences
+
+    paths = [Path(text), *evidence] if text and text != "-" else evidence
+    documents = [crossgloss.read_document("-", encoding=encoding)] if text == "-" else []
+    documents += collect_documents(paths, encoding=encoding)
+    if as_json:
+        show_json({"documents": [document.to_dict(language) for document in documents]})
+    else:
+        show(*(part for document in documents for part in terminal_sentences(document, language)))

@@ -51,7 +51,7 @@ class CacheArea:
 
 ENCODINGS = CacheArea("encodings", 2, max_megabytes=2_000, max_days=90)
 LEMMA_VECTORS = CacheArea("lemma-vectors", 1, max_megabytes=4_000, max_days=90)
-DOCUMENTS = CacheArea("documents", 1, max_megabytes=200, max_days=30)
+DOCUMENTS = CacheArea("documents", 2, max_megabytes=200, max_days=30)
 
 
 def cache_root() -> Path:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -32,15 +33,19 @@ _TELLING_MEMBERS = {
     "word/document.xml": ".docx",
     "xl/workbook.xml": ".xlsx",
     "ppt/presentation.xml": ".pptx",
+    "word/document2.xml": ".docx",
     "content.xml": ".odt",
+    "META-INF/container.xml": ".epub",
 }
 _NOT_TEXT = {
     ".tar": "a tar archive; unpack it and give the file that you mean",
     ".rtf": "an RTF file; save it as .docx, PDF or plain text",
-    ".doc": "an old or password-protected Office file; save it as .docx, .xlsx or CSV",
-    ".pptx": "a PowerPoint file; save it as PDF",
-    ".odt": "an OpenDocument file; save it as .docx, .xlsx, PDF or CSV",
-    **dict.fromkeys([".docx", ".xlsx"], "an Office document; save it as plain text"),
+    ".doc": "an old or password-protected Office or Outlook file; save it as .docx, .xlsx, .pptx, "
+    ".eml or CSV, with no password",
+    **dict.fromkeys(
+        [".docx", ".xlsx", ".pptx", ".odt", ".epub"],
+        "an Office document or a book; save it as text",
+    ),
     **dict.fromkeys([".png", ".jpg"], "a picture; turn it into text with an OCR program"),
 }
 
@@ -85,7 +90,9 @@ def open_zip(path: _Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
-    except (OSError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
+    except InputError:
+        raise
+    except (EOFError, OSError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         problem = f"cannot open this zip archive or Office file, which is damaged ({error})"
         raise InputError(f"{problem}; save or fetch it again.", path) from error
 

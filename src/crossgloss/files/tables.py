@@ -233,36 +233,28 @@ def is_workbook(path: FilePath) -> bool:
 
 
 def workbook_rows(path: FilePath) -> Iterator[Row]:
-    """Read the first sheet."""
-    for number, (title, rows) in enumerate(islice(workbook_sheets(path), 2)):
-        if number:
-            logger.info("%s: only the first sheet was read, and not %r.", path, title)
-        else:
-            yield from rows
-
-
-def workbook_sheets(path: FilePath) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Yield each sheet's name and its rows as text, leaving out empty rows."""
+    """Read the first sheet as text, leaving out empty rows."""
     import openpyxl
 
-    def rows(sheet: Any) -> Iterator[Row]:
-        with _blaming_the_workbook(path):
-            # The size that a sheet states may be too small, or vast.
-            sheet.reset_dimensions()
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                cells = tuple("" if value is None else str(value) for value in values)
-                if any(cell.strip() for cell in cells):
-                    yield Row(number, cells)
-
-    with Path(path).open("rb") as file, _blaming_the_workbook(path):
-        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            yield sheet.title, rows(sheet)
+    with Path(path).open("rb") as file, blaming_the_workbook(path):
+        sheet, *others = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+        if others:
+            logger.info("%s: only the first sheet was read, and not %r.", path, others[0].title)
+        # The size that a sheet states may be too small, or vast.
+        sheet.reset_dimensions()
+        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            cells = tuple("" if value is None else str(value) for value in values)
+            if any(cell.strip() for cell in cells):
+                yield Row(number, cells)
 
 
 @contextmanager
-def _blaming_the_workbook(path: FilePath) -> Iterator[None]:
+def blaming_the_workbook(path: FilePath) -> Iterator[None]:
+    """Turn whatever openpyxl raises in the block into a message."""
     try:
         yield
+    except InputError:
+        raise
     # Damage surfaces as whatever zipfile, zlib, the XML parser or openpyxl then raises.
     except Exception as error:
         raise InputError(f"the workbook is damaged ({error}); save it again.", path) from error

@@ -18,6 +18,7 @@ from crossgloss.nli.highlights.explanation import Explanation, Sentence
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.structure import Block
 from crossgloss.report import tables
+from crossgloss.report.documents import unread_lines
 from crossgloss.report.explanations import runs
 from crossgloss.report.pages import render, write_page
 from crossgloss.report.terminal import literal
@@ -62,7 +63,7 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
             grid.add_row(literal("unsupported", "dim"), literal(blamed, colour))
         for cited in _citations(claim):
             quote, explanation = cited.quote, cited.explanation
-            place = " › ".join([quote.place, *quote.headings[-2:]])
+            place = " › ".join([quote.place, *quote.context[-2:]])
             premise = explanation.premise if explanation else None
             passage = _painted(quote.text, premise, _COLOURS[cited.verdict])
             grid.add_row(literal(cited.heading, "dim"), literal(f"{place}  ", "dim") + passage)
@@ -75,6 +76,7 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
     if checked.passed_over:
         reasons = Counter(span.reason for span in checked.passed_over)
         yield "Passed over: " + ", ".join(f"{name} ({n})" for name, n in reasons.items()) + "."
+    yield from (literal(line, "yellow") for line in unread_lines(checked.unread))
     yield _summary(checked)
 
 
@@ -96,6 +98,7 @@ def checked_text_page(checked: CheckedText, *, whole_sources: bool = False) -> s
 def notebook_parts(checked: CheckedText) -> Iterator[str | tables.Table]:
     """List the claims with their support and their unsupported words."""
     yield _summary(checked)
+    yield from unread_lines(checked.unread)
     rows = [
         [
             claim.text,
@@ -135,6 +138,7 @@ def _page_values(checked: CheckedText, whole_sources: bool) -> dict[str, Any]:
         "citations": [_citations(claim) for claim in checked.claims],
         "excerpts": Excerpts(whole_sources),
         "summary": _summary(checked),
+        "unread": unread_lines(checked.unread, most=None),
         "runs": runs,
         "marked_parts": marked_parts,
     }

@@ -32,7 +32,11 @@ logger = logging.getLogger(__name__)
 CorpusSource = FilePath | IO[Any]
 """A file, a folder, `-` for standard input, or a file that is open."""
 
-_DOCUMENT_SUFFIXES = {".pdf", ".docx", ".doc", ".odt", ".html", ".htm", ".xhtml", ".md"}
+# Text, tables and JSON have readers of their own, which stream.
+_DOCUMENT_SUFFIXES = {
+    *(".pdf", ".docx", ".doc", ".pptx", ".odt", ".epub", ".eml", ".srt", ".vtt"),
+    *(".html", ".htm", ".xhtml", ".md"),
+}
 _BESIDE_A_CORPUS = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
 
 
@@ -161,11 +165,13 @@ def _read_binary(path: FilePath, wanted: Wanted, encoding: str | None) -> Iterat
 
 
 def _prose(document: "Document") -> Iterator[str]:
+    for part in document.unread:
+        logger.warning("Not read: %s.", part)
     for block, sentences in document.by_block():
         if block.kind == "row":
             yield " ".join(value for _, value in block.fields)
         elif block.kind != "code":
-            yield " ".join(sentence.wording for sentence in sentences)
+            yield " ".join(sentence.wording.removeprefix(sentence.label) for sentence in sentences)
 
 
 def _refuse_lemmas(wanted: Wanted, title: str, path: FilePath) -> None:

@@ -1,4 +1,4 @@
-"""Keep what was read from long PDFs, which are slow to read and are often checked against again."""
+"""Keep what was read from long PDFs, which are often checked against again."""
 
 import hashlib
 from contextlib import suppress
@@ -10,7 +10,7 @@ from crossgloss.core.results import adapter
 from crossgloss.files.cache import DOCUMENTS
 from crossgloss.files.output import replacing_file
 from crossgloss.readers.documents.document import Document
-from crossgloss.readers.documents.limits import MAX_FILE_BYTES
+from crossgloss.readers.documents.opener import MAX_FILE_BYTES
 from crossgloss.readers.documents.reading import read_document
 from crossgloss.readers.documents.structure import Content
 
@@ -22,19 +22,18 @@ def read_remembering(path: Path, encoding: str | None) -> Document:
     if path.suffix.lower() != ".pdf" or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         return read_document(path, encoding=encoding)
     # Another release may read the same bytes otherwise.
-    item = f"{hashlib.sha256(path.read_bytes()).hexdigest()}-{__version__}.json"
+    with path.open("rb") as file:
+        item = f"{hashlib.file_digest(file, 'sha256').hexdigest()}-{__version__}.json"
     with suppress(OSError, ValueError):
-        return Document(
-            str(path), *adapter(Content).validate_json(DOCUMENTS.use(item).read_bytes())
-        )
+        content = adapter(Content).validate_json(DOCUMENTS.use(item).read_bytes())
+        return Document("", *content).named(str(path))
     document = read_document(path)
-    pages = {block.page or 0 for block in document.blocks or ()}
-    # One with a scanned page is read again, so that its warning is given each time.
-    if len(pages) == max(pages, default=0) >= _PAGES_WORTH_KEEPING:
+    blocks = document.all_blocks()
+    if max((block.page or 0 for block in blocks), default=0) >= _PAGES_WORTH_KEEPING:
         with (
             suppress(OSError, ValueError, InputError),
             replacing_file(DOCUMENTS.use(item)) as temporary,
         ):
-            content = Content(document.text, document.blocks or ())
+            content = Content(document.text, blocks, document.named("").unread)
             temporary.write_bytes(adapter(Content).dump_json(content))
     return document

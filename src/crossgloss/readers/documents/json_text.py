@@ -10,8 +10,8 @@ from pathlib import Path
 
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import read_text
-from crossgloss.readers.documents.limits import MAX_NESTING
 from crossgloss.readers.documents.normalising import key_words
+from crossgloss.readers.documents.opener import MAX_NESTING, past_limit
 from crossgloss.readers.documents.structure import Block, Content, shortened
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
@@ -84,7 +84,7 @@ def _require_json(text: str) -> None:
 
 
 def _too_deep() -> InputError:
-    return InputError(f"the JSON is nested over {MAX_NESTING} deep; flatten it.")
+    return past_limit(f"it is nested over {MAX_NESTING} deep", "flatten it")
 
 
 def _tree(text: str) -> list[_Node]:

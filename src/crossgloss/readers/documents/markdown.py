@@ -1,13 +1,15 @@
 """Plain text and Markdown. The text is kept as it is, so offsets count in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from crossgloss.files.opening import read_text
 from crossgloss.readers.documents.normalising import normalised_text
-from crossgloss.readers.documents.structure import Block, Content, Outline, named_cells
-from crossgloss.text.blocks import TextBlock, split_blocks
+from crossgloss.readers.documents.speakers import with_speakers
+from crossgloss.readers.documents.structure import Block, Content, Outline
+from crossgloss.readers.documents.tables import Cell, TableRow, interpret
+from crossgloss.text.blocks import BlockKind, TextBlock, split_blocks
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(
@@ -18,7 +20,20 @@ _USUAL_TITLE = re.compile(r"(?i)(?:key \w+|summary|overview|conclusions?|notes?|
 _BARE_TITLE = re.compile(r"[^\W\d_][^.,:;!?|。\r\n]{1,60}")
 _TITLE_WORDS = 6
 # Below Markdown's six levels.
-_BOLD_LEVEL, _BARE_LEVEL = 7, 8
+_BOLD_LEVEL, _BARE_LEVEL, _SECTION_LEVEL = 7, 8, 9
+_LINE = re.compile(r"[^\r\n]+")
+# A tab after a list's mark or a speaker's name, or one that only indents, makes no table.
+_TAB_TABLE = re.compile(
+    r"^(?:(?!\W?\w{1,3}[.)]\t|[^\w\s]\t|[^\t\n]*:\t)\t*+[^\t\r\n]++\t[^\r\n]*+(?:\r?\n|\Z)){2,}",
+    re.MULTILINE,
+)
+_KINDS_OF_ROWS: dict[str, BlockKind] = {
+    "title": "header",
+    "header": "header",
+    "section": "header",
+    "note": "prose",
+    "row": "row",
+}
 
 
 def read(path: Path, encoding: str | None) -> Content:
@@ -30,21 +45,55 @@ def parse(text: str) -> Content:
     """Find the blocks of a text, each with its headings, and each row with its columns."""
     outline = Outline()
     blocks = []
-    header: list[str] = []
-    found = list(_with_bold_headings(text))
+    found = [part for block in _with_bold_headings(text) for part in _with_tab_rows(text, block)]
+    rows = dict(_table_rows(text, found))
     for (start, end, kind, level), following in zip(found, [*found[1:], None], strict=False):
         words = text[start:end]
         if kind == "prose" and following and _is_bare_title(words, text, following):
             level = _BARE_LEVEL  # It stays prose, for it may as well be a short claim.
-        if kind == "header":
-            header = _cells(words)
-        if level:
-            outline.close(level)
-        fields = named_cells(header, _cells(words)) if kind == "row" else ()
+        role, fields = rows[start][1:] if start in rows else ("", ())
+        if role == "section":
+            level, words = _SECTION_LEVEL, words.strip("| \t")
+        if role:
+            kind = _KINDS_OF_ROWS[role]
+        outline.close(level or (_SECTION_LEVEL + (kind == "row")))
         blocks.append(Block(start, end, kind, outline.headings, fields=fields))
         if level:
             outline.open(level, normalised_text(words).rstrip(":"))
-    return Content(text, tuple(blocks))
+    return Content(text, with_speakers(text, blocks))
+
+
+def _with_tab_rows(text: str, block: TextBlock) -> Iterator[TextBlock]:
+    """Take two or more lines with tabs inside them for the rows of a table."""
+    start = block.start
+    has_tabs = block.kind == "prose" and text.find("\t", start, block.end) >= 0
+    for table in _TAB_TABLE.finditer(text[start : block.end]) if has_tabs else ():
+        if above := text[start : block.start + table.start()].rstrip():
+            yield TextBlock(start, start + len(above), "prose")
+        for line in _LINE.finditer(text, *(block.start + at for at in table.span())):
+            yield TextBlock(*line.span(), "row")
+        start = block.start + table.end()
+    if start < block.end:
+        yield block._replace(start=start)
+
+
+def _table_rows(text: str, blocks: Sequence[TextBlock]) -> Iterator[tuple[int, TableRow]]:
+    """Interpret each table, and yield its rows by where they start."""
+    tables: list[list[TextBlock]] = []
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        follows = before and tables and before is tables[-1][-1] and block.kind == "row"
+        if (
+            follows
+            and before
+            and text.count("\n", before.end, block.start) <= 1 + (before.kind == "header")
+        ):
+            tables[-1].append(block)
+        elif block.kind in ("header", "row"):
+            tables.append([block])
+    for table in tables:
+        cells = [_cells(text[block.start : block.end]) for block in table]
+        for row in interpret(cells, header=table[0].kind == "header" or None):
+            yield table[row.at].start, row
 
 
 def _with_bold_headings(text: str) -> Iterator[TextBlock]:
@@ -74,5 +123,7 @@ def _is_bare_title(words: str, text: str, following: TextBlock) -> bool:
     )
 
 
-def _cells(row: str) -> list[str]:
-    return [cell.strip() for cell in _CELL_BORDER.split(row.removeprefix("|"))]
+def _cells(row: str) -> list[Cell]:
+    is_tabbed = "\t" in row and "|" not in row
+    texts = row.split("\t") if is_tabbed else _CELL_BORDER.split(row.removeprefix("|"))
+    return [Cell(text, text.startswith("**")) for text in map(str.strip, texts)]

@@ -4,13 +4,13 @@ import html
 import re
 import unicodedata
 from functools import cached_property
+from typing import Any
 
 import regex
 
 from crossgloss.readers.documents.structure import Fields
+from crossgloss.readers.documents.typography import UNTICKED, lowered, raised
 from crossgloss.text.citations import ADDRESS, CITATION
-
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _TYPESETTING = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
@@ -21,14 +21,24 @@ _WHOLE_WORD = regex.compile(r"\w+(?:-\w+)*")
 _KEEPS_ITS_HYPHEN = re.compile(r"well|self|non|half|(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
 _CONJUNCTION = re.compile(r"and|or|und|oder|és|vagy")
 _MARKER = regex.compile(rf" ?(?:{CITATION.pattern})(?:,? ?(?:{CITATION.pattern}))*")
-_MARKDOWN = (
+_MARKDOWN: tuple[tuple[regex.Pattern[str], Any], ...] = (
     (regex.compile(rf"!?\[([^\[\]]{{0,500}})\]\({ADDRESS}\)"), r"\1"),
     (regex.compile(r"(?<![\w\\])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,500}?)(?<=\S)\1(?!\w)"), r"\2"),
-    (regex.compile(r"^\*+(?=\w)|(?<=[.!?])\*+$|^\[[ xX]\] |`"), ""),
+    (regex.compile(r"^\*+(?=\w)|(?<=[.!?])\*+$|^\[[xX]\] |`|</?(?:ins|u|b|i|em|strong|mark)>"), ""),
+    (regex.compile(r"<sup>([^<>]{1,50})</sup>"), lambda found: raised(found[1])),
+    (regex.compile(r"<sub>([^<>]{1,50})</sub>"), lambda found: lowered(found[1])),
     (regex.compile(r"\\([*_#|\[\]()$.-])"), r"\1"),
     (regex.compile(r"<br ?/?>"), " "),
 )
 _HAS_MARKUP = re.compile(r"[(\[【<*_`\\¹²³⁴-⁹]")
+_WITHDRAWN = regex.compile(
+    r"(?<!~)~~(?=[^\s~])(?:[^~]|~(?!~))++(?<=\S)~~"
+    r"|<(del|s|strike)\b[^<>]{0,200}>(?:(?!</?\1\b).)*+</\1>|<!--(?:(?!<!--|-->).)*+-->",
+    regex.DOTALL | regex.IGNORECASE,
+)
+_BLANK = "\u200b"
+_UNTICKED_ITEM = re.compile(rf"\A(?:\[ \]|{UNTICKED}) ?(?=\w[^☐☑☒]*\Z)")
+_UNTICKED_CHOICE = re.compile(rf"{UNTICKED} ?(\w[^☐☑☒;]*?) *(?=[☐☑☒;]|\Z)")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _QUOTED_LINE = re.compile(r"(?<=[\r\n])(?: {0,3}>)+")
 _INSIDE_A_KEY = regex.compile(r"_+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
@@ -39,13 +49,23 @@ def without_ligatures(text: str) -> str:
     return text if text.isascii() else text.translate(_TYPESETTING)
 
 
+def withdrawn_blanked(text: str) -> str:
+    """Replace what is struck or commented out by as many characters of no width."""
+    is_marked = "~~" in text or "<" in text
+    return _WITHDRAWN.sub(lambda found: _BLANK * len(found[0]), text) if is_marked else text
+
+
 def normalised_text(text: str) -> str:
-    """Put a text on one line, without citation markers, Markdown's marks and ligatures."""
-    text = " ".join(without_ligatures(_QUOTED_LINE.sub("", text)).split())
+    """Put a text on one line, without struck-out words, citation markers, markup and ligatures."""
+    text = " ".join(without_ligatures(_QUOTED_LINE.sub("", withdrawn_blanked(text))).split())
     if _HAS_MARKUP.search(text):
         text = _MARKER.sub("", text)
         for pattern, replacement in _MARKDOWN:
             text = pattern.sub(replacement, text)
+    # A model takes no notice of an empty box, and would read the item as a fact.
+    text = _UNTICKED_ITEM.sub("It is not the case that: ", text)
+    if not text.rstrip(".").endswith(("☐", "☑", "☒")):
+        text = _UNTICKED_CHOICE.sub(r"(not \1) ", text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return " ".join(unicodedata.normalize("NFC", text).split())
 

@@ -1,26 +1,34 @@
-"""Read a document from a file, an upload or a string, with the reader of its format."""
+"""Read a document from a file or an upload, with the reader of its format."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.registry import Registry
-from crossgloss.files.formats import PACKED_SUFFIXES, format_of, inner_suffix, members_of, open_zip
+from crossgloss.files.formats import PACKED_SUFFIXES, format_of, inner_suffix, refuse_if_not_text
 from crossgloss.files.opening import FilePath, read_text
 from crossgloss.files.text_file import open_text
 from crossgloss.readers.documents.document import Document
-from crossgloss.readers.documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from crossgloss.readers.documents.opener import require_size
 from crossgloss.readers.documents.structure import Content
+from crossgloss.readers.documents.subtitles import TIMING
 
 Reader = Callable[[Path, str | None], Content]
 
 _MODULES = {
     "markdown": (".txt", ".text", ".md", ".markdown", ".rst"),
-    "pdf": (".pdf",),
-    "word": (".docx",),
+    "pdf.reading": (".pdf",),
+    "office.word": (".docx",),
+    "office.slides": (".pptx",),
+    "office.workbook": (".xlsx",),
+    "office.open_document": (".odt", ".ods", ".odp"),
     "web_page": (".html", ".htm", ".xhtml"),
-    "spreadsheet": (".csv", ".tsv", ".xlsx"),
+    "epub": (".epub",),
+    "mail": (".eml",),
+    "subtitles": (".srt", ".vtt"),
+    "sheets": (".csv", ".tsv"),
     "json_text": (".json", ".jsonl", ".ndjson"),
 }
 READERS: Registry[Reader] = Registry(
@@ -32,30 +40,36 @@ READERS: Registry[Reader] = Registry(
     },
 )
 
+# Names that tell no format, such as `README`, `run.log` and `report.2024`.
+_TELLS_NOTHING = re.compile(r"(?:\.(?:log|out|\d+))?")
+_MAIL = re.compile(
+    r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-transfer-encoding):"
+)
+
 
 def read_document(path: FilePath, *, encoding: str | None = None) -> Document:
-    """Read plain text, Markdown, PDF, Word, HTML, a table or JSON.
+    """Read text, Markdown, PDF, an Office file, HTML, EPUB, e-mail, subtitles, a table or JSON.
 
     Args:
-        path: The file, or `-` for standard input. PDF and Office files are told by their content
-            and the rest by suffix. Any other is read as JSON if it is that, or as Markdown.
+        path: The file, or `-` for standard input. PDF, EPUB and Office files are told by their
+            content and the rest by suffix. One with no suffix is text, or JSON if it is that.
         encoding: Of a text file that is not UTF-8.
 
     Returns:
-        The document, under the name `path`.
+        The document, under the name `path`. Its `unread` lists what could not be read.
 
     Raises:
-        InputError: If the file is damaged, scanned, encrypted or past a limit.
+        InputError: If the file is of an unknown format, or damaged, scanned, encrypted or past a
+            limit.
 
     Example:
         >>> read_document("report.pdf").sentences()[0].page  # doctest: +SKIP
         1
     """
     try:
-        suffix = _format(Path(path))
-        if suffix not in READERS:
+        if not (suffix := _format(Path(path), encoding)):
             return Document(str(path), read_text(path, encoding))
-        return Document(str(path), *READERS[suffix](Path(path), encoding))
+        return Document("", *READERS[suffix](Path(path), encoding)).named(str(path))
     except InputError as error:
         raise InputError(error.problem, path, error.line) from error
 
@@ -77,31 +91,32 @@ def parse_document(data: bytes, name: str, *, encoding: str | None = None) -> Do
     """
     suffix = inner_suffix(Path(name))
     with TemporaryDirectory() as folder:
-        path = Path(folder, "upload" + (suffix if suffix in READERS else ""))
+        path = Path(folder, "upload" + (suffix if re.fullmatch(r"[\w.+-]{1,30}", suffix) else ""))
         path.write_bytes(data)
         try:
-            document = read_document(path, encoding=encoding)
+            return read_document(path, encoding=encoding).named(name)
         except InputError as error:
             raise InputError(error.problem, name, error.line) from error
-    return Document(name, document.text, document.blocks)
 
 
-def _format(path: Path) -> str:
-    """Name the format by its usual suffix, after refusing a file that is past the limits."""
+def _format(path: Path, encoding: str | None) -> str:
+    """Name the format by its usual suffix. Text that says nothing of its format has none."""
     if not path.is_file():
         return ""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"the file passes {MAX_FILE_BYTES >> 20} MB; split it.")
+    require_size(path.stat().st_size)
     found = format_of(path)
-    if found in (".docx", ".xlsx", ".zip"):
-        with open_zip(path) as archive:
-            sizes = members_of(archive)
-        of_text = sum(size for name, size in sizes.items() if "/media/" not in name)
-        if of_text > MAX_UNPACKED_BYTES or sum(sizes.values()) > MAX_FILE_BYTES:
-            raise InputError(f"the file unpacks to over {MAX_UNPACKED_BYTES >> 20} MB; split it.")
-    if found and found not in PACKED_SUFFIXES:
-        return found
-    if not path.suffix:
-        with open_text(path, None) as file:
-            return ".html" if file.root == "html" else ""
-    return inner_suffix(path)
+    suffix = inner_suffix(path) if found in (None, *PACKED_SUFFIXES) else found or ""
+    is_nameless = bool(_TELLS_NOTHING.fullmatch(suffix))
+    if suffix not in READERS and not is_nameless:
+        refuse_if_not_text(suffix, path)
+        problem = f"{suffix} is no format that can be read; save the file as PDF, .docx or HTML"
+        raise InputError(f"{problem}, or name it .txt if it is plain text.")
+    if suffix == ".txt" or suffix not in READERS:
+        with open_text(path, encoding) as file:
+            if file.root == "html" or _MAIL.match(file.head) or TIMING.search(file.head, 0, 200):
+                return (
+                    ".html" if file.root == "html" else ".eml" if _MAIL.match(file.head) else ".srt"
+                )
+            if file.head.startswith("<?xml"):
+                raise InputError("this is XML, which cannot be read; save it as HTML or as text.")
+    return suffix if suffix in READERS else ""

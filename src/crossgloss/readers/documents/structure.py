@@ -1,22 +1,13 @@
-"""What every reader of a format returns: a text, and the blocks that it is made of."""
+"""The one model of a document: a text, the blocks that it is made of, and what was not read."""
 
-import re
-import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
-from crossgloss.core.errors import InputError
-from crossgloss.readers.documents.limits import MAX_CHARACTERS
 from crossgloss.text.blocks import BlockKind
 
 Fields = tuple[tuple[str, str], ...]
 
-PAGE_TURN = "\f"
-
 _LONGEST_NAME = 200
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\b[QH][1-4]\b|(?<=[^\W\d])\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +17,14 @@ class Block:
     Attributes:
         start: Where it begins in the document's text.
         end: Where it ends.
-        kind: Which of those it is. A table's first row is a `header`.
+        kind: Which of those it is. A row that names a table's columns is a `header`.
         headings: The headings above it, the outermost first.
-        page: Its page, in a format that has pages.
+        page: Its page or slide, in a format that has those.
         turns: The offsets at which it runs on to the next page.
         line: Its line in the file, where that is not its line in the text.
-        fields: A row's values, each after its column's name or its key.
+        fields: A row's values, each after all the headers that span it, or after its key.
+        speaker: Who says it, in a transcript or an e-mail.
+        label_length: Of the number or the speaker's name with which it opens.
         is_escaped: Whether it is the inside of a JSON string.
     """
 
@@ -43,14 +36,33 @@ class Block:
     turns: tuple[int, ...] = ()
     line: int | None = None
     fields: Fields = ()
+    speaker: str = ""
+    label_length: int = 0
     is_escaped: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """What could not be read of the file `source`: the `reason`, and perhaps the `page`."""
+
+    source: str
+    reason: str
+    page: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to JSON values, with `page` only where there is one."""
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+    def __str__(self) -> str:
+        return f"{self.source}{f', page {self.page}' if self.page else ''}: {self.reason}"
+
+
 class Content(NamedTuple):
-    """A document's text and its blocks, in order."""
+    """A document's text, its blocks in order, and the parts that were left unread."""
 
     text: str
     blocks: tuple[Block, ...]
+    unread: tuple[Unread, ...] = ()
 
 
 class Outline:
@@ -69,7 +81,7 @@ class Outline:
         """Begin a section."""
         self.close(level)
         # A page's title is often its first heading too.
-        if shortened(title) not in self.headings[-1:]:
+        if title and shortened(title) not in self.headings[-1:]:
             self._levels.append(level)
             self.headings += (shortened(title),)
 
@@ -77,84 +89,3 @@ class Outline:
 def shortened(name: str) -> str:
     """Cut a heading or a column's name, which is repeated with all that stands under it."""
     return name[:_LONGEST_NAME]
-
-
-def named_cells(header: Sequence[str], cells: Sequence[str]) -> Fields:
-    """Pair each filled cell of a row with its column's name, which may be empty."""
-    pairs = zip_longest(header[: len(cells)], cells, fillvalue="")
-    return tuple((shortened(name), cell) for name, cell in pairs if cell)
-
-
-def has_header(rows: Sequence[Sequence[str]]) -> bool:
-    """Judge whether the first full row names the columns, in a table that does not say.
-
-    Two columns may as well be names beside values, so there the cells below must hold numbers.
-    """
-    first, *rest = [row for row in rows if sum(map(bool, row)) > 1] or [[]]
-    is_numeric = [any(map(str.isdigit, _YEAR.sub("", " ".join(row)))) for row in (first, *rest)]
-    if len(first) == 2:
-        return bool(rest) and not is_numeric[0] and all(re.search(r"\d", row[1]) for row in rest)
-    return bool(rest) and not is_numeric[0]
-
-
-class ContentBuilder:
-    """Writes out the text of a format that is not itself text, and keeps its blocks."""
-
-    def __init__(self) -> None:
-        self.page: int | None = None
-        self._outline = Outline()
-        self._parts: list[str] = []
-        self._length = 0
-        self._blocks: list[Block] = []
-
-    def heading(self, level: int, title: str, line: int | None = None) -> None:
-        """Add a heading. A lower level is further out."""
-        if title := " ".join(title.split()):
-            self._outline.close(level)
-            self._add(title, "heading", line)
-            self._outline.open(level, title)
-
-    def close_sections(self, level: int = -sys.maxsize) -> None:
-        """End the sections of this level and below, or all of them."""
-        self._outline.close(level)
-
-    def paragraph(self, text: str, kind: BlockKind = "prose", line: int | None = None) -> None:
-        """Add a paragraph, list item or piece of code. `PAGE_TURN` in it begins a page."""
-        self._add(text.strip(), kind, line)
-
-    def table(self, rows: Iterable[tuple[int | None, Sequence[str]]], *, header: bool) -> None:
-        """Add rows, each after its line in the file or None. `header` says if one names columns.
-
-        A row with one filled cell above the header is a title.
-        """
-        names: list[str] | None = None if header else []
-        for line, raw_cells in rows:
-            cells = [" ".join(cell.split()) for cell in raw_cells]
-            filled = [cell for cell in cells if cell]
-            text = " | ".join(cells).strip(" |")
-            if names is None and len(filled) < 2:
-                self.paragraph(text, line=line)
-            elif names is None:
-                names = cells
-                self._add(text, "header", line)
-            else:
-                self._add(text, "row", line, named_cells(names, cells))
-
-    def finish(self) -> Content:
-        """Return all that was added."""
-        return Content("".join(self._parts), tuple(self._blocks))
-
-    def _add(
-        self, text: str, kind: BlockKind, line: int | None = None, fields: Fields = ()
-    ) -> None:
-        if not text:
-            return
-        gap = "" if not self._blocks else "\n" if kind == "row" else "\n\n"
-        start = self._length + len(gap)
-        self._length = start + len(text)
-        if self._length > MAX_CHARACTERS:
-            raise InputError(f"the text passes {MAX_CHARACTERS:,} characters; split the file.")
-        self._parts += gap, text.replace(PAGE_TURN, " ")
-        turns = tuple(start + turn.start() for turn in re.finditer(PAGE_TURN, text))
-        place = self._outline.headings, self.page, turns, line
-        self._blocks.append(Block(start, self._length, kind, *place, fields))

@@ -85,14 +85,16 @@ async def upload(
     bench: Bench,
     encoding: Annotated[str | None, Query(description="Of text that is not UTF-8.")] = None,
 ) -> Response:
-    """The body is the file. Answers with its `id`, and the `text` in which offsets count."""
+    """The body is the file. Answers with an `id`, `unread`, and the `text` of offsets."""
     data = await request.body()
 
     def read() -> _Line:
         with collected_warnings() as warnings:
             document = parse_document(data, name, encoding=encoding)
         bench.documents.put(key := secrets.token_urlsafe(), document, len(document.text))
-        return with_warnings({"id": key, "name": name, "text": document.text}, warnings)
+        unread = [part.to_dict() for part in document.unread]
+        answer = {"id": key, "name": name, "text": document.text, "unread": unread}
+        return with_warnings(answer, warnings)
 
     return Json(await answer_to(request, bench.file_queue.call(read)))
 

@@ -1,6 +1,6 @@
 // Check: a text and its sources, then the verdicts as they come in, each beside its passages.
 import { call, download, lines, newest, query } from "./api.js";
-import { claimDetails, markedText, tally } from "./check_results.js";
+import { claimDetails, markedText, tally, unread } from "./check_results.js";
 import { count, dialog, failure, field, fill, h, key, message, rove, slicer, submitOnEnter, waiting } from "./dom.js";
 
 const PASTED = "Pasted evidence";
@@ -19,7 +19,7 @@ export function checkScreen() {
   const form = h("form.compose.panel", { onsubmit: (event) => { event.preventDefault(); start(); }, onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit() },
     h("div", null, field("The text to check", text), h(".extras", null, field("Its question, if any", question), field("Language", language))),
     h("div", null, field("Its sources", pasted), fileList,
-      h(".row", null, h("button", { type: "button", onclick: () => picker.click() }, "Add files"), picker, h("span.hint", null, "PDF, Word, HTML, Markdown, tables or JSON"))),
+      h(".row", null, h("button", { type: "button", onclick: () => picker.click() }, "Add files"), picker, h("span.hint", null, "PDF, Office, OpenDocument, HTML, EPUB, e-mail, subtitles, text, tables or JSON"))),
     h("footer", null, formProblem, h(".row", null, h("button.primary", null, "Check", key("Ctrl ↵")),
       h("button.quiet", { type: "button", onclick: () => { [text.value, pasted.value] = EXAMPLE; start(); } }, "Try an example"))));
   const [state, notes, details] = [h(".state"), h(".notes"), h("section.details.panel", { "aria-label": "The chosen claim" })];
@@ -55,7 +55,7 @@ export function checkScreen() {
       h(".row", null, h("bdi", null, item.file.name),
         item.read ? h("span.hint", null, count(item.read.text.length, "character")) : !item.error && waiting("Reading…"),
         h("button.quiet.push", { type: "button", "aria-label": `Remove ${item.file.name}`, onclick: () => { files = files.filter((other) => other !== item); showFiles(); } }, "Remove")),
-      item.error && failure(item.error), item.read?.warnings?.map((warning) => h("p.hint", null, message(warning))))));
+      item.error && failure(item.error), item.read && unread(item.read.unread), item.read?.warnings?.map((warning) => h("p.hint", null, message(warning))))));
   }
 
   async function start() {
@@ -104,7 +104,7 @@ export function checkScreen() {
       [last, report.disabled] = [{ id, checked }, false];
       chosen ??= claims.length ? Math.max(0, claims.findIndex(({ verdict }) => verdict !== "supported")) : null;
       fill(state, tally(checked));
-      fill(notes, warnings.map((warning) => h("p.hint", null, message(warning))));
+      fill(notes, unread(checked.unread), warnings.map((warning) => h("p.hint", null, message(warning))));
     }
     cancelAnimationFrame(take.frame);
     take.frame = requestAnimationFrame(() => draw(checked));

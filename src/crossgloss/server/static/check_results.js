@@ -10,6 +10,9 @@ export const tally = ({ counts, support, model }) =>
     Object.entries(counts).filter(([, total]) => total).map(([verdict, total]) =>
       h("span.badge", { "data-verdict": verdict }, `${total} ${spoken(verdict)}`)));
 
+export const unread = (parts) => parts.map(({ source, page, reason }) =>
+  h("p.unread", null, h("b", null, "Not read: "), h("bdi", null, page ? `${source}, page ${page}` : source), `: ${reason}.`));
+
 // Gives the slice from `start` to `end`, in which each span is replaced by what `wrap` makes of it.
 function spliced(slice, start, end, spans, wrap) {
   let position = start;
@@ -49,11 +52,11 @@ export function claimDetails(panel, claim, documents, onEdit) {
   const headings = h("p.hint");
 
   function open(index) {
-    const { source, start, end, headings: above = [] } = citations[index];
+    const { source, start, end, speaker, headings: above = [] } = citations[index];
     const slice = slicer(documents.get(source) ?? "");
     const mark = h("mark", null, slice(start, end));
     tabs.forEach((tab, at) => (tab.ariaPressed = at === index));
-    fill(headings, above.join(" › "));
+    fill(headings, [...above, speaker].filter(Boolean).join(" › "));
     fill(view, start > CONTEXT && "… ", slice(Math.max(0, start - CONTEXT), start), mark, slice(end, end + CONTEXT), slice(end + CONTEXT, end + CONTEXT + 1) && " …");
     view.scrollTop = mark.offsetTop - view.clientHeight / 3;
   }

@@ -1,0 +1,1 @@
+"""Word, PowerPoint, Excel and OpenDocument. Libraries read them, once their markup is mended."""

@@ -1,0 +1,84 @@
+"""PowerPoint. A slide is a page, and its title is the heading of all that is on it."""
+
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from crossgloss.readers.documents.builder import ContentBuilder
+from crossgloss.readers.documents.equations import equation_text
+from crossgloss.readers.documents.office.converting import BREAK_MARK, convert
+from crossgloss.readers.documents.opener import Package
+from crossgloss.readers.documents.structure import Content
+from crossgloss.readers.documents.typography import in_font, lowered, raised
+
+_A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+_P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
+_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_PRESENTATION = "ppt/presentation.xml"
+# A shape's place among the children of its tree, after the tree's own two properties.
+_FIRST = 2
+
+
+def read(path: Path, encoding: str | None) -> Content:
+    """Read each slide that is shown, with its tables, the data of its charts, and its notes."""
+    package, builder = Package(path), ContentBuilder()
+    parts = package.links(_PRESENTATION)
+    for builder.page, entry in enumerate(package.tree(_PRESENTATION).findall(f".//{_P}sldId"), 1):
+        slide = package.tree(parts.get(entry.get(_ID), "of a slide"))
+        if slide.get("show") in ("0", "false"):
+            builder.unread("a hidden slide")
+            entry.getparent().remove(entry)
+            continue
+        if slide.find(f".//{_P}pic") is not None and not "".join(slide.itertext()).strip():
+            builder.unread("a slide that holds only pictures")
+        for shapes in slide.iter(f"{_P}spTree"):
+            _arrange(shapes, builder.page)
+    for root in package.trees(r"ppt/(slides|notesSlides)/[^/]+\.xml"):
+        _spell_out_equations(root)
+        for run in root.iter(f"{_A}r"):
+            _mend_run(run)
+    if package.tree(_PRESENTATION).find(f".//{_P}sldId") is None:
+        return builder.finish()
+    builder.page = None
+    return convert(package, builder, "pptx")
+
+
+def _arrange(shapes: Any, number: int) -> None:
+    """Put the slide's number first and its title next, and drop the shapes that are hidden."""
+    for shape in list(shapes):
+        placeholder = shape.find(f"{_P}nvSpPr/{_P}nvPr/{_P}ph")
+        if shape.xpath("*/*[local-name()='cNvPr'][@hidden='1' or @hidden='true']"):
+            shapes.remove(shape)
+        elif placeholder is not None and placeholder.get("type") in ("title", "ctrTitle"):
+            shapes.insert(_FIRST, shape)
+    mark = innermost = etree.Element(f"{_P}sp")
+    for tag in (f"{_P}txBody", f"{_A}p", f"{_A}r", f"{_A}t"):
+        innermost = etree.SubElement(innermost, tag)
+    innermost.text = f"{BREAK_MARK}{number}"
+    shapes.insert(_FIRST, mark)
+
+
+def _spell_out_equations(root: Any) -> None:
+    """Write equations as runs, in place of the picture that stands in for their shape."""
+    for wrapper in root.findall(f".//{_A}p/{{*}}m"):
+        choice = next(wrapper.iterancestors("{*}Choice"), None)
+        run = etree.Element(f"{_A}r")
+        etree.SubElement(run, f"{_A}t").text = "".join(map(equation_text, wrapper))
+        wrapper.getparent().replace(wrapper, run)
+        if choice is not None:
+            for shape in list(choice):
+                choice.getparent().addprevious(shape)
+            choice.getparent().clear()
+
+
+def _mend_run(run: Any) -> None:
+    text, style = run.find(f"{_A}t"), run.find(f"{_A}rPr")
+    if text is None or style is None:
+        return
+    words = text.text or ""
+    for font in style.iterchildren(f"{_A}latin", f"{_A}sym"):
+        words = in_font(words, font.get("typeface", ""), only_private=font.tag == f"{_A}sym")
+    if (shift := style.get("baseline", "0")).strip("0%"):
+        words = lowered(words) if shift.startswith("-") else raised(words)
+    text.text = words if style.get("strike", "noStrike") == "noStrike" else ""
