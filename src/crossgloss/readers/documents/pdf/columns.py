@@ -13,6 +13,8 @@ from crossgloss.readers.documents.pdf.lines import Span, runs_leftward
 
 # In font sizes.
 _GUTTER, _NARROWEST, _GAP_BETWEEN_PARTS = 0.5, 7, 3
+# In points: how far a line may begin left of its column.
+_SLACK = 1.5
 _MOST_GUTTERS, _MOST_CUTS = 12, 8
 _FEWEST_LINES, _FEWEST_SPANS = 2, 6
 
@@ -23,7 +25,7 @@ def split_columns(spans: Sequence[Span], cuts_left: int = _MOST_CUTS) -> Iterato
     edges = Counter(round(span.box.left) for span in spans)
     edges += Counter({edge + 1: count for edge, count in edges.items() if edge + 1 in edges})
     gutters = [edge for edge, count in edges.most_common(_MOST_GUTTERS) if count >= _FEWEST_LINES]
-    found = (cut for edge in gutters if cuts_left for cut in _cuts(rows, edge - 1.5))
+    found = (cut for edge in gutters if cuts_left for cut in _cuts(rows, edge - _SLACK))
     best = max(found, key=lambda cut: len(cut[2]) + len(cut[3]), default=None)
     if best is None:
         yield spans
@@ -54,7 +56,7 @@ def _sides(rows: Sequence[Sequence[Span]], edge: float) -> tuple[list[Span], lis
 def _end_of_columns(rows: Sequence[Sequence[Span]], edge: float) -> int:
     """Leave out what is drawn later below both columns, though it does not cross their gutter."""
     for at in range(1, len(rows)):
-        if rows[at][0].box.top - max(span.box.bottom for span in rows[at - 1]) > rows[at][0].size:
+        if _gap(rows[at - 1], rows[at]) > 1:
             left, right = ([span.main.order for span in side] for side in _sides(rows[:at], edge))
             below = min(span.main.order for row in rows[at:] for span in row)
             if left[1:] and right[1:] and max(left) < min(right) and max(right) < below:
@@ -63,17 +65,19 @@ def _end_of_columns(rows: Sequence[Sequence[Span]], edge: float) -> int:
 
 
 def _clear_runs(rows: Sequence[Sequence[Span]], edge: float) -> Iterator[tuple[int, int]]:
-    start, reached = 0, 0.0
+    start = 0
     for at, row in enumerate(rows):
-        box = around(span.box for span in row)
-        is_crossed = any(s.box.left < edge < s.box.right + _GUTTER * s.size - 1.5 for s in row)
-        if is_crossed or box.top - reached > _GAP_BETWEEN_PARTS * row[0].size:
-            if at > start:
-                yield start, at
-            start = at + is_crossed
-        reached = box.bottom
-    if start < len(rows):
-        yield start, len(rows)
+        if any(s.box.left < edge < s.box.right + _GUTTER * s.size - _SLACK for s in row):
+            yield from [(start, at)] * (at > start)
+            start = at + 1
+        elif at > start and _gap(rows[at - 1], row) > _GAP_BETWEEN_PARTS:
+            yield start, at
+            start = at
+    yield from [(start, len(rows))] * (start < len(rows))
+
+
+def _gap(above: Sequence[Span], row: Sequence[Span]) -> float:
+    return (row[0].box.top - max(span.box.bottom for span in above)) / row[0].size
 
 
 def _are_columns(left: Sequence[Span], right: Sequence[Span]) -> bool:

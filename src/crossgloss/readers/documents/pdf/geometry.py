@@ -43,11 +43,11 @@ class Word:
     is_bold: bool
     order: int
     least_gap: float = WORD_GAP
+    box: Box = field(init=False)
 
-    @property
-    def box(self) -> Box:
-        """From the top of a capital to the baseline, since the heights that fonts state mislead."""
-        return Box(self.left, self.right, self.baseline - 0.7 * self.size, self.baseline)
+    def __post_init__(self) -> None:
+        # From the top of a capital to the baseline, since the heights that fonts state mislead.
+        self.box = Box(self.left, self.right, self.baseline - 0.7 * self.size, self.baseline)
 
 
 @dataclass

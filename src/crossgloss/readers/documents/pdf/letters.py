@@ -5,15 +5,18 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import cache
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-import regex
 
 from crossgloss.readers.documents.pdf.drawing import brightness
-from crossgloss.readers.documents.pdf.geometry import WORD_GAP, Box, Word, middle
+from crossgloss.readers.documents.pdf.geometry import WORD_GAP, Box, Word
 from crossgloss.readers.documents.typography import UNKNOWN, in_font
 
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi\b|cmb|sfbx|-bd", re.IGNORECASE)
@@ -27,6 +30,9 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_ACCENT = re.compile(f"[{''.join(_ACCENTS)}\u0591-\u05bd\u064b-\u065f]")
+# In letters: how far from its letter PDFium may list an accent.
+_REACH = 12
 # PDFium's code for a hyphen that ends a line.
 _HYPHEN = 2
 _STEPS_OF_A_TURN = 24
@@ -73,75 +79,86 @@ UPRIGHT = Frame(1, 0, 1)
 
 def read_words(page: pdfium.PdfPage) -> dict[Frame, list[tuple[Word, Ink]]]:
     """Group the words by their direction, in the order in which they are drawn."""
-    text = page.get_textpage()
-    reader = _Letters(text.raw)
-    reader.read()
-    text.close()
-    return reader.frames
+    frames: dict[Frame, list[tuple[Word, Ink]]] = defaultdict(list)
+    with closing(page.get_textpage()) as text:
+        for word, ink in _Letters(text.raw).words() if text.count_chars() > 0 else ():
+            frames[ink.frame].append((word, ink))
+    return frames
 
 
 class _Letters:
+    """The letters of a page as arrays, since a loop over them would take most of the time."""
+
     def __init__(self, text: Any) -> None:
-        self.frames: dict[Frame, list[tuple[Word, Ink]]] = defaultdict(list)
         self._text = text
+        everywhere = range(raw.FPDFText_CountChars(text))
+        codes = np.array(self._ask(raw.FPDFText_GetUnicode, ctypes.c_uint, everywhere))
+        self._letters = "".join(
+            map(chr, np.where(codes == _HYPHEN, 45, codes.clip(max=0x10FFFF)).tolist())
+        )
+        self._places = places = [
+            at for at, letter in enumerate(self._letters) if not letter.isspace()
+        ]
+        runs = np.array(self._ask(raw.FPDFText_GetTextObject, ctypes.c_size_t, places))
+        self._is_new_run = np.diff(runs, prepend=0) != 0
+        self._is_new_run[:1] = True
         self._fonts: dict[bytes, tuple[str, bool]] = {}
+        self._inks = [self._ink(places[at]) for at in np.flatnonzero(self._is_new_run)]
 
-    def read(self) -> None:
-        """Go through the letters. This loop takes most of the time, so it is kept flat."""
-        text, rect = self._text, raw.FS_RECTF()
-        word: Word | None = None
-        ink, last_run, least_gap, was_leftward = None, None, WORD_GAP, False
-        last_place, tied = (0.0, 0.0), 0
-        for at in range(raw.FPDFText_CountChars(text)):
-            code = raw.FPDFText_GetUnicode(text, at)
-            letter = "-" if code == _HYPHEN else chr(code) if code < 0x110000 else UNKNOWN
-            if letter.isspace():
-                is_guessed = raw.FPDFText_IsGenerated(text, at)
-                least_gap = min(least_gap, _GUESSED_SPACE if is_guessed else _DRAWN_SPACE)
-                continue
-            run = raw.FPDFText_GetTextObject(text, at)
-            if (address := bytes(run)) != last_run or ink is None:
-                word, ink, last_run = None, self._ink(run, at), address
-            raw.FPDFText_GetLooseCharBox(text, at, rect)
-            left, right = rect.left, rect.right
-            if ink.frame != UPRIGHT:
-                left, right, *_ = ink.frame.box(Box(left, right, rect.bottom, rect.top))
-            is_leftward = code > 0x58F and bool(_LEFTWARD.match(letter))
-            is_accent = letter in _ACCENTS or (is_leftward and _is_accent(letter))
-            is_near: bool = (
-                word is not None and max(left - word.right, word.left - right) < _WIDE * ink.size
-            )
-            if (
-                word
-                and is_near
-                and not (least_gap < WORD_GAP or is_accent or is_leftward != was_leftward)
-            ):
-                # PDFium turns right-to-left text around, and with it the letters of a ligature.
-                tied = tied + 1 if is_leftward and (left, right) == last_place else 0
-                word.text = (
-                    word.text[:-tied] + letter + word.text[-tied:] if tied else word.text + letter
-                )
-                word.left, word.right = min(left, word.left), max(right, word.right)
-            else:
-                word, tied = self._begin(letter, at, left, right, ink, least_gap), 0
-            last_place = left, right
-            word, least_gap, was_leftward = None if is_accent else word, WORD_GAP, is_leftward
-        for frame, words in self.frames.items():
-            self.frames[frame] = self._spelt(words)
+    def words(self) -> Iterator[tuple[Word, Ink]]:
+        """Cut the letters at each space, wide gap, change of ink or change of direction."""
+        if not self._places:
+            return
+        places, runs = np.array(self._places), self._is_new_run.cumsum() - 1
+        cos, sin, sizes = np.array([(*ink.frame[:2], ink.size) for ink in self._inks])[runs].T
+        (boxes,) = self._fill(raw.FPDFText_GetLooseCharBox, self._places, (np.float32, 4))
+        ends = boxes[:, ::2] * cos[:, None] + boxes[:, 1::2] * sin[:, None]
+        lefts, rights = ends.min(axis=1), ends.max(axis=1)
+        letters = [self._letters[at] for at in self._places]
+        is_leftward = np.zeros(len(letters), bool)
+        if not self._letters.isascii():
+            is_leftward[[found.start() for found in _LEFTWARD.finditer("".join(letters))]] = True
+            _untie_ligatures(letters, lefts, is_leftward)
+        _put_accents(letters, lefts, rights)
+        begins = self._is_new_run.copy()
+        gaps = np.maximum(lefts[1:] - rights[:-1], lefts[:-1] - rights[1:])
+        begins[1:] |= (np.diff(places) > 1) | (gaps > _WIDE * sizes[1:]) | np.diff(is_leftward)
+        starts = np.flatnonzero(begins)
+        firsts = places[starts].tolist()
+        xs, ys = self._fill(raw.FPDFText_GetCharOrigin, firsts, (np.float64, 1), (np.float64, 1))
+        guessed = self._ask(raw.FPDFText_IsGenerated, ctypes.c_int, [at - 1 for at in firsts])
+        edges = np.minimum.reduceat(lefts, starts), np.maximum.reduceat(rights, starts)
+        columns = (array.tolist() for array in (runs[starts], *edges, xs[:, 0], ys[:, 0]))
+        spans = pairwise([*starts.tolist(), len(letters)])
+        for (start, end), at, is_guessed, run, left, right, x, y in zip(
+            spans, firsts, guessed, *columns, strict=True
+        ):
+            text, ink = "".join(letters[start:end]), self._inks[run]
+            if not (text.isascii() and text.isprintable()):
+                text = _plain(in_font(text, ink.font, only_private=True))
+            least_gap = WORD_GAP
+            if self._letters[at - 1].isspace() and letters[start] and not is_leftward[start]:
+                least_gap = _GUESSED_SPACE if is_guessed else _DRAWN_SPACE
+            if text:
+                baseline = ink.frame.point(x, y)[1]
+                yield Word(text, left, right, baseline, ink.size, ink.is_bold, at, least_gap), ink
 
-    def _begin(
-        self, letter: str, at: int, left: float, right: float, ink: Ink, least_gap: float
-    ) -> Word:
-        raw.FPDFText_GetCharOrigin(self._text, at, x := ctypes.c_double(), y := ctypes.c_double())
-        _, baseline = ink.frame.point(x.value, y.value)
-        word = Word(letter, left, right, baseline, ink.size, ink.is_bold, at, least_gap)
-        self.frames[ink.frame].append((word, ink))
-        return word
+    def _ask(self, function: Any, result: Any, places: Sequence[int], *outputs: range) -> list[int]:
+        """Call PDFium for each letter, with plain numbers, which is much faster than pointers."""
+        call = ctypes.cast(function, _prototype(result, len(outputs)))
+        return list(map(call, repeat(ctypes.addressof(self._text.contents)), places, *outputs))
 
-    def _ink(self, run: Any, at: int) -> Ink:
+    def _fill(self, function: Any, places: Sequence[int], *shapes: tuple[Any, int]) -> list[Any]:
+        """Have PDFium write into one row of each new array for each letter."""
+        arrays = [np.zeros((len(places), width), kind) for kind, width in shapes]
+        rows = (range(a.ctypes.data, a.ctypes.data + a.nbytes, a.strides[0]) for a in arrays)
+        self._ask(function, ctypes.c_int, places, *rows)
+        return arrays
+
+    def _ink(self, at: int) -> Ink:
+        run = raw.FPDFText_GetTextObject(self._text, at)
         raw.FPDFText_GetMatrix(self._text, at, m := raw.FS_MATRIX())
-        size = raw.FPDFText_GetFontSize(self._text, at)
-        area = m.a * m.d - m.b * m.c
+        size, area = raw.FPDFText_GetFontSize(self._text, at), m.a * m.d - m.b * m.c
         steps = round(math.atan2(m.b * size, m.a * size) / math.tau * _STEPS_OF_A_TURN)
         angle = steps * math.tau / _STEPS_OF_A_TURN
         frame = Frame(round(math.cos(angle), 3), round(math.sin(angle), 3), 1 if area >= 0 else -1)
@@ -158,41 +175,36 @@ class _Letters:
         colour = brightness(run) if mode == raw.FPDF_TEXTRENDERMODE_FILL else None
         return Ink(frame, max(size, 0.1), is_bold, colour, symbol_font)
 
-    def _spelt(self, words: Sequence[tuple[Word, Ink]]) -> list[tuple[Word, Ink]]:
-        """Put accents on their letters, and turn the codes of symbols and of shapes into text."""
-        kept: list[tuple[Word, Ink]] = []
-        for at, (word, ink) in enumerate(words):
-            beside = (
-                [each for each, _ in (*words[at + 1 : at + 2], *kept[-1:])]
-                if _is_accent(word.text)
-                else []
-            )
-            under = next(
-                (each for each in beside if each.left < middle(word.box) < each.right), None
-            )
-            if under:
-                self._put_accent(word, under, ink.frame)
-            else:
-                kept.append((word, ink))
-        for word, ink in kept:
-            if not (word.text.isascii() and word.text.isprintable()):
-                word.text = _plain(in_font(word.text, ink.font, only_private=True))
-        return kept
 
-    def _put_accent(self, accent: Word, word: Word, frame: Frame) -> None:
-        letters, distances = regex.findall(r"\X", word.text), []
-        for at in range(len(letters)):
-            raw.FPDFText_GetLooseCharBox(self._text, word.order + at, rect := raw.FS_RECTF())
-            box = frame.box(Box(rect.left, rect.right, rect.bottom, rect.top))
-            distances.append(abs(middle(box) - middle(accent.box)))
-        at = distances.index(min(distances))
-        letters[at] = letters[at].replace("ı", "i") + _ACCENTS.get(accent.text, accent.text)
-        word.text, word.least_gap = "".join(letters), WORD_GAP
+@cache
+def _prototype(result: Any, outputs: int) -> Any:
+    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * outputs)
 
 
-def _is_accent(text: str) -> bool:
-    """Tell a spacing accent or an Arabic or Hebrew vowel, which is drawn apart from its letter."""
-    return text in _ACCENTS or bool(_LEFTWARD.fullmatch(text) and unicodedata.combining(text))
+def _untie_ligatures(letters: list[str], lefts: Any, is_leftward: Any) -> None:
+    """PDFium turns right-to-left text around, and with it the letters of each ligature."""
+    is_tied = np.r_[False, is_leftward[1:] & is_leftward[:-1] & (np.diff(lefts) == 0), False]
+    for start, end in np.flatnonzero(np.diff(is_tied)).reshape(-1, 2):
+        letters[start : end + 1] = letters[start : end + 1][::-1]
+
+
+def _put_accents(letters: list[str], lefts: Any, rights: Any) -> None:
+    """Move each accent or vowel mark that is drawn apart to the letter that it stands on."""
+    for found in _ACCENT.finditer("".join(letters)):
+        at = found.start()
+        place = (lefts[at] + rights[at]) / 2
+        near = sorted(
+            range(max(at - _REACH, 0), min(at + _REACH, len(letters))),
+            key=lambda each: abs(each - at),
+        )
+        under = (
+            each
+            for each in near
+            if lefts[each] < place < rights[each] and letters[each][:1].isalpha()
+        )
+        if (base := next((each for each in under if each != at), None)) is not None:
+            letters[base] = letters[base].replace("ı", "i") + _ACCENTS.get(found[0], found[0])
+            letters[at] = ""
 
 
 def _plain(text: str) -> str:

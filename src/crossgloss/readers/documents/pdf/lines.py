@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 import regex
 
@@ -22,7 +23,7 @@ ITEM_NUMBER = re.compile(
     r"(?:[–—-]|\d{1,3}(?:\.\d{1,2})*[.)]|\(?(?:[a-z]|[ivx]{2,4}|\d\d?)\)|[a-z]\.)(?= |\Z)"
 )
 
-_LEADERS = re.compile(r"(?: ?[.·_]){4,}")
+_LEADERS = re.compile(r"[.·_](?: ?[.·_]){3,}")
 _LEFTWARD = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
 _RIGHTWARD = regex.compile(r"\p{bc=L}")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]")
@@ -46,10 +47,9 @@ class Span:
     @cached_property
     def main(self) -> Word:
         """A word of the type in which most of the span is set, and which is not raised."""
-        largest = max(word.size for word in self.words)
-        by_size = sorted(self.words, key=lambda word: word.size)
+        by_size = sorted(self.words, key=attrgetter("size"))
         middle = by_size[len(by_size) // 2]
-        return middle if len(by_size) > 4 or middle.size == largest else by_size[-1]
+        return middle if len(by_size) > 4 or middle.size == by_size[-1].size else by_size[-1]
 
     @cached_property
     def box(self) -> Box:
@@ -60,7 +60,7 @@ class Span:
     @cached_property
     def text(self) -> str:
         """Its words, with footnotes' marks as any other raised figures."""
-        return self.written(())
+        return self._written(())
 
     @property
     def word_count(self) -> int:
@@ -81,11 +81,17 @@ class Span:
 
     def written(self, notes: Container[str]) -> str:
         """Write the words in the order of reading. `notes` has the page's footnote marks."""
-        words = _in_reading_order(sorted(self.words, key=lambda word: word.left))
-        spaces = {id(word): _space(last, word) for last, word in pairwise(words)}
+        is_marked = notes and any(self._shift(word) > 0 for word in self.words)
+        return self._written(notes) if is_marked else self.text
+
+    def _written(self, notes: Container[str]) -> str:
+        words = _in_reading_order(sorted(self.words, key=attrgetter("left")))
+        spaced = [words[0].text, *(_space(*pair) + pair[1].text for pair in pairwise(words))]
         text = ""
-        for shift, group in groupby(words, key=self._shift):
-            run = "".join(spaces.get(id(word), "") + word.text for word in group)
+        for shift, group in groupby(
+            zip(words, spaced, strict=True), lambda pair: self._shift(pair[0])
+        ):
+            run = "".join([part for _, part in group])
             if shift > 0 and run.strip() in notes and not _BASE.search(text[-4:]):
                 run = note_mark(run.strip()) + ":" * (not text)
             elif shift:
@@ -95,7 +101,7 @@ class Span:
 
     def opening_mark(self) -> str:
         """Return the raised figure with which it opens, as a footnote does."""
-        first = min(self.words, key=lambda word: word.left)
+        first = min(self.words, key=attrgetter("left"))
         return first.text if self._shift(first) > 0 else ""
 
     def _shift(self, word: Word) -> int:
@@ -128,9 +134,7 @@ def make_spans(words: Iterable[Word], down: Sequence[Box]) -> list[Span]:
     spans: list[Span] = []
     last = None
     for word in words:
-        if last and (
-            _is_index(last, word) or _are_close(last.box, word.box, max(last.size, word.size), down)
-        ):
+        if last and (_follows(last, word, down) or _is_index(last, word)):
             spans[-1].words.append(word)
         else:
             spans.append(Span([word]))
@@ -175,6 +179,12 @@ def joins_without_space(before: str, after: str) -> bool:
     return bool(_UNSPACED.match(before[-1:]) or _UNSPACED.match(after) or _TIED.match(before[-2:]))
 
 
+def _follows(last: Word, word: Word, down: Sequence[Box]) -> bool:
+    if not down and word.baseline == last.baseline and 0 < word.left - last.right < word.size / 2:
+        return True  # As most words do.
+    return _are_close(last.box, word.box, max(last.size, word.size), down)
+
+
 def _is_index(last: Word, word: Word) -> bool:
     """Tell two words that touch, of which one is raised or lowered too far to be level."""
     size = max(last.size, word.size)
@@ -193,15 +203,15 @@ def _are_close(first: Box, second: Box, size: float, down: Sequence[Box]) -> boo
 
 
 def _space(last: Word, word: Word) -> str:
-    gap = max(word.left - last.right, last.left - word.right) / max(last.size, word.size)
-    if _UNSPACED.match(last.text[-1]) and _UNSPACED.match(word.text):
+    gap = (word.left - last.right if word.left >= last.left else last.left - word.right) / word.size
+    if not word.text.isascii() and _UNSPACED.match(last.text[-1]) and _UNSPACED.match(word.text):
         return " " * (gap > 0.5)
     return " " * (gap > (word if word.order >= last.order else last).least_gap)
 
 
 def _in_reading_order(words: list[Word]) -> list[Word]:
     """Turn around each run of a right-to-left script, and the whole line if it is in one."""
-    if all(word.text.isascii() for word in words):
+    if not _LEFTWARD.search("".join([word.text for word in words])):
         return words
     is_leftward = runs_leftward(word.text for word in words)
     against = _RIGHTWARD if is_leftward else _LEFTWARD

@@ -1,9 +1,11 @@
 """Join a page's words and its drawing into what a viewer shows."""
 
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from operator import attrgetter
 
 import pypdfium2 as pdfium
 
@@ -28,6 +30,8 @@ _WORDS_OF_A_STAMP = 15
 # In points: how far two strokes may be apart and still make one rule.
 _SNAP = 2
 _USUAL_SIZE = 10
+# Of one word, standing under each other.
+_MOST_ALIKE = 200
 
 
 def read_page(page: pdfium.PdfPage, number: int, builder: ContentBuilder) -> list[Page]:
@@ -129,30 +133,38 @@ def _joined(strokes: Sequence[Box]) -> list[Box]:
 def _is_seen(word: Word, ink: Ink, paper: Box, drawing: Drawing) -> bool:
     """Tell a word from one that is off the page, white on white, or under a black bar."""
     box = word.box
-    if not holds(paper, box):
+    if not (
+        paper.left < box.right
+        and box.left < paper.right
+        and paper.top < box.bottom
+        and box.top < paper.bottom
+    ):
         return False
     if ink.brightness == 1:
         return any(shade != 1 and holds(ink.frame.box(fill), box) for fill, shade in drawing.fills)
-    bars = (ink.frame.box(bar) for bar in drawing.bars if ink.brightness == 0)
+    if ink.brightness != 0 or not drawing.bars:
+        return True
+    bars = map(ink.frame.box, drawing.bars)
     return not any(holds(bar, box) and 0.7 < (bar.bottom - bar.top) / word.size < 2 for bar in bars)
 
 
 def _once_each(words: Sequence[Word]) -> list[Word]:
     """Drop the second printing of a word, which makes it bold or gives it a shadow."""
-    printed: dict[tuple[str, int], list[Word]] = {}
-    kept = []
-    for word in words:
-        reach = min(0.2 * word.size, 0.4 * (word.right - word.left))
-        level = round(word.baseline / word.size)
-        near = (each for at in (-1, 0, 1) for each in printed.get((word.text, level + at), ()))
-        for other in near:
-            if abs(other.left - word.left) < reach > abs(other.baseline - word.baseline):
-                other.is_bold = True
-                break
-        else:
-            printed.setdefault((word.text, level), []).append(word)
-            kept.append(word)
-    return kept
+    printed: dict[str, list[Word]] = defaultdict(list)
+    for word in sorted(words, key=attrgetter("left")):
+        printed[word.text].append(word)
+    twins = set()
+    for alike in printed.values():
+        for at, word in enumerate(alike):
+            reach = min(0.2 * word.size, 0.4 * (word.right - word.left))
+            for other in alike[at + 1 : at + _MOST_ALIKE]:
+                if other.left - word.left >= reach:
+                    break
+                if abs(other.baseline - word.baseline) < reach:
+                    first, second = sorted([word, other], key=attrgetter("order"))
+                    first.is_bold = True
+                    twins.add(id(second))
+    return [word for word in words if id(word) not in twins]
 
 
 def _unstruck(words: list[Word], across: list[Box], strikes: Sequence[Box]) -> list[Word]:
