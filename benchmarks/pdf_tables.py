@@ -20,6 +20,8 @@ from crossgloss import read_document
 
 
 class Cell(NamedTuple):
+    """A cell of the true table."""
+
     rows: range
     columns: range
     text: str
@@ -50,7 +52,7 @@ def true_rows(region: Any) -> Iterator[list[tuple[list[str], str]]]:
 
 def score(path: Path) -> Counter[str]:
     names_of = defaultdict(list)
-    for block in read_document(str(path).replace("-str.xml", ".pdf")).all_blocks():
+    for block in read_document(str(path).replace("-str.xml", ".pdf")).blocks or ():
         fields = [(plain(name), plain(value)) for name, value in block.fields if plain(value)]
         names_of[tuple(value for _, value in fields)].append([name for name, _ in fields])
     counts: Counter[str] = Counter()

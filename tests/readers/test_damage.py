@@ -8,6 +8,7 @@ import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from crossgloss import InputError, read_corpus, read_pairs
 from crossgloss.checking.claims import find_statements
@@ -20,6 +21,14 @@ def word_file():
     document.add_heading("Dams")
     document.add_table(2, 2).cell(1, 1).text = "The dam is old."
     document.save(file)
+    return file.getvalue()
+
+
+def pdf_file():
+    file = io.BytesIO()
+    rows = [["", "2023", ""], ["Dam", "High", "Low"], ["Wend", "40", "9"], ["Arle", "7", "2"]]
+    parts = [Paragraph("It is old."), Table(rows, style=[("GRID", (0, 0), (-1, -1), 1, "black")])]
+    SimpleDocTemplate(file, pageCompression=0, invariant=1).build([*parts, Table(rows)])
     return file.getvalue()
 
 
@@ -50,6 +59,11 @@ CONCEPT = f"<termEntry>{TERMS.format('hu', 'ló')}{TERMS.format('en', 'horse')}<
 KAIKKI = '{"word":"ló","lang_code":"hu","pos":"noun","senses":[{"glosses":["horse"]}]}\n'
 TOKEN = "1\tlovak\tló\tNOUN\t_\t_\t0\troot\t_\t_\n"
 GRID = '<table><tr><th colspan="2">a</th></tr><tr><td rowspan="2">b</td><td>9</td></tr></table>'
+LETTER = (
+    "From: Ann <a@x.org>\nSubject: =?utf-8?q?g=C3=A1t?=\nDate: Fri, 3 May 2024 09:15:00 +0200\n"
+    "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain; charset=utf-8\n\n"
+    "No.\nBob wrote:\n> Yes.\n--b\nContent-Disposition: attachment; filename=a\n\na\n--b--\n"
+)
 SAMPLES = {
     "a.md": ('# A\n\n- It is "old".[^1] [b](c)\n\n|a|b|\n|-|-|\n|1|2|\n\n```\nx\n```', as_document),
     "a.txt": ("Dams\n~~~~\n\nIt is 12 m. tall (Kis, 2011).\nIt leaks.\n", as_document),
@@ -57,6 +71,9 @@ SAMPLES = {
     "a.csv": ('dam,year\n"Wend",1931\nArle,\n', as_document),
     "a.json": ('{"a":[{"b":1.5,"c":null},{"b":"It is old."}],"d":{"e":true}}', as_document),
     "a.docx": (word_file(), as_document),
+    "a.pdf": (pdf_file(), as_document),
+    "a.eml": (LETTER, as_document),
+    "a.vtt": ("WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>It is\n- Bob: old.\n", as_document),
     "a.conllu": (f"# text = lovak\n{TOKEN}\n{TOKEN}", as_corpus),
     "a.vert": ('<doc id="1">\n<s>\nlovak\tló\tN\n<g/>\n.\t.\tP\n</s>\n</doc>\n', as_corpus),
     "wiki.xml": (f"<mediawiki><page>{PAGE}</page></mediawiki>", as_corpus),

@@ -123,7 +123,7 @@ def _read_folder(folder: Path, seen: set[Path], encoding: str | None) -> list[Do
     for path in files:
         if path.resolve() in seen:
             continue
-        reason = "its name tells no format that is read in a folder"
+        reason = f"no format is known by its suffix ({path.suffix or 'none'})"
         if path in readable:
             seen.add(path.resolve())
             try:

@@ -39,6 +39,13 @@ def test_the_lines_of_a_memo_are_no_speakers_of_its_body(write):
     assert said(write("To: Ann\nFrom: Bob\nSubject: Rent\n\nIt is due."))[-1] == ("", "It is due.")
 
 
+def test_the_labels_of_an_article_are_no_speakers(write):
+    text = "".join(
+        f"{label}: See the map.\n{'The dam is old. ' * 90}\n" for label in ("PHOTO", "RELATED") * 2
+    )
+    assert {speaker for speaker, _ in said(write(text))} == {""}
+
+
 @pytest.mark.parametrize("name", ["call.srt", "call.txt"])
 def test_cues_are_joined_into_sentences_without_their_times(write, name):
     cues = ["ANN: The rent is", "<i>48000</i> euros.", "It is due.", "- Who pays?\n- Not I."]

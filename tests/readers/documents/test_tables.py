@@ -68,6 +68,12 @@ def test_the_header_is_found_below_titles_and_dates(cells, write, above, width):
     assert cells(write(above + body, "dams.csv"))[-2:] == expected
 
 
+@pytest.mark.parametrize("units", [",m", "-,m"])
+def test_a_row_of_units_is_a_part_of_the_header(cells, write, units):
+    path = write(f"dam,height\n{units}\nWend,40\n", "dams.csv")
+    assert cells(path) == [[("dam", "Wend"), ("height m", "40")]]
+
+
 def test_a_csv_file_of_one_column_is_prose(wordings, write):
     path = write('remark\nThe dam is old.\n"It leaks, and badly."\n', "remarks.csv")
     assert wordings(path) == ["remark", "The dam is old.", "It leaks, and badly."]

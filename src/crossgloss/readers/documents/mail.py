@@ -15,6 +15,8 @@ from crossgloss.readers.documents.structure import Content
 from crossgloss.readers.documents.web_page import PageWalker
 from crossgloss.text.blocks import BlockKind
 
+# Servers may pad lines, which Python does not allow for after a soft line break.
+_PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")
 _QUOTE_MARKS = re.compile(r"(?:> ?)*")
 _NAME = r"\"?([^\W\d][^<>@\d\n\"]{0,60}?|\S+@\S+)\"?\s*(?:[<\[][^<>]{1,200}[>\]])?"
 _WROTE = re.compile(rf"(?:\A|(?:\d|\d\s[AP]M)[,.]?\s)(?![AP]M\b){_NAME}\s+wrote:\Z")
@@ -27,7 +29,7 @@ def read(path: Path, encoding: str | None) -> Content:
     """Read a message. Its HTML is preferred, since only that shows what is struck out."""
     builder = ContentBuilder()
     try:
-        message = message_from_bytes(read_bytes(path), policy=policy.default)
+        message = message_from_bytes(_PADDING.sub(b"=", read_bytes(path)), policy=policy.default)
         header = {
             name: str(message[name] or "") for name in ("From", "To", "Cc", "Date", "Subject")
         }

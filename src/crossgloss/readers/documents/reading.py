@@ -20,9 +20,9 @@ Reader = Callable[[Path, str | None], Content]
 _MODULES = {
     "markdown": (".txt", ".text", ".md", ".markdown", ".rst"),
     "pdf.reading": (".pdf",),
-    "office.word": (".docx",),
-    "office.slides": (".pptx",),
-    "office.workbook": (".xlsx",),
+    "office.word": (".docx", ".docm"),
+    "office.slides": (".pptx", ".pptm"),
+    "office.workbook": (".xlsx", ".xlsm"),
     "office.open_document": (".odt", ".ods", ".odp"),
     "web_page": (".html", ".htm", ".xhtml"),
     "epub": (".epub",),

@@ -1,8 +1,8 @@
 """Find the turns of a transcript, in any format, so that each sentence keeps its speaker."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
 
 import regex
 
@@ -19,34 +19,56 @@ LABEL = regex.compile(
     rf"(?: +{_TIME}\** *(?::\**\s+|\n|\Z)|(?::\**(?:\s+|\Z)|：))|(?<name>[QA])\.\s+"
 )
 _LINE_START = regex.compile(r"(?<=\n)[ \t]*")
-_SPEECH = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*\Z")
-# In a manual too there are labels such as `Note:`, but they open few of its paragraphs.
-_LABELLED_SHARE = 1 / 4
+_SPEECH = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*(?:\s|\Z)")
+# Other texts have labels too, such as `Note:`. In a transcript people answer each other: within
+# so many characters and turns, someone speaks again.
+_EXCHANGE, _PARTY = 2_000, 5
 
 
 def with_speakers(text: str, blocks: Sequence[Block]) -> tuple[Block, ...]:
-    """Cut paragraphs at each speaker's name, if two or more speakers are named."""
+    """Cut a transcript's paragraphs at each speaker's name. A speaker holds until the next."""
     parts = [part for block in blocks for part in _turns(text, block)]
-    labelled = [at for at, part in enumerate(parts) if part.speaker and part.label_length]
-    turns = Counter(parts[at].speaker for at in labelled)
-    # A lone `A.` opens an item of a list.
-    if len(turns) < 2 or ("A" in turns and "Q" not in turns):
+    turns = [part for part in parts if part.speaker and part.label_length]
+    if not _is_transcript(text, turns):
         return tuple(blocks)
-    spoken = sum(_may_go_on(text, parts[at], turns) for at in labelled)
-    if spoken > 1 and spoken >= _LABELLED_SHARE * (len(parts) - labelled[0]):
-        for at in range(labelled[0] + 1, len(parts)):
-            before, part = parts[at - 1], parts[at]
-            if before.speaker and not part.speaker and part.kind in ("prose", "item"):
-                goes_on = not before.label_length or _may_go_on(text, before, turns)
-                parts[at] = replace(part, speaker=before.speaker if goes_on else "")
+    speaker = ""
+    for at, part in enumerate(parts):
+        if part.speaker or part.kind not in ("prose", "item"):
+            speaker = part.speaker if _is_speech(text, part) else ""
+        else:
+            parts[at] = replace(part, speaker=speaker)
     return tuple(parts)
 
 
-def _may_go_on(text: str, turn: Block, turns: Counter[str]) -> bool:
-    """Tell speech, or a name that stands above it, from a line such as `Subject: Rent`."""
+def _is_transcript(text: str, turns: Sequence[Block]) -> bool:
+    names = {turn.speaker for turn in turns}
+    # A lone `A.` opens an item of a list.
+    if len(names) < 2 or ("A" in names and "Q" not in names):
+        return False
+    spoken = [turn for turn in turns if _is_speech(text, turn)]
+    voices = [next(run) for _, run in groupby(spoken, lambda turn: turn.speaker)]
+    replies = sum(
+        any(
+            each.speaker == turn.speaker and turn.start - each.start < _EXCHANGE
+            for each in voices[max(at - _PARTY, 0) : at]
+        )
+        for at, turn in enumerate(voices)
+    )
+    if replies:
+        return _PARTY * replies >= len(turns)
+    # With nobody who speaks twice, the exchange must be all that the text holds.
+    labels = [text[turn.start : turn.start + turn.label_length] for turn in spoken]
+    is_timed = all(":" in label.rstrip(":* \n") for label in labels)
+    has_words = sum(turn.end > turn.start + turn.label_length for turn in spoken) > 1
+    places = [0, *(voice.start for voice in voices), len(text)]
+    is_all = all(end - start < _EXCHANGE / 2 for start, end in pairwise(places))
+    return len(voices) > 1 and is_all and (has_words or is_timed)
+
+
+def _is_speech(text: str, turn: Block) -> bool:
+    """Tell sentences, or a name that stands above them, from a line such as `Subject: Rent`."""
     words = text[turn.start + turn.label_length : turn.end]
-    is_timed = not text[turn.start : turn.end].rstrip("* ").endswith(":")
-    return bool(_SPEECH.search(words[-5:])) if words else is_timed or turns.total() > len(turns)
+    return not words or bool(_SPEECH.search(words))
 
 
 def _turns(text: str, block: Block) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from crossgloss.readers.documents.opener import MAX_CELLS, past_limit
 from crossgloss.readers.documents.structure import Fields, shortened
 
-_FIGURE = re.compile(r"\W*(?:[A-Z]{1,3}[$ ](?=\d[\d,.]{2}))?\d")
+_FIGURE = re.compile(r"\W*(?:[A-Z]{1,2}\$|[A-Z]{3} (?!(?:19|20)\d\d\b))?\d")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[^\d.,%]+\d?)?\Z")
 _DATE = re.compile(
     r"\d{4}[-./] ?\d\d?[-./] ?\d\d?|\w{1,9}[-./ ]+\w{1,9}[-./, ]+\d{4}|\d\d?/\d\d?/\d\d"
@@ -104,9 +104,13 @@ def interpret(table: Sequence[Row], *, header: bool | None = None) -> Iterator[T
 
 def names_columns(row: Row, below: Sequence[Row]) -> bool:
     """Tell a row of names that stands above figures."""
-    if len(filled(row)) < 2 or any(is_figure(cell.text) for cell in row):
-        return False
-    columns = ((cell.text, _column(below, at)) for at, cell in enumerate(row) if cell.text)
+    are_names = len(filled(row)) > 1 and not any(is_figure(cell.text) for cell in row)
+    return are_names and _stands_above_figures(row, below)
+
+
+def _stands_above_figures(row: Row, below: Sequence[Row]) -> bool:
+    named = ((at, cell.text) for at, cell in enumerate(row) if cell.text.strip("-–"))
+    columns = ((name, _column(below, at)) for at, name in named)
     return any(
         texts and all(map(is_figure if _YEAR.match(name) else _FIGURE.match, texts))
         for name, texts in columns
@@ -117,7 +121,8 @@ def _adds_something(table: Sequence[Row], at: int) -> bool:
     """Tell a row that is neither empty nor only a part of the merged cells of a fuller one."""
     cells = set(filled(table[at]))
     above, below = table[at - 1] if at else (), table[at + 1] if at + 1 < len(table) else ()
-    return not (cells <= set(above) or cells < set(filled(below)))
+    is_rule = not any(cell.text.strip("-–— ") for cell in cells)
+    return not (is_rule or cells <= set(above) or cells < set(filled(below)))
 
 
 def _texts(row: Row) -> list[str]:
@@ -181,12 +186,14 @@ def _goes_on(above: Row, row: Row, *below: Row) -> bool:
     divided = [upper for upper, _ in dict.fromkeys(pairs) if upper.text]
     is_merged = len(divided) > len(set(divided))
     has_figures = any(is_figure(cell.text) for cell in own)
-    has_no_label = not row[0].text or row[0] is above[0]
+    has_no_label = not row[0].text.strip("-–") or row[0] is above[0]
     if all(cell.stands_out for cell in own) and not all(map(stands_out, below)):
         return (is_merged and has_no_label) or not has_figures
     has_gaps = any(cell.text and not upper.text for upper, cell in pairs[1:])
     is_divided = is_merged or has_gaps or len(set(_texts(above))) < len(filled(above))
-    return is_divided and not has_figures and (has_no_label or names_columns(row, below))
+    if not is_divided:  # It may still give the units.
+        return has_no_label and not has_figures and _stands_above_figures(row, below)
+    return not has_figures and (has_no_label or names_columns(row, below))
 
 
 def _column_names(header_rows: Sequence[Row]) -> list[tuple[str, ...]]:
@@ -196,10 +203,12 @@ def _column_names(header_rows: Sequence[Row]) -> list[tuple[str, ...]]:
     for row, below in pairwise(rows):
         # Where cells cannot be merged, as in CSV, a header reaches over the gaps on its right.
         is_merged = len(filled(row)) < len(_texts(row))
-        for at in range(2, 0 if is_merged else width):
-            if not row[at].text and below[at].text and below[at - 1].text:
+        for at in range(1, 0 if is_merged else width):
+            is_divided = below[at].text and below[at - 1].text and below[at - 1] is not row[at - 1]
+            if is_divided and not row[at].text:
                 row[at] = row[at - 1]
-    return [tuple(dict.fromkeys(_texts(column))) for column in zip(*rows, strict=True)]
+    columns = (dict.fromkeys(_texts(column)) for column in zip(*rows, strict=True))
+    return [tuple(name for name in column if name.strip("-–")) for column in columns]
 
 
 def _is_section(row: Row, below: Row) -> bool:

@@ -97,7 +97,7 @@ def _are_columns(left: Sequence[Span], right: Sequence[Span]) -> bool:
         return False
     level = sum(any(_share_baseline(span, other) for other in more) for span in fewer)
     # Values that were filled in later, or a table drawn by columns, keep to the lines beside them.
-    is_aligned = level >= 0.8 * len(fewer)
+    is_aligned = level >= 0.5 * len(fewer)
     runs_on = any(_is_prose(side) and _runs_on(side) for side in (left, right))
     if is_aligned:
         return runs_on and all(

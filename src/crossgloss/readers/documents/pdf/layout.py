@@ -98,15 +98,19 @@ def _with_ruled_tables(page: Page, spans: list[Span], notes: Container[str]) -> 
         grid = around([grid, *beside]) if len(beside) < 1.5 * len(orders) else grid
         inside = [span for span in spans if holds(grid, span.box)]
         lines = make_lines(inside, page.number, page.down)
-        if (
-            sum(len(line.spans) > 1 for line in lines) > 1
-            and len(list(split_columns(inside, 1))) < 2
-        ):
+        if sum(len(line.spans) > 1 for line in lines) > 1 and not _is_frame(grid, inside, page):
             table = read_table(lines, page, notes)
             if all(c.text.count("\n") < _MOST_LINES_OF_A_CELL for row in table.rows for c in row):
                 tables.append(_RuledTable([inside[0].main], table, grid))
                 spans = [span for span in spans if not holds(grid, span.box)]
     return spans + tables
+
+
+def _is_frame(grid: Box, inside: Sequence[Span], page: Page) -> bool:
+    """Tell rules around columns that stand apart, such as a table and the plots beside it."""
+    inner = (rule for rule in page.across if grid.top + 3 < rule.top < grid.bottom - 3)
+    crossing = sum(shared_width(rule, grid) > 0.95 * (grid.right - grid.left) for rule in inner)
+    return crossing < 2 and len(list(split_columns(inside, 1))) > 1
 
 
 def _columns(

@@ -1,5 +1,6 @@
 """Join a page's words and its drawing into what a viewer shows."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,7 @@ from crossgloss.readers.documents.pdf.lines import make_spans
 from crossgloss.readers.documents.pdf.table_finding import find_grids
 from crossgloss.readers.documents.typography import UNKNOWN
 
+_TYPED_RULE = re.compile(r"[-=]{10,}")
 SCANNED = "a scanned page"
 # A scanner may stamp a few words on each page.
 _WORDS_OF_A_STAMP = 15
@@ -45,7 +47,11 @@ def read_page(page: pdfium.PdfPage, number: int, builder: ContentBuilder) -> lis
     views = []
     for frame, inked in frames:
         view = Page(number, frame.box(paper))
-        rules = [frame.box(rule) for rule in drawing.rules]
+        typed = [word.box for word, _ in inked if _TYPED_RULE.fullmatch(word.text)]
+        inked = (
+            [pair for pair in inked if not _TYPED_RULE.fullmatch(pair[0].text)] if typed else inked
+        )
+        rules = [*map(frame.box, drawing.rules), *typed]
         view.across = _joined([rule for rule in rules if _is_across(rule)])
         turned = _joined([_turned(rule) for rule in rules if not _is_across(rule)])
         view.down = list(map(_turned, turned))

@@ -90,7 +90,7 @@ class Columns:
         votes: Counter[Box] = Counter()
         for room, spans in (cell for row in cells for cell in row):
             is_divided = any(room.left < rule.left < room.right for rule in self.down)
-            has_values = sum(is_quantity(span.text) for span in spans) > 1
+            has_values = len(spans) > 1 and is_quantity(spans[-1].text)
             votes[room] += len(lines) if is_divided else 2 if has_values else -(len(spans) == 1)
         return [
             Line(
@@ -141,14 +141,22 @@ class Columns:
         if len(self.met(span.box)) < 2:
             return [span]
         words = sorted(span.words, key=lambda word: word.left)
-        runs = groupby(words, key=lambda word: self.met(word.box)[-1])
-        parts = {self.boxes[at]: Span(list(run)) for at, run in runs}
-        spans = list(parts.values())
-        if len(spans) < 2 or sum(len(part.words) for part in spans) < len(words):
-            return [span]
-        are_apart = all(b.box.left - a.box.right > 0.45 * span.size for a, b in pairwise(spans))
-        are_flush = all(
-            abs(box.right - part.box.right) < 0.3 * span.size for box, part in parts.items()
-        )
-        are_figures = all(is_quantity(part.text) for part in spans[1:])
-        return spans if are_apart or are_flush or are_figures else [span]
+        # Words that end flush with a column are set to the right, and may begin well before it.
+        reach = 0.2 * span.size
+        ends = [
+            at
+            for at, word in enumerate(words, 1)
+            if any(abs(b.right - word.right) < reach for b in self.boxes)
+        ]
+        gaps = [word.left - last.right for last, word in pairwise(words)]
+        if (
+            ends[1:]
+            and ends[-1] == len(words)
+            and all(gaps[at - 1] > 0.3 * span.size for at in ends[:-1])
+        ):
+            return [Span(words[start:end]) for start, end in pairwise([0, *ends])]
+        parts = [Span(list(run)) for _, run in groupby(words, lambda word: self.met(word.box)[-1])]
+        # In typewriter's type a plain space is as wide as a letter.
+        letter = sum(word.right - word.left for word in words) / sum(len(w.text) for w in words)
+        are_apart = all(b.box.left - a.box.right > 1.05 * letter for a, b in pairwise(parts))
+        return parts if are_apart or all(is_quantity(part.text) for part in parts[1:]) else [span]

@@ -63,7 +63,8 @@ def find_aligned(lines: Sequence[Line]) -> Iterator[Line | list[Line]]:
 
 def is_quantity(text: str) -> bool:
     """Tell a cell that is a figure from a line of prose that opens with one."""
-    return is_figure(text) and sum(map(str.isalpha, text)) < _LETTERS_OF_A_UNIT
+    letters = sum(map(str.isalpha, text))
+    return is_figure(text) and letters < (1 if text.startswith("(") else _LETTERS_OF_A_UNIT)
 
 
 def has_figures(line: Line) -> bool:
@@ -72,7 +73,12 @@ def has_figures(line: Line) -> bool:
 
 
 def _may_begin(line: Line) -> bool:
-    return len(line.spans) > 1 and not CAPTION.fullmatch(line.spans[0].text)
+    is_item = (
+        len(line.spans) == 2
+        and len(line.spans[0].text) == 1
+        and line.spans[1].word_count > _WORDS_OF_A_HEADER
+    )
+    return len(line.spans) > 1 and not (is_item or CAPTION.fullmatch(line.spans[0].text))
 
 
 def _step(above: Line, line: Line) -> float:

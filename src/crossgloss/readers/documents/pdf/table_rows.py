@@ -73,6 +73,11 @@ def _are_rows(band: Sequence[_Row], columns: Columns) -> bool:
     is_named = band[1:] and band[0].slots[0].span.is_bold > band[1].slots[0].span.is_bold
     if len(set(figures)) < len(figures) or (is_named and has_figures(band[1].lines[0])):
         return True
+    if any(
+        row in full and not row.slots[0].columns.start and above.step_to(row) > 1.9
+        for above, row in pairwise(band)
+    ):
+        return True
     opened = [row for row in full if not any(slot.span.text[:1].islower() for slot in row.slots)]
     is_regular = len(opened) == len(band) > 2 and not any(
         row.slots[0].columns.start for row in band
