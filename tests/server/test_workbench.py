@@ -174,6 +174,21 @@ def test_checking_a_text_against_a_file(visit, overlap, write):
     assert "2 supported" in download.value.path().read_text("utf-8")
 
 
+def test_what_an_upload_leaves_unread_is_shown(visit, write):
+    tab = visit("/", drafts=())
+    tab.get_by_label("The text to check").press_sequentially("The dam leaks.")
+    page = "<p>The dam leaks.<p hidden>It was mended in the spring of last year."
+    tab.locator("input[type=file]").set_input_files(write(page, "dam.html"))
+    expect(tab.locator(".files .unread")).to_have_text(
+        "Not read: dam.html: text that the page hides."
+    )
+    press(tab, "Control+Enter")
+    expect(tab.locator(".state")).to_contain_text("1 supported")
+    expect(tab.locator(".unread:visible").last).to_contain_text("dam.html")
+    expect(tab.locator(".unread")).to_have_count(2)
+    require_accessible(tab)
+
+
 def test_a_text_with_no_claim_under_a_prefix(visit, write):
     tab = visit("/tools/gloss/", drafts=(), prefix="/tools/gloss", token_file=write("s3cret"))
     tab.get_by_label("Token").last.press_sequentially("s3cret\n")

@@ -27,6 +27,7 @@ PAGES = [
     ("<p><font size=2>It is old." * 250, ["It is old."] * 250),
     ("<ol type=a start=3><li>Pay.<li value=7>Go.<ul><li>Now.</ol>", ["c. Pay.", "g. Go.", "Now."]),
     ("<p><input type=radio> Cash <input type=radio checked> Card", ["(not Cash) ☑ Card"]),
+    ("<table><tr><td>☐<td>It is paid.</table>", ["It is not the case that: It is paid."]),
     ("<p>Name: <input value=Ann> <input type=password value=x>", ["Name: Ann"]),
 ]
 

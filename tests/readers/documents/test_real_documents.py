@@ -33,6 +33,11 @@ def test_a_header_that_spans_columns_is_above_each_of_their_values(shared_data, 
     assert returns[2][10:12] == [("Redemption Handgun", "1,273"), ("Redemption Long Gun", "648")]
 
 
+def test_a_text_box_on_a_sheet_is_read(shared_data, wordings):
+    read = wordings(shared_data / "documents" / "vodafone.xlsx")
+    assert any("contains unaudited information" in sentence for sentence in read)
+
+
 def test_arabic_ligatures_and_vowel_marks_keep_their_order(shared_data, wordings):
     text = " ".join(wordings(shared_data / "documents" / "right_to_left_01.pdf"))
     assert all(word in text for word in ("الأدوات", "للمشكلات", "أيضًا"))

@@ -65,6 +65,13 @@ def test_an_archive_is_refused_before_it_is_unpacked(tmp_path, monkeypatch, memb
         read_document(path)
 
 
+def test_an_archive_of_too_many_tags_is_refused_before_it_is_parsed(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a", "w", zipfile.ZIP_DEFLATED) as file:
+        file.writestr("word/document.xml", "<" * (opener.MAX_TAGS + 1))
+    with pytest.raises(InputError, match="tags"):
+        read_document(path)
+
+
 def test_a_merge_or_a_stray_cell_at_the_end_of_a_sheet_costs_nothing(tmp_path, cells):
     book = openpyxl.Workbook()
     for row in (["dam", "height"], ["Wend", 40], ["Signed"]):

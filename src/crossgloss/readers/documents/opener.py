@@ -16,7 +16,7 @@ from crossgloss.files.opening import open_bytes
 
 MAX_FILE_BYTES = 1 << 28
 # Of the text parts of an Office file or an EPUB.
-MAX_UNPACKED_BYTES = 1 << 27
+MAX_UNPACKED_BYTES, MAX_TAGS = 1 << 27, 6_000_000
 MAX_PAGES = 5_000
 # Of the instructions that draw one page of a PDF.
 MAX_PAGE_BYTES = 1 << 24
@@ -66,6 +66,8 @@ class Package:
             if sum(sizes[name] for name in wanted) > MAX_UNPACKED_BYTES:
                 raise past_limit(f"it unpacks to over {MAX_UNPACKED_BYTES >> 20} MB")
             self._parts = {name: archive.open(name).read(sizes[name]) for name in wanted}
+        if sum(data.count(b"<") for data in self._parts.values()) > MAX_TAGS:
+            raise past_limit(f"its markup has over {MAX_TAGS:,} tags")
         self._trees: dict[str, Any] = {}
 
     def __contains__(self, name: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from crossgloss.readers.documents.opener import MAX_CELLS, past_limit
 from crossgloss.readers.documents.structure import Fields, shortened
+from crossgloss.readers.documents.typography import TICKED, UNTICKED
 
 _FIGURE = re.compile(r"\W*(?:[A-Z]{1,2}\$|[A-Z]{3} (?!(?:19|20)\d\d\b))?\d")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[^\d.,%]+\d?)?\Z")
@@ -166,12 +167,16 @@ def _opens_with_header(rows: Sequence[Row]) -> bool:
     first, *below = rows
     if not below:
         return False
-    if (stands_out(first) and not all(map(stands_out, below))) or names_columns(first, below):
+    figures = [any(is_figure(cell.text) for cell in row) for row in rows]
+    is_marked = (
+        stands_out(first) and not all(map(stands_out, below)) and figures[0] <= any(figures[1:])
+    )
+    if is_marked or names_columns(first, below):
         return True
     # Two columns of words may as well be names beside values, and so may any with a bold margin.
     has_margin = all(row[0].stands_out for row in rows) or first[0].text.endswith(":")
     years = [cell for cell in first if _YEAR.match(cell.text)]
-    are_names = not any(is_figure(cell.text) for cell in first) and len(years) != 1
+    are_names = not figures[0] and len(years) != 1
     words = [len(row[0].text.split()) for row in rows]
     is_pairs = max(map(len, rows)) < 3 and not words[0] <= _WORDS_OF_A_NAME < median(words[1:])
     return not first[0].text or (are_names and not is_pairs and not has_margin)
@@ -230,8 +235,10 @@ def _fields(names: Sequence[tuple[str, ...]], row: Row) -> Fields:
             continue
         spanned = (" ".join(names[at]) for at in places if at < len(names) and names[at])
         name = shortened(", ".join(dict.fromkeys(spanned)))
-        # Accounts set a currency or a per cent sign in a cell of its own.
-        if fields and fields[-1][1] in ("$", "€", "£", "¥", "("):
+        # Accounts set a currency or a per cent sign in a cell of its own, and forms a box.
+        if not name and len(fields) == 1 and fields[0] in (("", TICKED), ("", UNTICKED)):
+            fields[0] = "", f"{fields[0][1]} {cell.text}"
+        elif fields and fields[-1][1] in ("$", "€", "£", "¥", "("):
             fields[-1] = name or fields[-1][0], fields[-1][1] + cell.text
         elif fields and cell.text in ("%", ")", ")%", "%)"):
             fields[-1] = fields[-1][0], fields[-1][1] + cell.text

@@ -8,11 +8,10 @@ from lxml import etree
 from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.equations import equation_text
 from crossgloss.readers.documents.office.converting import BREAK_MARK, convert
+from crossgloss.readers.documents.office.drawn_text import A, mend_drawn_run
 from crossgloss.readers.documents.opener import Package
 from crossgloss.readers.documents.structure import Content
-from crossgloss.readers.documents.typography import in_font, lowered, raised
 
-_A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _PRESENTATION = "ppt/presentation.xml"
@@ -36,8 +35,8 @@ def read(path: Path, encoding: str | None) -> Content:
             _arrange(shapes, builder.page)
     for root in package.trees(r"ppt/(slides|notesSlides)/[^/]+\.xml"):
         _spell_out_equations(root)
-        for run in root.iter(f"{_A}r"):
-            _mend_run(run)
+        for run in root.iter(f"{A}r"):
+            mend_drawn_run(run)
     if package.tree(_PRESENTATION).find(f".//{_P}sldId") is None:
         return builder.finish()
     builder.page = None
@@ -53,7 +52,7 @@ def _arrange(shapes: Any, number: int) -> None:
         elif placeholder is not None and placeholder.get("type") in ("title", "ctrTitle"):
             shapes.insert(_FIRST, shape)
     mark = innermost = etree.Element(f"{_P}sp")
-    for tag in (f"{_P}txBody", f"{_A}p", f"{_A}r", f"{_A}t"):
+    for tag in (f"{_P}txBody", f"{A}p", f"{A}r", f"{A}t"):
         innermost = etree.SubElement(innermost, tag)
     innermost.text = f"{BREAK_MARK}{number}"
     shapes.insert(_FIRST, mark)
@@ -61,24 +60,12 @@ def _arrange(shapes: Any, number: int) -> None:
 
 def _spell_out_equations(root: Any) -> None:
     """Write equations as runs, in place of the picture that stands in for their shape."""
-    for wrapper in root.findall(f".//{_A}p/{{*}}m"):
+    for wrapper in root.findall(f".//{A}p/{{*}}m"):
         choice = next(wrapper.iterancestors("{*}Choice"), None)
-        run = etree.Element(f"{_A}r")
-        etree.SubElement(run, f"{_A}t").text = "".join(map(equation_text, wrapper))
+        run = etree.Element(f"{A}r")
+        etree.SubElement(run, f"{A}t").text = "".join(map(equation_text, wrapper))
         wrapper.getparent().replace(wrapper, run)
         if choice is not None:
             for shape in list(choice):
                 choice.getparent().addprevious(shape)
             choice.getparent().clear()
-
-
-def _mend_run(run: Any) -> None:
-    text, style = run.find(f"{_A}t"), run.find(f"{_A}rPr")
-    if text is None or style is None:
-        return
-    words = text.text or ""
-    for font in style.iterchildren(f"{_A}latin", f"{_A}sym"):
-        words = in_font(words, font.get("typeface", ""), only_private=font.tag == f"{_A}sym")
-    if (shift := style.get("baseline", "0")).strip("0%"):
-        words = lowered(words) if shift.startswith("-") else raised(words)
-    text.text = words if style.get("strike", "noStrike") == "noStrike" else ""

@@ -14,6 +14,7 @@ from xlfmt import format_value
 
 from crossgloss.files.tables import blaming_the_workbook
 from crossgloss.readers.documents.builder import ContentBuilder
+from crossgloss.readers.documents.office.drawn_text import mend_drawn_run
 from crossgloss.readers.documents.opener import Package
 from crossgloss.readers.documents.sheets import add_sheet
 from crossgloss.readers.documents.structure import Content
@@ -35,16 +36,13 @@ def read(path: Path, encoding: str | None) -> Content:
     package, builder = Package(path), ContentBuilder()
     parts = package.links(_WORKBOOK)
     entries = package.tree(_WORKBOOK).iter(f"{_X}sheet")
-    markup = {
-        each.get("name"): package.tree(parts.get(each.get(_ID), "of a sheet")) for each in entries
-    }
+    files = {each.get("name"): parts.get(each.get(_ID), "of a sheet") for each in entries}
+    markup = {title: package.tree(name) for title, name in files.items()}
     for root in (*package.trees(r"xl/[sS]haredStrings\.xml"), *markup.values()):
         for run in root.iter(f"{_X}r"):
             _mend_run(run)
-    if any(
-        root.find(".//{*}t") is not None for root in package.trees(r"xl/(comments|drawings/).*")
-    ):
-        builder.unread("the comments and text boxes on its sheets")
+    if package.trees(r"xl/(threadedComments/|comments).*\.xml"):
+        builder.unread("the comments on its cells")
     # openpyxl warns of the parts that it could not save again.
     with blaming_the_workbook(path), warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(io.BytesIO(package.packed()), read_only=True, data_only=True)
@@ -58,7 +56,18 @@ def read(path: Path, encoding: str | None) -> Content:
         is_named = len(sheets) > 1 and any(cell.text for row in rows.values() for cell in row)
         builder.heading(1, title if is_named else "")
         add_sheet(builder, list(rows.items()))
+        for text in _text_boxes(package, files[title]):
+            builder.paragraph(text)
     return builder.finish()
+
+
+def _text_boxes(package: Package, sheet: str) -> Iterator[str]:
+    for name in package.links(sheet).values():
+        if name.startswith("xl/drawings/") and name in package:
+            for paragraph in package.tree(name).iter("{*}p"):
+                for run in paragraph.iter("{*}r"):
+                    mend_drawn_run(run)
+                yield "".join(text.text or "" for text in paragraph.iter("{*}t"))
 
 
 def _mend_run(run: Any) -> None:

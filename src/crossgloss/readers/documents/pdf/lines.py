@@ -18,7 +18,7 @@ from crossgloss.readers.documents.pdf.geometry import (
 )
 from crossgloss.readers.documents.typography import lowered, note_mark, raised
 
-BULLET = re.compile(r"[•◦▪■●○‣∙·*➢►\ufffd\ue000-\uf8ff](?= |\Z)")
+BULLET = re.compile(r"[•◦▪‣➢►]|[■●○∙·*\ufffd\ue000-\uf8ff](?= |\Z)")
 ITEM_NUMBER = re.compile(
     r"(?:[–—-]|\d{1,3}(?:\.\d{1,2})*[.)]|\(?(?:[a-z]|[ivx]{2,4}|\d\d?)\)|[a-z]\.)(?= |\Z)"
 )

@@ -18,6 +18,8 @@ Part = list[Line] | PageTable
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.? ")
 _ENDS_A_SENTENCE = re.compile(r"[.!?:。！？؟][\"”’)\]⁰¹²³⁴-⁹ ]*\Z")
 _LARGER = 1.12
+# In points.
+_LARGEST_BODY = 15
 # In font sizes: no column of running text is narrower.
 _NARROW = 12
 _WORDS_OF_A_HEADING = 20
@@ -166,7 +168,8 @@ def _begins(line: Line, paragraph: Sequence[Line], spacing: float, column_width:
     if (last.whole.is_bold and not opens_bold) or (line.whole.is_bold and not ends_bold):
         return True
     is_narrow = _width(last) < max(0.55 * column_width, _NARROW * line.whole.size)
-    stands_alone = len(paragraph) == 1 and not ends_bold and (is_narrow or _has_wide_gap(last))
+    is_title = ends_bold or last.whole.size > _LARGEST_BODY
+    stands_alone = len(paragraph) == 1 and not is_title and (is_narrow or _has_wide_gap(last))
     if stands_alone or _was_cut_short(paragraph, line):
         return True
     # A raised figure pushes lines apart, so an unfinished sentence needs a wider gap.
@@ -178,7 +181,7 @@ def _other_half(
     paragraph: Sequence[Line], parts: Sequence[Part], at: int, taken: Container[int]
 ) -> tuple[int, list[Line]] | None:
     last = paragraph[-1]
-    if _has_ended(last) or last.whole.is_bold:
+    if _has_ended(last):
         return None
     for index in range(at + 1, min(at + _MOST_ASIDES, len(parts))):
         part = parts[index]
@@ -193,8 +196,10 @@ def _other_half(
             continue
         is_elsewhere = line.page > last.page or line.box.top < last.box.top
         is_long = _width(last) > _NARROW * last.whole.size and not _was_cut_short(paragraph, line)
-        is_plain = is_long and not line.whole.is_bold and (index == at + 1 or len(paragraph) > 1)
-        goes_on = (_may_go_on(line) and (is_long or index == at + 1)) or is_plain
+        is_bold = last.whole.is_bold or line.whole.is_bold
+        is_plain = is_long and not is_bold and (index == at + 1 or len(paragraph) > 1)
+        opens_small = _opens_small(line) if is_bold else _may_go_on(line)
+        goes_on = is_plain or (opens_small and (is_long or index == at + 1))
         is_parted = is_elsewhere or (index > at + 1 and _opens_small(line))
         return (index, part) if is_parted and goes_on and not _opens_item(line, paragraph) else None
     return None
