@@ -16,6 +16,7 @@ nav:
       - Train word vectors: tutorials/vectors.md
   - Guides:
       - Checking a text: checking.md
+      - Reading documents: documents.md
       - Explaining verdicts: explaining.md
       - NLI models: nli-models.md
       - Word vectors: vectors.md

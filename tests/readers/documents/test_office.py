@@ -55,6 +55,7 @@ BOX = '<w:ffData><w:checkBox><w:default w:val="0"/></w:checkBox></w:ffData>'
         ('<w:r><w:sym w:font="Wingdings" w:char="F0FC"/></w:r>' + run(" Paid"), "✓ Paid"),
         (run("10") + run("-", RAISED) + run("3", RAISED), "10⁻³"),
         (run("CO") + run("2", '<w:vertAlign w:val="subscript"/>'), "CO₂"),
+        (run("\ue000 Paid"), "\ue000 Paid"),
         (run("The 2") + run("nd", RAISED), "The 2nd"),
         (run("It is ") + f"<m:oMath>{maths('A=π')}{SQUARE}</m:oMath>" + run("."), "It is A=πr²."),
         (f"<m:oMathPara><m:oMath>{HALF}</m:oMath></m:oMathPara>", "(a+b)/2"),

@@ -177,6 +177,13 @@ def test_a_scanned_page_is_reported_and_a_scanned_file_refused(pdf, unread):
         read_document(pdf(lambda canvas: put(canvas, [FEE]), encrypt="secret"))
 
 
+def test_slides_with_a_picture_behind_them_are_read(pdf):
+    slides = [
+        lambda c, line=line: (scan(c), put(c, [line], y=400)) for line in textwrap.wrap(DAM, 50)
+    ]
+    assert "three winters" in read_document(pdf(*slides)).text
+
+
 @pytest.fixture
 def table_pdf(tmp_path):
     def drawn(rows, style, **options):
@@ -253,6 +260,26 @@ def test_a_table_keeps_its_header_over_the_page(table_pdf, cells, rules, repeate
     path = table_pdf([names, *rows], RULES[rules], repeatRows=repeated)
     assert cells(path) == [list(zip(names, row, strict=True)) for row in rows]
     assert read_document(path).sentences()[-2].page == 3
+
+
+def test_headers_that_are_set_sideways_head_their_columns(pdf, cells):
+    def page(canvas):
+        canvas.grid([70, 130, 170, 210], [760, 700, 680, 660])
+        for x, texts in ((75, ["Wend", "Brock"]), (135, ["40", "25"]), (175, ["9", "7"])):
+            put(canvas, texts, x, 686, 20)
+        canvas.rotate(90)
+        put(canvas, ["Height", "Gates"], 705, -150, 40)
+
+    assert cells(pdf(page))[1] == [("", "Brock"), ("Height", "25"), ("Gates", "7")]
+
+
+def test_two_tables_under_each_other_keep_their_own_headers(pdf, cells):
+    def page(canvas):
+        for y, names in ((700, ["Dam", "Height"]), (645, ["Lake", "Depth"])):
+            put(canvas, [names[0], "Wend", "Brock"], 72, y, 14)
+            put(canvas, [names[1], "40", "25"], 172, y, 14)
+
+    assert [row[1][0] for row in cells(pdf(page))] == ["Height", "Height", "Depth", "Depth"]
 
 
 @pytest.mark.chromium

@@ -33,6 +33,12 @@ def test_a_header_that_spans_columns_is_above_each_of_their_values(shared_data, 
     assert returns[2][10:12] == [("Redemption Handgun", "1,273"), ("Redemption Long Gun", "648")]
 
 
+def test_the_plots_beside_a_table_are_no_columns_of_it(shared_data, cells):
+    first = cells(shared_data / "documents" / "ag-energy-round-up-2017-02-24.pdf")[0]
+    prices = ["1.35 - 1.42", "1.38 - 1.43", "1.27 - 1.35"]
+    assert [value for _, value in first] == ["Iowa", *prices, "Iowa Ethanol"]
+
+
 def test_a_text_box_on_a_sheet_is_read(shared_data, wordings):
     read = wordings(shared_data / "documents" / "vodafone.xlsx")
     assert any("contains unaudited information" in sentence for sentence in read)

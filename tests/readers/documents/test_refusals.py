@@ -50,7 +50,7 @@ def test_a_file_is_refused_by_name(name, content, message):
     assert refusal.value.path == name
 
 
-@pytest.mark.parametrize("name", ["README", "run.log", "notes.2024", "notes.txt.gz"])
+@pytest.mark.parametrize("name", ["README", "run.log", "notes.2024", "Vol. 2", "notes.txt.gz"])
 def test_a_name_that_tells_no_format_is_text(wordings, write, name):
     data = gzip.compress(b"It is old.") if name.endswith(".gz") else b"It is old."
     assert wordings(write(data, name)) == ["It is old."]

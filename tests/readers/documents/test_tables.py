@@ -5,7 +5,8 @@ import openpyxl
 import pptx
 import pytest
 
-from crossgloss import read_document
+from crossgloss import Document, read_document
+from crossgloss.checking.claims import find_statements
 
 VISITS = [
     ["Site", "2023", "", "2024", ""],
@@ -72,6 +73,18 @@ def test_the_header_is_found_below_titles_and_dates(cells, write, above, width):
 def test_a_row_of_units_is_a_part_of_the_header(cells, write, units):
     path = write(f"dam,height\n{units}\nWend,40\n", "dams.csv")
     assert cells(path) == [[("dam", "Wend"), ("height m", "40")]]
+
+
+def test_a_table_of_tabs_may_open_with_an_empty_cell(cells, write):
+    path = write("It is so.\n\n\theight\tgates\nWend\t40\t9\n\t\t\nBrock\t25\t7\n")
+    assert cells(path)[0] == [("", "Wend"), ("height", "40"), ("gates", "9")]
+    assert cells(path)[1][1] == ("height", "25")
+
+
+def test_a_bold_row_of_a_checked_text_is_still_a_claim():
+    text = "| dam | height |\n|-|-|\n| **All leak** | |\n| Wend | 40 |"
+    statements, _ = find_statements(Document("a", text))
+    assert [each.normalised for each in statements] == ["dam: All leak.", "dam: Wend; height: 40."]
 
 
 def test_a_csv_file_of_one_column_is_prose(wordings, write):

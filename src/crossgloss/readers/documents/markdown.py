@@ -22,18 +22,14 @@ _TITLE_WORDS = 6
 # Below Markdown's six levels.
 _BOLD_LEVEL, _BARE_LEVEL, _SECTION_LEVEL = 7, 8, 9
 _LINE = re.compile(r"[^\r\n]+")
+_EMPTY_LINE = re.compile(r"\n *\r?\n")
 # A tab after a list's mark or a speaker's name, or one that only indents, makes no table.
 _TAB_TABLE = re.compile(
-    r"^(?:(?!\W?\w{1,3}[.)]\t|[^\w\s]\t|[^\t\n]*:\t)\t*+[^\t\r\n]++\t[^\r\n]*+(?:\r?\n|\Z)){2,}",
+    r"^(?:(?!\W?\w{1,3}[.)]\t|[^\w\s]\t|[^\t\n]*:\t)\t*+[^\t\r\n]++\t[^\r\n]*+(?:\r?\n|\Z))+",
     re.MULTILINE,
 )
-_KINDS_OF_ROWS: dict[str, BlockKind] = {
-    "title": "header",
-    "header": "header",
-    "section": "header",
-    "note": "prose",
-    "row": "row",
-}
+# The name of a group of rows stays a row, for it may as well be a claim.
+_KINDS_OF_ROWS: dict[str, BlockKind] = {"title": "heading", "header": "header", "note": "prose"}
 
 
 def read(path: Path, encoding: str | None) -> Content:
@@ -54,8 +50,7 @@ def parse(text: str) -> Content:
         role, fields = rows[start][1:] if start in rows else ("", ())
         if role == "section":
             level, words = _SECTION_LEVEL, words.strip("| \t")
-        if role:
-            kind = _KINDS_OF_ROWS[role]
+        kind = _KINDS_OF_ROWS.get(role, "row") if role else kind
         outline.close(level or (_SECTION_LEVEL + (kind == "row")))
         blocks.append(Block(start, end, kind, outline.headings, fields=fields))
         if level:
@@ -65,35 +60,41 @@ def parse(text: str) -> Content:
 
 def _with_tab_rows(text: str, block: TextBlock) -> Iterator[TextBlock]:
     """Take two or more lines with tabs inside them for the rows of a table."""
-    start = block.start
-    has_tabs = block.kind == "prose" and text.find("\t", start, block.end) >= 0
-    for table in _TAB_TABLE.finditer(text[start : block.end]) if has_tabs else ():
-        if above := text[start : block.start + table.start()].rstrip():
-            yield TextBlock(start, start + len(above), "prose")
-        for line in _LINE.finditer(text, *(block.start + at for at in table.span())):
-            yield TextBlock(*line.span(), "row")
-        start = block.start + table.end()
+    if block.kind != "prose" or text.find("\t", block.start, block.end) < 0:
+        yield block
+        return
+    # A block begins at its first letter, but a table may open with an empty cell.
+    first = start = block.start - (text[block.start - 1 : block.start] == "\t")
+    for table in _TAB_TABLE.finditer(text[first : block.end]):
+        is_below_empty_row = text.endswith(("\t\n", "\t\r\n"), 0, first + table.start())
+        if "\n" not in table[0].rstrip() and not is_below_empty_row:
+            continue
+        if above := text[start : first + table.start()].rstrip():
+            yield TextBlock(max(start, block.start), start + len(above), "prose")
+        lines = _LINE.finditer(text, first + table.start(), first + table.end())
+        yield from (TextBlock(*line.span(), "row") for line in lines)
+        start = first + table.end()
     if start < block.end:
-        yield block._replace(start=start)
+        yield block._replace(start=max(start, block.start))
 
 
 def _table_rows(text: str, blocks: Sequence[TextBlock]) -> Iterator[tuple[int, TableRow]]:
     """Interpret each table, and yield its rows by where they start."""
     tables: list[list[TextBlock]] = []
-    for before, block in zip([None, *blocks], blocks, strict=False):
-        follows = before and tables and before is tables[-1][-1] and block.kind == "row"
-        if (
-            follows
-            and before
-            and text.count("\n", before.end, block.start) <= 1 + (before.kind == "header")
-        ):
-            tables[-1].append(block)
-        elif block.kind in ("header", "row"):
-            tables.append([block])
+    for block in (each for each in blocks if each.kind in ("header", "row")):
+        if not (tables and block.kind == "row" and _is_next_row(text, tables[-1][-1], block)):
+            tables.append([])
+        tables[-1].append(block)
     for table in tables:
         cells = [_cells(text[block.start : block.end]) for block in table]
         for row in interpret(cells, header=table[0].kind == "header" or None):
             yield table[row.at].start, row
+
+
+def _is_next_row(text: str, above: TextBlock, row: TextBlock) -> bool:
+    """Tell whether only a rule or empty rows of the table stand between two rows."""
+    between = text[above.end : row.start]
+    return not any(map(str.isalnum, between)) and not _EMPTY_LINE.search(between)
 
 
 def _with_bold_headings(text: str) -> Iterator[TextBlock]:

@@ -9,7 +9,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.registry import Registry
 from crossgloss.files.formats import PACKED_SUFFIXES, format_of, inner_suffix, refuse_if_not_text
 from crossgloss.files.opening import FilePath, read_text
-from crossgloss.files.text_file import open_text
+from crossgloss.files.text_file import TextFile, open_text
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.opener import require_size
 from crossgloss.readers.documents.structure import Content
@@ -40,8 +40,9 @@ READERS: Registry[Reader] = Registry(
     },
 )
 
-# Names that tell no format, such as `README`, `run.log` and `report.2024`.
-_TELLS_NOTHING = re.compile(r"(?:\.(?:log|out|\d+))?")
+# Names that tell no format, such as `README`, `run.log`, `report.2024` and `Vol. 2`.
+_TELLS_NOTHING = re.compile(r"(?:\.(?:log|out|\d+|\w{10,}|\w*\W.*))?")
+_FIRST_CUE = 200
 _MAIL = re.compile(
     r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-transfer-encoding):"
 )
@@ -106,17 +107,22 @@ def _format(path: Path, encoding: str | None) -> str:
     require_size(path.stat().st_size)
     found = format_of(path)
     suffix = inner_suffix(path) if found in (None, *PACKED_SUFFIXES) else found or ""
-    is_nameless = bool(_TELLS_NOTHING.fullmatch(suffix))
-    if suffix not in READERS and not is_nameless:
+    if suffix not in READERS and not _TELLS_NOTHING.fullmatch(suffix):
         refuse_if_not_text(suffix, path)
         problem = f"{suffix} is no format that can be read; save the file as PDF, .docx or HTML"
         raise InputError(f"{problem}, or name it .txt if it is plain text.")
-    if suffix == ".txt" or suffix not in READERS:
-        with open_text(path, encoding) as file:
-            if file.root == "html" or _MAIL.match(file.head) or TIMING.search(file.head, 0, 200):
-                return (
-                    ".html" if file.root == "html" else ".eml" if _MAIL.match(file.head) else ".srt"
-                )
-            if file.head.startswith("<?xml"):
-                raise InputError("this is XML, which cannot be read; save it as HTML or as text.")
-    return suffix if suffix in READERS else ""
+    if suffix != ".txt" and suffix in READERS:
+        return suffix
+    with open_text(path, encoding) as file:
+        return _misnamed(file) or (suffix if suffix in READERS else "")
+
+
+def _misnamed(file: TextFile) -> str | None:
+    """Name the format of a file that is called plain text, but opens as another format does."""
+    if file.root == "html":
+        return ".html"
+    if file.head.startswith("<?xml"):
+        raise InputError("this is XML, which cannot be read; save it as HTML or as text.")
+    if _MAIL.match(file.head):
+        return ".eml"
+    return ".srt" if TIMING.search(file.head, 0, _FIRST_CUE) else None

@@ -98,7 +98,7 @@ def interpret(table: Sequence[Row], *, header: bool | None = None) -> Iterator[T
         elif index < top + height or _texts(row) in repeats:
             yield TableRow(at, "header")
         elif index + 1 < len(rows) and _is_section(row, rows[index + 1]):
-            yield TableRow(at, "section")
+            yield TableRow(at, "section", _fields(names, row))
         else:
             yield TableRow(at, "row", _fields(names, row))
 

@@ -16,7 +16,8 @@ from crossgloss.readers.documents.typography import TICKED, UNTICKED, note_mark,
 
 # These carry through anydoc what it does not tell. A break is a paragraph of its own, with the
 # number of the slide that begins there. A title opens with its mark, and a number is between two.
-BREAK_MARK, TITLE_MARK, NUMBER_MARK = "\ue000", "\ue001", "\ue002"
+# Unicode keeps these codes free for such use.
+BREAK_MARK, TITLE_MARK, NUMBER_MARK = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _NUMERALS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 _NUMBERED = re.compile(f"{NUMBER_MARK}(.*?){NUMBER_MARK}")

@@ -25,7 +25,7 @@ from crossgloss.readers.documents.pdf.table_rows import PageTable, read_table
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?= )")
 # The lines of a cell that holds a page's whole column.
 _MOST_LINES_OF_A_CELL = 25
-_WORDS_OF_A_STAMP = 30
+_WORDS_OF_AN_ASIDE = 30
 
 
 @dataclass(eq=False)
@@ -59,7 +59,7 @@ def lay_out(pages: Sequence[Page], builder: ContentBuilder) -> None:
     for page, spans in spanned:
         body = [span for span in spans if id(span.main) not in left_out]
         # A few words in another direction are a stamp or the names of a plot's axes.
-        if page.number in notes and len(page.words) < _WORDS_OF_A_STAMP:
+        if page.number in notes and len(page.words) < _WORDS_OF_AN_ASIDE:
             asides += make_lines(body, page.number)
             continue
         notes[page.number] |= _note_marks(body, body_size)
@@ -120,9 +120,8 @@ def _columns(
     for part in split_columns(spans) if spans else ():
         column: list[Line | PageTable] = []
         rest = [span for span in part if not isinstance(span, _RuledTable)]
-        for ruled in sorted(
-            (s for s in part if isinstance(s, _RuledTable)), key=lambda s: s.grid.top
-        ):
+        tables = [span for span in part if isinstance(span, _RuledTable)]
+        for ruled in sorted(tables, key=lambda table: table.grid.top):
             column += _flow(page, [span for span in rest if span.box.top < ruled.grid.top], notes)
             column.append(ruled.table)
             rest = [span for span in rest if span.box.top >= ruled.grid.top]

@@ -27,8 +27,9 @@ from crossgloss.readers.documents.typography import UNKNOWN
 
 _TYPED_RULE = re.compile(r"[-=]{10,}")
 SCANNED = "a scanned page"
+_UNMAPPED = "a page whose font does not tell which letters it shows"
 # A scanner may stamp a few words on each page.
-_WORDS_OF_A_STAMP = 15
+WORDS_OF_A_STAMP = 15
 # In points: how far two strokes may be apart and still make one rule.
 _SNAP = 2
 _USUAL_SIZE = 10
@@ -47,40 +48,49 @@ def read_page(page: pdfium.PdfPage, number: int, builder: ContentBuilder) -> lis
     views = []
     for frame, inked in frames:
         view = Page(number, frame.box(paper))
-        typed = [word.box for word, _ in inked if _TYPED_RULE.fullmatch(word.text)]
-        inked = (
-            [pair for pair in inked if not _TYPED_RULE.fullmatch(pair[0].text)] if typed else inked
-        )
-        rules = [*map(frame.box, drawing.rules), *typed]
-        view.across = _joined([rule for rule in rules if _is_across(rule)])
-        turned = _joined([_turned(rule) for rule in rules if not _is_across(rule)])
-        view.down = list(map(_turned, turned))
-        sorted_out: dict[bool, list[Word]] = {True: [], False: []}
+        hidden: list[Word] = []
         for word, ink in inked:
-            sorted_out[_is_seen(word, ink, view.box, drawing)].append(word)
-        seen, hidden = sorted_out[True], sorted_out[False]
-        # A printer's codes are hidden too, but they are not in small letters.
-        if 3 * sum(
-            word.text.strip(".,").isalpha() and word.text.islower() for word in hidden
-        ) > len(hidden):
+            (view.words if _is_seen(word, ink, view.box, drawing) else hidden).append(word)
+        if _is_prose(hidden):
             builder.unread("text that is hidden, by its colour or beyond the edge")
-        view.words = _unstruck(_once_each(seen), view.across, list(map(frame.box, drawing.strikes)))
+        _add_rules(view, list(map(frame.box, drawing.rules)))
+        strikes = list(map(frame.box, drawing.strikes))
+        view.words = _unstruck(_once_each(view.words), view.across, strikes)
         views.append(view)
     _add_entries(views[0], frames[0][0], drawing)
     for (frame, _), view in zip(frames[1:], views[1:], strict=True):
         _move_headers(view, frame, views[0], frames[0][0])
-    letters = "".join(word.text for view in views for word in view.words)
-    covered = sum(_area(picture) for picture in drawing.pictures) / (_area(paper) or 1)
-    if covered > (0.5 if letters else 0) and sum(len(v.words) for v in views) <= _WORDS_OF_A_STAMP:
-        builder.unread(SCANNED)
-    elif 2 * letters.count(UNKNOWN) > len(letters):
-        builder.unread("a page whose font does not tell which letters it shows")
-        return []
-    elif not letters and len(drawing.fills) > _WORDS_OF_A_STAMP:
-        builder.unread("a page that holds only drawings")
-    if drawing.has_comments:
-        builder.unread("the comments on the page")
-    return [view for view in views if view.words]
+    reason = _why_unread([word.text for view in views for word in view.words], paper, drawing)
+    for each in filter(None, [reason, "the comments on the page" * drawing.has_comments]):
+        builder.unread(each)
+    return [view for view in views if view.words and reason != _UNMAPPED]
+
+
+def _is_prose(words: Sequence[Word]) -> bool:
+    """Tell hidden sentences from a printer's codes, which are not in small letters."""
+    small = sum(word.text.strip(".,").isalpha() and word.text.islower() for word in words)
+    return 3 * small > len(words)
+
+
+def _why_unread(words: Sequence[str], paper: Box, drawing: Drawing) -> str | None:
+    letters = "".join(words)
+    covered = sum(map(_area, drawing.pictures)) / (_area(paper) or 1)
+    if covered > (0.5 if words else 0) and len(words) <= WORDS_OF_A_STAMP:
+        return SCANNED
+    if 2 * letters.count(UNKNOWN) > len(letters):
+        return _UNMAPPED
+    # Letters that were turned into outlines are many small shapes.
+    is_drawn = not words and len(drawing.fills) > WORDS_OF_A_STAMP
+    return "a page that holds only drawings" if is_drawn else None
+
+
+def _add_rules(view: Page, drawn: Sequence[Box]) -> None:
+    """Give a page the rules that are drawn on it, and those that are typed as a row of dashes."""
+    typed = [word.box for word in view.words if _TYPED_RULE.fullmatch(word.text)]
+    view.words = [word for word in view.words if word.box not in typed]
+    view.across = _joined([*filter(_is_across, drawn), *typed])
+    turned = _joined([_turned(rule) for rule in drawn if not _is_across(rule)])
+    view.down = list(map(_turned, turned))
 
 
 def _move_headers(view: Page, frame: Frame, main: Page, main_frame: Frame) -> None:

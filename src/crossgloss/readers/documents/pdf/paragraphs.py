@@ -153,10 +153,6 @@ def _was_cut_short(paragraph: Sequence[Line], line: Line) -> bool:
     return _width(paragraph[-1]) + word < 0.8 * width
 
 
-def _has_wide_gap(line: Line) -> bool:
-    return any(b.box.left - a.box.right > 3 * a.size for a, b in pairwise(line.spans))
-
-
 def _begins(line: Line, paragraph: Sequence[Line], spacing: float, column_width: float) -> bool:
     last = paragraph[-1]
     step = (line.box.bottom - last.box.bottom) / line.whole.size
@@ -169,7 +165,7 @@ def _begins(line: Line, paragraph: Sequence[Line], spacing: float, column_width:
         return True
     is_narrow = _width(last) < max(0.55 * column_width, _NARROW * line.whole.size)
     is_title = ends_bold or last.whole.size > _LARGEST_BODY
-    stands_alone = len(paragraph) == 1 and not is_title and (is_narrow or _has_wide_gap(last))
+    stands_alone = len(paragraph) == 1 and not is_title and is_narrow
     if stands_alone or _was_cut_short(paragraph, line):
         return True
     # A raised figure pushes lines apart, so an unfinished sentence needs a wider gap.

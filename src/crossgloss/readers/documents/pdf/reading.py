@@ -15,7 +15,7 @@ from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.opener import MAX_PAGE_BYTES, MAX_PAGES, past_limit, read_bytes
 from crossgloss.readers.documents.pdf.geometry import Page
 from crossgloss.readers.documents.pdf.layout import lay_out
-from crossgloss.readers.documents.pdf.pages import SCANNED, read_page
+from crossgloss.readers.documents.pdf.pages import SCANNED, WORDS_OF_A_STAMP, read_page
 from crossgloss.readers.documents.structure import Content
 
 # It warns of the XFA twin of a form, whose plain fields are read all the same.
@@ -47,7 +47,9 @@ def read(path: Path, encoding: str | None) -> Content:
     lay_out(pages, builder)
     content = builder.finish()
     scanned = sum(part.reason == SCANNED for part in content.unread)
-    if scanned == count or (scanned and not content.text):
+    # Slides with a picture behind them look like stamped scans too, but their words differ.
+    has_only_stamps = len(set(filter(str.isalpha, content.text.split()))) <= WORDS_OF_A_STAMP
+    if (scanned == count and has_only_stamps) or (scanned and not content.text):
         raise InputError(f"this PDF is scanned: its pages are pictures; {_OCR_ADVICE}")
     if not content.text:
         raise InputError(f"this PDF holds no text that can be read; {_OCR_ADVICE}")

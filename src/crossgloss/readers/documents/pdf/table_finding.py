@@ -111,10 +111,8 @@ def _table_end(lines: Sequence[Line], start: int) -> int:
             is_wrapped = covered < 2 and (is_indented or line.whole.text[:1].islower())
             end += at == end and step < LINE_STEP and is_wrapped
             continue
-        is_new_header = is_in_body and not has_figures(line) and all(s.is_bold for s in line.spans)
-        if (is_set_off and is_new_header) or ((is_in_body or is_set_off) and _clash(line, fullest)):
-            break
-        if is_set_off and is_in_body and not has_figures(line) and step > 2:
+        is_new_header = step > 2 or all(span.is_bold for span in line.spans)
+        if is_set_off and is_in_body and is_new_header and not has_figures(line):
             break
         steps.append(step)
         end, is_in_body = at + 1, is_in_body or _is_data(line, margin)
@@ -128,15 +126,6 @@ def _is_data(line: Line, margin: float) -> bool:
 
 def _covered(box: Box, line: Line) -> int:
     return sum(shared_width(box, span.box) > 0 for span in line.spans)
-
-
-def _clash(first: Line, second: Line) -> bool:
-    """Tell two lines of which many spans reach over a gap in the other."""
-    pairs = [
-        (span, other) for one, other in ((first, second), (second, first)) for span in one.spans
-    ]
-    bridges = sum(_covered(span.box, other) > 1 for span, other in pairs)
-    return 2 * bridges >= min(len(first.spans), len(second.spans)) and not has_figures(first)
 
 
 def _is_table(lines: Sequence[Line]) -> bool:

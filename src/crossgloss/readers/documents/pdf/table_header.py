@@ -28,9 +28,8 @@ def header_height(columns: Columns) -> int:
             return rule
     plain = next((at for at in range(first + 1, len(lines)) if is_bold[at - 1] > is_bold[at]), None)
     end = plain if plain and all(is_bold[first:plain]) and plain <= (data or plain) else data or 0
-    while (
-        end > first + 1 and not _reaches_right(lines[end - 1], columns) and _is_name(lines[end - 1])
-    ):
+    # The name of the first group of rows may stand between the header and the figures.
+    while end > first + 1 and not _reaches_right(lines[end - 1], columns):
         end -= 1
     # Full rows of words may also stand above the first figures.
     labelled = [at for at in range(first, end) if _is_labelled(lines[at], columns)]
@@ -72,11 +71,6 @@ def _reaches_right(line: Line, columns: Columns) -> bool:
 
 def _is_labelled(line: Line, columns: Columns) -> bool:
     return not columns.met(line.spans[0].box).start
-
-
-def _is_name(line: Line) -> bool:
-    """Tell the name of a group of rows from the end of a wrapped header."""
-    return line.whole.text[:1].isupper()
 
 
 def _is_data(line: Line, columns: Columns) -> bool:
