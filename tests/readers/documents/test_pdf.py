@@ -70,6 +70,15 @@ def test_lines_are_read_in_their_own_direction(pdf, wordings, angle, turn):
     assert wordings(pdf(page)) == [DAM]
 
 
+def test_a_sideways_note_is_read_whole_after_the_upright_text(pdf, wordings):
+    def page(canvas):
+        put(canvas, textwrap.wrap(f"{DAM} {FEE}", 70))
+        canvas.rotate(90)
+        put(canvas, textwrap.wrap(LAKE, 50), 100, -40)
+
+    assert wordings(pdf(page)) == [DAM, FEE, LAKE]
+
+
 @pytest.mark.parametrize("order", ["down", "across", "right first"])
 def test_columns_are_read_one_after_the_other(pdf, wordings, order):
     lines = textwrap.wrap(f"{DAM} {LAKE}", 36)

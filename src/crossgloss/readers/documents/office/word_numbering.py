@@ -25,7 +25,7 @@ class Numbering:
 
     def count(self, lineage: list[Any]) -> str | None:
         """Count a paragraph, which comes with its styles, and write its number if it has one."""
-        listed = self._lists.get(value(lineage, "pPr/numPr/numId"))
+        listed = self._lists.get(value(lineage, "pPr/numPr/numId") or "")
         if listed is None or (kind := self._kind_of(listed)) is None:
             return None
         depth = _integer(value(lineage, "pPr/numPr/ilvl"), _linked_level(kind, lineage)) % _LEVELS

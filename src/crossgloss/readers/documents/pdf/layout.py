@@ -55,12 +55,12 @@ def lay_out(pages: Sequence[Page], builder: ContentBuilder) -> None:
     left_out = {id(word) for group in running for line in group for word in line.whole.words}
     notes: dict[int, set[str]] = defaultdict(set)
     columns: list[list[Line | PageTable]] = []
-    asides = [group[0] for group in running if group[1:]]
+    asides = [group[:1] for group in running if group[1:]]
     for page, spans in spanned:
         body = [span for span in spans if id(span.main) not in left_out]
         # A few words in another direction are a stamp or the names of a plot's axes.
         if page.number in notes and len(page.words) < _WORDS_OF_AN_ASIDE:
-            asides += make_lines(body, page.number)
+            asides.append(make_lines(body, page.number))
             continue
         notes[page.number] |= _note_marks(body, body_size)
         columns += _columns(page, body, notes[page.number])
@@ -73,10 +73,19 @@ def lay_out(pages: Sequence[Page], builder: ContentBuilder) -> None:
         _add_tables(builder, [part for part in run if isinstance(part, PageTable)], hyphenation)
         for paragraph in (part for part in run if isinstance(part, list)):
             add_paragraph(builder, paragraph, body_size, hyphenation, notes)
+    _add_asides(builder, asides, hyphenation)
+
+
+def _add_asides(
+    builder: ContentBuilder, asides: Sequence[Sequence[Line]], hyphenation: Hyphenation
+) -> None:
+    """Add what stands apart from the body, under no heading and each text once."""
+    pages: dict[str, int] = {}
+    for lines in filter(None, asides):
+        pages.setdefault("\n".join(line.whole.text for line in lines), lines[0].page)
     builder.close_sections()
-    for text, line in reversed({line.whole.text: line for line in asides[::-1]}.items()):
-        builder.page = line.page
-        builder.paragraph(text)
+    for text, builder.page in pages.items():
+        builder.paragraph(hyphenation.mend(text))
 
 
 def _note_marks(spans: Sequence[Span], body_size: float) -> set[str]:
