@@ -48,6 +48,14 @@ def test_a_file_that_is_named_or_alone_must_be_readable(check_command, sources, 
     assert "broken.pdf: this is no PDF" in check_command(text, "--evidence", sources).stderr
 
 
+def test_evidence_of_which_nothing_was_read_says_why(check_command, write, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["=1+1"])
+    book.save(tmp_path / "sums.xlsx")
+    refused = check_command(write("It is 2."), "--evidence", tmp_path / "sums.xlsx")
+    assert "formulas with no stored value" in refused.stderr
+
+
 @pytest.mark.chromium
 def test_the_page_lists_what_was_not_read(check_command, sources, write, page, tmp_path):
     check_command(write("The ferry is red."), "--evidence", sources, "--html", tmp_path / "a.html")

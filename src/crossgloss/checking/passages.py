@@ -85,7 +85,8 @@ class PassageIndex:
             self.sentences += parts
             document_ids += [number] * len(parts)
         if not self.sentences:
-            raise InputError("the evidence holds no sentences; give some text.")
+            unread = next((f" Not read: {each}." for one in documents for each in one.unread), "")
+            raise InputError(f"the evidence holds no sentences; give some text.{unread}")
         self.document_ids: Longs = np.array(document_ids)
         worded = [f"{heading_of(s)} {s.wording}".strip() for s in self.sentences]
         self.term_lists = list(map(terms, worded))

@@ -8,6 +8,7 @@ from crossgloss import __version__
 from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
 from crossgloss.files.cache import DOCUMENTS
+from crossgloss.files.formats import format_of
 from crossgloss.files.output import replacing_file
 from crossgloss.readers.documents.document import Document
 from crossgloss.readers.documents.opener import MAX_FILE_BYTES
@@ -19,7 +20,8 @@ _PAGES_WORTH_KEEPING = 10
 
 def read_remembering(path: Path, encoding: str | None) -> Document:
     """Read a document, or take a PDF with the same bytes from the cache."""
-    if path.suffix.lower() != ".pdf" or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+    is_pdf = path.suffix.lower() == ".pdf" == format_of(path)
+    if not is_pdf or path.stat().st_size > MAX_FILE_BYTES:
         return read_document(path, encoding=encoding)
     # Another release may read the same bytes otherwise.
     with path.open("rb") as file:
