@@ -27,6 +27,9 @@ MAX_OPEN_TAGS = 2_000
 # Of one table, with each merged cell counted wherever it reaches.
 MAX_CELLS = 1 << 22
 
+# The attribute by which an element names one of its part's `links`.
+LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+
 _TEXT_PART = re.compile(r"(?:\.(?:xml|rels|opf|x?html?|css)|\Amimetype)\Z", re.IGNORECASE)
 # Strict Office files differ from the usual ones in little but their namespaces.
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
@@ -96,8 +99,8 @@ class Package:
     def links(self, name: str) -> dict[str, str]:
         """Name the parts to which a part of an Office file points, by their ids."""
         folder, file = posixpath.split(name)
-        found = self.trees(re.escape(posixpath.join(folder, "_rels", f"{file}.rels")))
-        links = (link for root in found for link in root)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        links = self.tree(listing) if listing in self else ()
         return {link.get("Id"): resolved(name, link.get("Target", "")) for link in links}
 
     def packed(self) -> bytes:

@@ -97,10 +97,9 @@ def interpret(table: Sequence[Row], *, header: bool | None = None) -> Iterator[T
             yield TableRow(at, "row", _fields((), row))
         elif index < top + height or _texts(row) in repeats:
             yield TableRow(at, "header")
-        elif index + 1 < len(rows) and _is_section(row, rows[index + 1]):
-            yield TableRow(at, "section", _fields(names, row))
         else:
-            yield TableRow(at, "row", _fields(names, row))
+            is_section = index + 1 < len(rows) and _is_section(row, rows[index + 1])
+            yield TableRow(at, "section" if is_section else "row", _fields(names, row))
 
 
 def names_columns(row: Row, below: Sequence[Row]) -> bool:

@@ -63,6 +63,10 @@ def lowered(text: str) -> str:
     return text.replace(words, f"_{bracketed(words)}")
 
 
+# By the names that Word and Excel give them.
+SCRIPTS = {"superscript": raised, "subscript": lowered}
+
+
 def bracketed(term: str) -> str:
     """Put brackets around a term of several parts."""
     return term if term.isdecimal() or len(term) < 2 else f"({term})"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import anydoc
+from lxml import etree
 
 from crossgloss.core.errors import InputError
 from crossgloss.readers.documents.builder import ContentBuilder
@@ -24,6 +25,15 @@ _NUMBERED = re.compile(f"{NUMBER_MARK}(.*?){NUMBER_MARK}")
 _BOLD_LEVEL, _TITLE_WORDS = 10, 10
 
 
+def slide_mark(number: int, *tags: str) -> Any:
+    """Make the break that begins a slide, as elements of these tags inside each other."""
+    mark = innermost = etree.Element(tags[0])
+    for tag in tags[1:]:
+        innermost = etree.SubElement(innermost, tag)
+    innermost.text = f"{BREAK_MARK}{number}"
+    return mark
+
+
 def convert(package: Package, builder: ContentBuilder, file_format: anydoc.Format) -> Content:
     """Read a package whose markup has been mended: the body, and then its notes."""
     try:
@@ -32,6 +42,7 @@ def convert(package: Package, builder: ContentBuilder, file_format: anydoc.Forma
         raise past_limit(str(error)) from error
     except anydoc.ConvertError as error:
         raise InputError(f"this file is damaged ({error}); save it again.") from error
+    builder.page = None  # The reader may have counted slides already.
     converter = _Converter(builder, document.notes, file_format)
     converter.add(document.blocks)
     builder.close_sections()

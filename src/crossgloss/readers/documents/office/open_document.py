@@ -11,7 +11,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.files.xml import local_name
 from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.equations import equation_text
-from crossgloss.readers.documents.office.converting import BREAK_MARK, TITLE_MARK, convert
+from crossgloss.readers.documents.office.converting import TITLE_MARK, convert, slide_mark
 from crossgloss.readers.documents.opener import Package, resolved
 from crossgloss.readers.documents.structure import Content
 from crossgloss.readers.documents.typography import in_font, lowered, raised
@@ -47,7 +47,6 @@ def read(path: Path, encoding: str | None) -> Content:
             slide.getparent().remove(slide)
         else:
             _mark_slide(slide, builder.page)
-    builder.page = None
     body = content.find("{*}body/*")
     kind = local_name(getattr(body, "tag", None))
     return convert(package, builder, _FORMATS.get(kind, "odt"))
@@ -94,8 +93,10 @@ def _mend_text(
     style = inherited | _style_of(element, styles) | _attributes(element) if is_text else {}
 
     def shown(text: str | None) -> str | None:
-        if not text or not style or style.get("text-line-through-style", "none") != "none":
-            return text if not style else None
+        if not style:
+            return text
+        if not text or style.get("text-line-through-style", "none") != "none":
+            return None
         if style.get("display") == "none":
             builder.unread("text that is formatted as hidden")
             return None
@@ -160,8 +161,4 @@ def _mark_slide(slide: Any, number: int) -> None:
         slide.insert(0, frame)
         for paragraph in frame.findall(f".//{_TEXT}p")[:1]:
             paragraph.text = TITLE_MARK + (paragraph.text or "")
-    mark = innermost = etree.Element(f"{_DRAW}frame")
-    for tag in (f"{_DRAW}text-box", f"{_TEXT}p"):
-        innermost = etree.SubElement(innermost, tag)
-    innermost.text = f"{BREAK_MARK}{number}"
-    slide.insert(0, mark)
+    slide.insert(0, slide_mark(number, f"{_DRAW}frame", f"{_DRAW}text-box", f"{_TEXT}p"))

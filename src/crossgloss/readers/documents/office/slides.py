@@ -7,13 +7,12 @@ from lxml import etree
 
 from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.equations import equation_text
-from crossgloss.readers.documents.office.converting import BREAK_MARK, convert
+from crossgloss.readers.documents.office.converting import convert, slide_mark
 from crossgloss.readers.documents.office.drawn_text import A, mend_drawn_run
-from crossgloss.readers.documents.opener import Package
+from crossgloss.readers.documents.opener import LINK_ID, Package
 from crossgloss.readers.documents.structure import Content
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
-_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _PRESENTATION = "ppt/presentation.xml"
 # A shape's place among the children of its tree, after the tree's own two properties.
 _FIRST = 2
@@ -24,7 +23,7 @@ def read(path: Path, encoding: str | None) -> Content:
     package, builder = Package(path), ContentBuilder()
     parts = package.links(_PRESENTATION)
     for builder.page, entry in enumerate(package.tree(_PRESENTATION).findall(f".//{_P}sldId"), 1):
-        slide = package.tree(parts.get(entry.get(_ID), "of a slide"))
+        slide = package.tree(parts.get(entry.get(LINK_ID), "of a slide"))
         if slide.get("show") in ("0", "false"):
             builder.unread("a hidden slide")
             entry.getparent().remove(entry)
@@ -39,7 +38,6 @@ def read(path: Path, encoding: str | None) -> Content:
             mend_drawn_run(run)
     if package.tree(_PRESENTATION).find(f".//{_P}sldId") is None:
         return builder.finish()
-    builder.page = None
     return convert(package, builder, "pptx")
 
 
@@ -51,11 +49,7 @@ def _arrange(shapes: Any, number: int) -> None:
             shapes.remove(shape)
         elif placeholder is not None and placeholder.get("type") in ("title", "ctrTitle"):
             shapes.insert(_FIRST, shape)
-    mark = innermost = etree.Element(f"{_P}sp")
-    for tag in (f"{_P}txBody", f"{A}p", f"{A}r", f"{A}t"):
-        innermost = etree.SubElement(innermost, tag)
-    innermost.text = f"{BREAK_MARK}{number}"
-    shapes.insert(_FIRST, mark)
+    shapes.insert(_FIRST, slide_mark(number, f"{_P}sp", f"{_P}txBody", f"{A}p", f"{A}r", f"{A}t"))
 
 
 def _spell_out_equations(root: Any) -> None:

@@ -20,15 +20,12 @@ from crossgloss.readers.documents.office.word_numbering import Numbering
 from crossgloss.readers.documents.opener import Package
 from crossgloss.readers.documents.structure import Content
 from crossgloss.readers.documents.typography import (
+    SCRIPTS,
     TICKED,
     UNKNOWN,
     UNTICKED,
     in_font,
-    lowered,
-    raised,
 )
-
-_SCRIPTS = {"superscript": raised, "subscript": lowered}
 
 
 def read(path: Path, encoding: str | None) -> Content:
@@ -130,9 +127,9 @@ def _mend_runs(
             texts.append((value(lineage, "rPr/vertAlign"), text))
     # Word cuts runs anywhere, also inside an exponent.
     for place, group in groupby(texts, key=lambda pair: pair[0]):
-        if place in _SCRIPTS:
+        if place in SCRIPTS:
             parts = [text for _, text in group]
-            joined = _SCRIPTS[place]("".join(text.text for text in parts))
+            joined = SCRIPTS[place]("".join(text.text for text in parts))
             for text in parts:
                 text.text, joined = joined, ""
 

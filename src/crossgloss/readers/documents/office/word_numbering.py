@@ -19,6 +19,7 @@ class Numbering:
         self._lists = {e.get(f"{W}numId"): e for root in roots for e in root.iter(f"{W}num")}
         kinds = (each for root in roots for each in root.iter(f"{W}abstractNum"))
         self._kinds = {kind.get(f"{W}abstractNumId"): kind for kind in kinds}
+        self._levels: dict[Any, list[list[Any]]] = {}
         # Lists of one kind count on together, unless one is told to start anew.
         self._counts: dict[Any, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[Any, int]] = set()
@@ -29,7 +30,9 @@ class Numbering:
         if listed is None or (kind := self._kind_of(listed)) is None:
             return None
         depth = _integer(value(lineage, "pPr/numPr/ilvl"), _linked_level(kind, lineage)) % _LEVELS
-        levels = [_level(listed, kind, at) for at in range(_LEVELS)]
+        if listed not in self._levels:
+            self._levels[listed] = [_level(listed, kind, at) for at in range(_LEVELS)]
+        levels = self._levels[listed]
         if not levels[depth] or value(levels[depth], "numFmt") == "bullet":
             return None
         counts = self._counts[kind]

@@ -15,18 +15,16 @@ from xlfmt import format_value
 from crossgloss.files.tables import blaming_the_workbook
 from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.office.drawn_text import mend_drawn_run
-from crossgloss.readers.documents.opener import Package
+from crossgloss.readers.documents.opener import LINK_ID, Package
 from crossgloss.readers.documents.sheets import add_sheet
 from crossgloss.readers.documents.structure import Content
 from crossgloss.readers.documents.tables import EMPTY, Cell, require_cells
-from crossgloss.readers.documents.typography import in_font, lowered, raised
+from crossgloss.readers.documents.typography import SCRIPTS, in_font
 
 _X = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _WORKBOOK = "xl/workbook.xml"
 # Excel shows these two in the order of the viewer's country, so they are written in ISO's.
 _LOCAL_DATES = {BUILTIN_FORMATS[14]: "yyyy-mm-dd", BUILTIN_FORMATS[22]: "yyyy-mm-dd hh:mm"}
-_SCRIPTS = {"superscript": raised, "subscript": lowered}
 _DAY = timedelta(days=1)
 _ON = ("1", "true")
 
@@ -36,7 +34,7 @@ def read(path: Path, encoding: str | None) -> Content:
     package, builder = Package(path), ContentBuilder()
     parts = package.links(_WORKBOOK)
     entries = package.tree(_WORKBOOK).iter(f"{_X}sheet")
-    files = {each.get("name"): parts.get(each.get(_ID), "of a sheet") for each in entries}
+    files = {each.get("name"): parts.get(each.get(LINK_ID), "of a sheet") for each in entries}
     markup = {title: package.tree(name) for title, name in files.items()}
     for root in (*package.trees(r"xl/[sS]haredStrings\.xml"), *markup.values()):
         for run in root.iter(f"{_X}r"):
@@ -75,7 +73,7 @@ def _mend_run(run: Any) -> None:
     style = {each.tag.removeprefix(_X): each.get("val", "1") for each in run.iterfind(f"{_X}rPr/*")}
     for text in run.iter(f"{_X}t"):
         words = in_font(text.text or "", style.get("rFont", ""))
-        words = _SCRIPTS.get(style.get("vertAlign", ""), str)(words)
+        words = SCRIPTS.get(style.get("vertAlign", ""), str)(words)
         text.text = "" if style.get("strike") in _ON else words
 
 

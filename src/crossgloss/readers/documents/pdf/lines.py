@@ -149,23 +149,21 @@ def make_lines(spans: Iterable[Span], page: int, down: Sequence[Box] = ()) -> li
         if not levels or not are_level(max(levels[-1][:3], key=lambda s: s.size).box, span.box):
             levels.append([])
         levels[-1].append(span)
-    lines = []
-    for level in levels:
-        joined: list[Span] = []
-        for span in sorted(level, key=lambda each: each.box.left):
-            last = joined[-1] if joined else None
-            is_mark = len(joined) == 1 and any(
-                m.fullmatch(joined[0].text) for m in (BULLET, ITEM_NUMBER)
-            )
-            reach = (
-                max(span.size, last.size) * (4 if is_mark and len(level) == 2 else 1) if last else 0
-            )
-            if last and _are_close(last.box, span.box, reach, down):
-                joined[-1] = Span.of([last, span])
-            else:
-                joined.append(span)
-        lines.append(Line(joined, page))
-    return lines
+    return [Line(_with_touching_joined(level, down), page) for level in levels]
+
+
+def _with_touching_joined(level: Sequence[Span], down: Sequence[Box]) -> list[Span]:
+    first, *others = sorted(level, key=lambda span: span.box.left)
+    # A list's mark may stand well apart from its text.
+    is_item = len(others) == 1 and any(mark.fullmatch(first.text) for mark in (BULLET, ITEM_NUMBER))
+    joined = [first]
+    for span in others:
+        last = joined[-1]
+        if _are_close(last.box, span.box, max(span.size, last.size) * (4 if is_item else 1), down):
+            joined[-1] = Span.of([last, span])
+        else:
+            joined.append(span)
+    return joined
 
 
 def runs_leftward(texts: Iterable[str]) -> bool:
