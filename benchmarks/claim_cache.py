@@ -1,4 +1,4 @@
-"""Keep a model's passes on disk, so that fitting and scoring again cost next to nothing."""
+"""Keep a model's passes on disk with its states, so that fitting again costs next to nothing."""
 
 import hashlib
 import io
@@ -16,6 +16,7 @@ from crossgloss.nli.pairs import Pair
 def remember_passes(classifier: Any, path: Path) -> Any:
     """Make a hub classifier look each pair up in the file `path` before it reads it."""
     database = sqlite3.connect(path, timeout=120, isolation_level=None)
+    database.execute("PRAGMA journal_mode = WAL")
     database.execute("CREATE TABLE IF NOT EXISTS passes (key TEXT PRIMARY KEY, arrays)")
     inspect = classifier.inspect
 
@@ -23,13 +24,11 @@ def remember_passes(classifier: Any, path: Path) -> Any:
         key = hashlib.sha256(repr((classifier.traits.fingerprint, pair.texts)).encode()).hexdigest()
         query = "SELECT arrays FROM passes WHERE key = ?"
         if not (stored := database.execute(query, [key]).fetchone()):
-            (found,), file = inspect([pair]), io.BytesIO()
-            states = (array.astype(np.float16) for array in (found.states, found.summary))
-            np.savez(file, found.log_probabilities, *states)
+            (logs, *states), file = vars(inspect([pair])[0]).values(), io.BytesIO()
+            np.savez(file, logs, *(array.astype(np.float16) for array in states))
             stored = [file.getvalue()]
             database.execute("INSERT OR IGNORE INTO passes VALUES (?, ?)", [key, *stored])
-        logs, *states = np.load(io.BytesIO(stored[0])).values()
-        return ModelOutput(logs, *(array.astype(np.float32) for array in states))
+        return ModelOutput(*np.load(io.BytesIO(stored[0])).values())
 
     def inspect_all(pairs: Sequence[Pair]) -> list[ModelOutput]:
         return list(map(remembered, pairs))

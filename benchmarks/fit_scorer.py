@@ -1,239 +1,317 @@
 """Make the weights in `checking/scorers` from the train and dev rows of the labelled claims.
 
-Usage: python benchmarks/fit_scorer.py DATA CACHE [--write]
+Usage: python benchmarks/fit_scorer.py DATA CACHE [--write] [--ablate]
 
-The default model reads each claim once, and CACHE keeps its passes. Every figure that this prints
-is out of fold, by document. The test rows are never opened.
+Each default model reads each claim once, which takes some hours of CPU time, and CACHE keeps the
+passes. Every figure that this prints is of the dev rows, out of fold by document. The test rows
+are never opened.
 """
 
 import argparse
-import json
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import torch
-from checking import buried, prose
 from claim_cache import remember_passes
+from claim_examples import Example, dev_rows, examples_of, kind_of, share, training_rows
 from safetensors.numpy import save_file
+from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 
-from crossgloss import Checker, Document, load_classifier
 from crossgloss.checking import scorer as scoring
-from crossgloss.checking.claims import find_statements
-from crossgloss.checking.judging import Prediction, predict
-from crossgloss.checking.measures import calibration_error
-from crossgloss.checking.options import CHECKING_MODEL
-from crossgloss.checking.retrieval import retrieve
+from crossgloss.checking.evaluation import count_words
+from crossgloss.checking.features import (
+    CLAIM_FEATURES,
+    SAME_LANGUAGE,
+    WORD_FEATURES,
+    ClaimFeatures,
+    deciding_row,
+    extract_features,
+)
+from crossgloss.checking.marking import unsupported_spans
+from crossgloss.checking.measures import Outcomes, calibration_error
+from crossgloss.checking.options import CHECKING_MODEL, ENGLISH_ENCODER, MULTILINGUAL_MODEL
+from crossgloss.checking.passages import TokenBudget
 from crossgloss.core.logistic import platt_scaling
 from crossgloss.files.manifest import write_manifest
-from crossgloss.files.opening import read_lines
-from crossgloss.text.words import Token
+from crossgloss.models.encoder import Encoder
+from crossgloss.nli.classifier import ModelOutput
+from crossgloss.nli.loading import load_for_reading
+from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.nli.pairs import Pair
 
-FOLDS = 5
-HIDDEN = 32
-# A pass takes a second, so only the first rows are read, and of the plentiful kinds a share.
-TRAINING_ROWS = 778
-ROW_SHARES = {
-    ("defacto", "supported"): 0.75,
-    ("defacto", "unsupported"): 0.35,
-    ("wice", "unsupported"): 0.5,
-    ("wice-subclaim", "unsupported"): 0.25,
-    ("ragtruth-qa", "supported"): 0.4,
-    ("ragtruth-summary", "supported"): 0.4,
+FOLDS, HIDDEN, EPOCHS = 4, 32, 2
+WHOLE_RIDGE, LINE_RIDGE = 3.0, 10.0
+# Any sentence can flag its text, so a true one of a long text weighs more than its share.
+SIBLINGS_POWER = 0.75
+# Evidence about something else is far commoner in use than among the rows.
+UNRELATED_WEIGHT = 4.0
+# A weight may have only the sign that makes sense, or it would learn the quirks of a data set.
+BOUNDS = {"+": (0, None), "-": (None, 0), "any": (None, None), "none": (0, 0)}
+SUPPORT_SIGNS = (
+    dict.fromkeys(CLAIM_FEATURES, "-")
+    | dict.fromkeys(["entailment", "deciding_share", "whole"], "+")
+    | {"worst_words": "-", "length": "any", "denial": "none"}
+)
+DENIAL_SIGNS = dict.fromkeys(["denial", "deciding_share", "denied_share", "nearness"], "+") | {
+    "missing_count": "-",
+    "unrelated": "-",
+    "dropped_hedge": "-",
 }
-SUPPORTED_SENTENCE_SHARE = 0.35
-# Short, plain claims keep the scorer from learning that the model's verdict can be ignored.
-PLAIN_PAIRS = 120
+# The small model stands for the many that call unrelated text a contradiction.
+MODELS = {"english": CHECKING_MODEL, "multilingual": MULTILINGUAL_MODEL, "small": DEFAULT_MODEL}
+TRAINING_SHARES = {"english": 0.5, "multilingual": 0.35, "small": 0}
+SHORT_SETS = ("plain", "unrelated", "hedges", "fever-symmetric")
+Weights = dict[str, np.ndarray]
 
 
 @dataclass
-class Example:
-    """One claim as the model read it, with its label and perhaps a mark for each token."""
+class Read:
+    """An example with the model's pass over it, its features, and its share of the loss."""
 
-    row: dict
-    split: str
+    example: Example
+    output: ModelOutput
+    features: ClaimFeatures
     fold: int
-    prediction: Prediction
-    tokens: Sequence[Token]
-    supported: bool
-    marks: np.ndarray | None
+    weight: float = 0.0
+
+    @classmethod
+    def of(cls, example: Example, output: ModelOutput, labels: Sequence[str]) -> "Read":
+        """Compute the features as `check` does."""
+        about = example.passages, example.query, example.premise
+        row = deciding_row(*about, output.affinity[scoring.ALIGNING_DEPTH])
+        probabilities = dict(zip(labels, np.exp(output.log_probabilities), strict=True))
+        fold = int(FOLDS * share(example.row["evidence"][0][:200]))
+        return cls(example, output, extract_features(*about, row, probabilities), fold)
 
 
-def drawn(key: str, share: float) -> bool:
-    return zlib.crc32(key.encode()) % 1000 < 1000 * share
+def weigh(reads: Sequence[Read]) -> None:
+    """Give each data set and label a say that grows with the root of the set's size."""
+    kinds = [
+        (r.example.row["dataset"].removesuffix("-subclaim"), r.example.supported) for r in reads
+    ]
+    counts, lengths = Counter(kinds), defaultdict(list)
+    for read, (name, _) in zip(reads, kinds, strict=True):
+        lengths[name].append(1 / read.example.siblings)
+    for read, (name, label) in zip(reads, kinds, strict=True):
+        siblings = np.mean(lengths[name]) ** -SIBLINGS_POWER if label else 1
+        read.weight = (
+            (label is not None) * siblings * len(lengths[name]) ** 0.5 / counts[name, label]
+        )
+    mean = np.mean([read.weight for read in reads])
+    for read in reads:
+        read.weight /= mean
 
 
-def labelled_rows(data: Path, splits: Sequence[str]) -> Iterator[tuple[str, dict]]:
-    for split in splits:
-        lines = read_lines(data / "claims" / f"{split}.jsonl.gz")
-        for row in map(json.loads, islice(lines, TRAINING_ROWS)):
-            share = ROW_SHARES.get((row["dataset"], row["label"]), 1)
-            if split == "dev" or drawn(row["id"], share):
-                yield split, row
-    for number, (evidence, claim, verdict) in enumerate(
-        [*prose("dev"), *buried(data, "dev", PLAIN_PAIRS)]
-    ):
-        label = "supported" if verdict == "supported" else "unsupported"
-        fields = {"text": claim, "evidence": [evidence], "label": label, "spans": None}
-        yield "plain", {"id": f"plain-{number}", "dataset": "plain", **fields}
+def logistic(
+    inputs: np.ndarray, wanted: np.ndarray, weights: np.ndarray, signs: Sequence[str]
+) -> np.ndarray:
+    """Fit a ridge on standardised inputs, whose last is 1, and return weights for the raw ones."""
+    centre, spread = np.append(inputs[:, :-1].mean(axis=0), 0), inputs.std(axis=0) + 1e-6
+    spread[-1] = 1
+    standard, ridge = (inputs - centre) / spread, np.append(np.full(len(signs), LINE_RIDGE), 0)
+
+    def loss_and_slope(line: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = standard @ line
+        loss = weights @ (np.logaddexp(0, odds) - wanted * odds) + ridge @ line**2 / 2
+        return loss, standard.T @ (weights * (expit(odds) - wanted)) + ridge * line
+
+    bounds = [BOUNDS[sign] for sign in [*signs, "any"]]
+    line = minimize(loss_and_slope, np.zeros(len(bounds)), jac=True, bounds=bounds).x / spread
+    line[-1] -= line @ centre
+    return line
 
 
-def examples_of(checker: Checker, split: str, row: dict) -> Iterator[Example]:
-    statements, _ = find_statements(Document("text", row["text"]))
-    index, question, spans = checker.index(row["evidence"]), row.get("question"), row["spans"]
-    fold = zlib.crc32(row["evidence"][0][:200].encode()) % FOLDS
-    for query, retrieved in retrieve(index, statements, row["text"], question):
-        said = query.statement
-        is_marked = any(start < said.end and said.start < end for start, end in spans or ())
-        supported = not is_marked if spans else row["label"] == "supported"
-        is_spared = split == "train" and row["dataset"].startswith("ragtruth") and supported
-        if not retrieved.rows or (is_spared and not drawn(said.text, SUPPORTED_SENTENCE_SHARE)):
-            continue
-        (prediction,) = predict(checker.classifier, index, query, [retrieved])
-        marks = None
-        if spans or supported:
-            positions = (said.locate(token.start, token.end) for token in query.tokens)
-            marks = np.array([any(a < e and s < b for a, b in spans or ()) for s, e in positions])
-        yield Example(row, split, fold, prediction, query.tokens, supported, marks)
+def fit_heads(reads: Sequence[Read]) -> Weights:
+    """Fit a linear head on the states of the whole, and a small network on each token's."""
+    known = [read for read in reads if read.example.supported is not None]
+    wholes = np.stack([scoring.whole_inputs(read.output) for read in known])
+    wanted, weights = [r.example.supported for r in known], [r.weight for r in known]
+    whole = LogisticRegression(C=1 / WHOLE_RIDGE, max_iter=60, tol=1e-3)
+    whole.fit(wholes - wholes.mean(axis=0), wanted, weights)
 
-
-def balancing_weights(examples: Sequence[Example]) -> np.ndarray:
-    """Give each data set the same say, and within it each label."""
-    kinds = [(e.row["dataset"].removesuffix("-subclaim"), e.supported) for e in examples]
-    counts = Counter(kinds)
-    weights = np.array([1 / counts[kind] for kind in kinds])
-    return weights / weights.mean()
-
-
-def logistic(inputs: np.ndarray, wanted: np.ndarray, weights: np.ndarray, c: float) -> np.ndarray:
-    """Fit on standardised inputs, and return weights for the raw ones, with the bias last."""
-    centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
-    fit = LogisticRegression(C=c, max_iter=500).fit((inputs - centre) / spread, wanted, weights)
-    slopes = fit.coef_[0] / spread
-    return np.append(slopes, fit.intercept_[0] - slopes @ centre)
-
-
-def fit_words(examples: Sequence[Example], with_states: bool) -> dict[str, np.ndarray]:
-    marked = [e for e in examples if e.marks is not None]
-    lengths = [len(e.marks) for e in marked]
-    inputs = np.vstack([scoring.word_inputs(e.prediction.features) for e in marked])
-    marks = np.concatenate([e.marks for e in marked])
-    weights = np.repeat(balancing_weights(marked), lengths)
-    found = {"words": logistic(inputs[:, :-1], marks, weights, 0.1)}
-    if not with_states:
-        return found
+    marked = [read for read in known if read.example.marks is not None]
     torch.manual_seed(0)
-    states = [scoring.normalised(e.prediction.output.states[-len(e.marks) :]) for e in marked]
-    states = torch.from_numpy(np.vstack(states))
-    centre = states.mean(dim=0)
+    states = torch.cat(
+        [
+            torch.from_numpy(scoring.token_inputs(r.output)[-len(r.example.marks) :]).half()
+            for r in marked
+        ]
+    )
+    marks = torch.from_numpy(np.concatenate([read.example.marks for read in marked])).float()
+    centre, gain = states[::16].float().mean(dim=0), 8
     head = torch.nn.Sequential(
         torch.nn.Linear(states.shape[1], HIDDEN), torch.nn.ReLU(), torch.nn.Linear(HIDDEN, 1)
     )
-    optimizer = torch.optim.AdamW(head.parameters(), 2e-3, weight_decay=1.0)
-    base, wanted, counted = map(torch.from_numpy, (inputs @ found["words"], marks * 1.0, weights))
-    batches = [batch for _ in range(3) for batch in torch.randperm(len(states)).split(512)]
+    head[2].bias.data.fill_(marks.mean().logit())
+    optimizer = torch.optim.AdamW(head.parameters(), weight_decay=1.0)
+    batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(states)).split(256)]
     for step, batch in enumerate(batches):
         optimizer.param_groups[0]["lr"] = 2e-3 * (1 - step / len(batches))
-        logits = base[batch] + head(8 * (states[batch] - centre))[:, 0]
-        loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            logits, wanted[batch], counted[batch]
-        )
+        logits = head(gain * (states[batch].float() - centre))[:, 0]
         optimizer.zero_grad()
-        loss.backward()
+        torch.nn.functional.binary_cross_entropy_with_logits(logits, marks[batch]).backward()
         optimizer.step()
-    first, bias, second, last = (parameter.detach().numpy() for parameter in head.parameters())
-    found["words"][-1] += last[0]
-    return found | {
-        "read": 8 * first.T,
-        "read_bias": bias - 8 * first @ centre.numpy(),
+    first, bias, second, _ = (parameter.detach().numpy() for parameter in head.parameters())
+    return {
+        "whole": whole.coef_[0],
+        "whole_bias": -whole.coef_ @ wholes.mean(axis=0),
+        "hidden": gain * first.T,
+        "hidden_bias": bias - gain * first @ centre.numpy(),
         "mark": second[0],
     }
 
 
-def fit_heads(examples: Sequence[Example], with_states: bool) -> dict[str, np.ndarray]:
-    weights = fit_words(examples, with_states)
-    if with_states:
-        wholes = scoring.normalised(np.stack([e.prediction.output.summary for e in examples]))
-        wanted = np.array([e.supported for e in examples])
-        weights["summary"] = logistic(wholes, wanted, balancing_weights(examples), 3e-4)[:-1]
-        weights["summary_bias"] = -np.array([(wholes @ weights["summary"]).mean()])
-    return weights
+def held_out_readings(reads: Sequence[Read], part: float = 1.0) -> list[scoring.Reading]:
+    """Read each claim with heads that did not see its document, and saw a `part` of the others."""
+    used = [read for read in reads if share(read.example.row["id"][::-1]) < part]
+    folds = (fit_heads([read for read in used if read.fold != fold]) for fold in range(FOLDS))
+    scorers = list(map(scoring.Scorer, folds))
+    return [scorers[read.fold].read(read.output) for read in reads]
 
 
-def fit(examples: Sequence[Example], with_states: bool) -> dict[str, np.ndarray]:
-    """Stack the claim's model on heads that did not see the claim, then calibrate on dev texts."""
-    folds = np.array([e.fold for e in examples])
-    inputs, words = [None] * len(examples), [None] * len(examples)
-    for fold in range(FOLDS):
-        heads = scoring.Scorer(fit_heads([e for e in examples if e.fold != fold], with_states))
-        for at in np.flatnonzero(folds == fold):
-            prediction = examples[at].prediction
-            words[at] = heads.word_log_odds(prediction.features, prediction.output)
-            inputs[at] = heads.claim_inputs(prediction.features, prediction.output, words[at])
-    inputs, wanted = np.array(inputs), np.array([e.supported for e in examples])
-    weights, log_odds = balancing_weights(examples), np.zeros(len(examples))
-    for held in (folds == fold for fold in range(FOLDS)):
-        line = logistic(inputs[~held], wanted[~held], weights[~held], 0.05)
-        log_odds[held] = inputs[held] @ line[:-1] + line[-1]
+def fit_lines(
+    reads: Sequence[Read], readings: Sequence[scoring.Reading], without: Sequence[str] = ()
+) -> Weights:
+    """Fit the logistic models: with all the features, and with those that cross languages."""
 
-    texts = by_text(examples, log_odds)
-    slope, intercept = platt_scaling(texts[1], texts[2])
-    log_odds = slope * log_odds + intercept
-    claim = slope * logistic(inputs, wanted, weights, 0.05)
-    claim[-1] += intercept
-    cuts = np.arange(0.05, 0.7, 0.025)
-    f1s = [word_f1(examples, log_odds, words, cut) for cut in cuts]
-    report(examples, log_odds, f"word F1 {max(f1s):.1%} at {cuts[np.argmax(f1s)]:.3f}")
-    threshold = np.array([cuts[np.argmax(f1s)]])
-    return fit_heads(examples, with_states) | {"claim": claim, "word_threshold": threshold}
+    def rows(
+        names: Sequence[str], signs: dict[str, str], inputs: np.ndarray, *fitting: np.ndarray
+    ) -> np.ndarray:
+        lines = []
+        for left_out in (without, [*without, *SAME_LANGUAGE]):
+            own = ["none" if name in left_out else signs.get(name, "none") for name in names]
+            lines.append(logistic(inputs, *fitting, own[: inputs.shape[1] - 1]))
+        return np.array(lines)
 
-
-def by_text(examples: Sequence[Example], log_odds: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Take each dev text's data set, its weakest claim's log-odds, and its label."""
-    texts = {}
-    for example, value in zip(examples, log_odds, strict=True):
-        if example.split == "dev":
-            row = example.row
-            weakest = min(value, texts.get(row["id"], (None, np.inf))[1])
-            texts[row["id"]] = row["dataset"], weakest, row["label"] == "supported"
-    return tuple(map(np.array, zip(*texts.values(), strict=True)))
-
-
-def word_f1(examples: Sequence[Example], log_odds: np.ndarray, words: list, cut: float) -> float:
-    counts = defaultdict(lambda: np.zeros(2))
-    for example, value, scores in zip(examples, log_odds, words, strict=True):
-        if example.split == "dev" and example.marks is not None:
-            is_word = np.array([token.is_word for token in example.tokens])
-            ours = (expit(scores) >= min(cut, expit(scores.max()))) & is_word & (value < 0)
-            gold = example.marks & is_word
-            counts[example.row["dataset"]] += 2 * (ours & gold).sum(), ours.sum() + gold.sum()
-    return np.mean([hits / total for name, (hits, total) in counts.items() if name != "wice"])
-
-
-def report(examples: Sequence[Example], log_odds: np.ndarray, note: str) -> None:
-    names, scores, right = by_text(examples, log_odds)
-    table = {
-        name: (
-            ((scores[rows & right] >= 0).mean() + (scores[rows & ~right] < 0).mean()) / 2,
-            roc_auc_score(right[rows], scores[rows]),
-            (scores[rows & right] < 0).mean(),
-        )
-        for name in np.unique(names)
-        for rows in [names == name]
+    examples, weights = [r.example for r in reads], np.array([r.weight for r in reads])
+    inputs = np.array(list(map(scoring.claim_inputs, (r.features for r in reads), readings)))
+    supported = np.array([bool(example.supported) for example in examples])
+    kinds = list(map(kind_of, examples))
+    typed = np.flatnonzero(kinds)
+    denied = np.array([kinds[at] == "contradicted" for at in typed])
+    is_unrelated = [examples[at].row["dataset"] == "unrelated" for at in typed]
+    failed = [at for at, e in enumerate(examples) if e.marks is not None and e.marks.any()]
+    words = np.vstack([scoring.word_inputs(reads[at].features, readings[at]) for at in failed])
+    marks = np.concatenate([examples[at].marks for at in failed])
+    names, word_names = CLAIM_FEATURES + scoring.HEAD_FEATURES, WORD_FEATURES + scoring.WORD_HEADS
+    return {
+        "support": rows(names, SUPPORT_SIGNS, inputs, supported, weights),
+        "contradiction": rows(
+            names,
+            DENIAL_SIGNS,
+            inputs[typed],
+            denied,
+            np.where(is_unrelated, UNRELATED_WEIGHT, 1.0),
+        ),
+        "words": rows(
+            word_names, dict.fromkeys(word_names, "any"), words, marks, np.ones(len(marks))
+        ),
     }
-    for name, figures in (table | {"mean": np.mean(list(table.values()), axis=0)}).items():
-        print("  {:17} accuracy {:.1%}, AUROC {:.1%}, flagged {:.1%}".format(name, *figures))
-    plain = [(v >= 0) == e.supported for e, v in zip(examples, log_odds, strict=True)]
-    plain = np.array(plain)[[e.split == "plain" for e in examples]]
-    error = calibration_error(expit(scores), right)
-    print(f"  {note}; calibration error {error:.3f}; plain claims {plain.mean():.1%}", flush=True)
+
+
+def fit(
+    reads: Sequence[Read], readings: Sequence[scoring.Reading], without: Sequence[str] = ()
+) -> Weights:
+    """Fit the lines, calibrate them on the dev texts, choose the words' cut, and report."""
+    weights = fit_lines(reads, readings, without)
+    dev = [
+        (r, each)
+        for r, each in zip(reads, readings, strict=True)
+        if r.example.row["split"] == "dev"
+    ]
+    for row in (1, 0):
+        scorer = scoring.Scorer(weights)
+        scores = [scorer(replace(r.features, is_crossed=bool(row)), each) for r, each in dev]
+        texts = defaultdict(list)
+        for (read, _), score in zip(dev, scores, strict=True):
+            texts[read.example.row["id"]].append((read.example, score))
+        rows = [claims[0][0].row for claims in texts.values()]
+        right = np.array([each["label"] == "supported" for each in rows])
+        weakest = np.array([min(score.support for _, score in claims) for claims in texts.values()])
+        slope, intercept = platt_scaling(weakest, right)
+        weights["support"][row] *= slope
+        weights["support"][row, -1] += intercept
+    support, names = (
+        expit(slope * weakest + intercept),
+        np.array([each["dataset"] for each in rows]),
+    )
+
+    def figures(cut: float) -> dict[str, np.ndarray]:
+        words = [
+            count_words(each["text"], marked(claims, -intercept / slope, cut), each.get("spans"))
+            for each, claims in zip(rows, texts.values(), strict=True)
+        ]
+        outcomes = Outcomes(right, support, support >= 0.5, np.array(words))
+        table = {name: outcomes.figures(np.flatnonzero(names == name)) for name in np.unique(names)}
+        return table | {"mean": np.nanmean(list(table.values()), axis=0)}
+
+    tables = {cut: figures(cut) for cut in ((0.7,) if without else (0.4, 0.5, 0.6, 0.7, 0.8))}
+    cut = max(tables, key=lambda cut: tables[cut]["mean"][3])
+    for name in ["mean"] if without else tables[cut]:
+        line = "  {:18} accuracy {:.1%}, AUROC {:.1%}, flagged {:.1%}, word F1 {:.1%}"
+        print(line.format("-" + without[0] if without else name, *tables[cut][name]))
+    if not without:
+        print(f"  words from {cut}; calibration error {calibration_error(support, right):.3f}")
+    return weights | {"word_threshold": np.array([cut])}
+
+
+def marked(claims: Sequence[tuple[Example, scoring.Scores]], least: float, cut: float) -> list:
+    failed = ((e.query.statement, scores.risks) for e, scores in claims if scores.support < least)
+    return [(span.start, span.end) for each in failed for span in unsupported_spans(*each, cut)]
+
+
+def without_states(reads: Sequence[Read]) -> list[scoring.Reading]:
+    return [scoring.Scorer({}).read(read.output) for read in reads]
+
+
+def fit_all(reads: dict[str, list[Read]], *, ablate: bool = False) -> dict[str, Weights]:
+    """Fit each default model's scorer, and the general one on the passes of all."""
+    fitted = {}
+    for name, own in reads.items():
+        print(f"{name}: {len(own):,} claims", flush=True)
+        weigh(own)
+        if name == "small":
+            continue
+        readings = held_out_readings(own)
+        fitted[name] = fit(own, readings) | fit_heads(own)
+        for feature in (CLAIM_FEATURES + scoring.HEAD_FEATURES) * ablate:
+            fit(own, readings, [feature])
+        for part in (0.0, 0.25, 0.5) * (ablate and name == "english"):
+            fewer = held_out_readings(own, part) if part else without_states(own)
+            fit(own, fewer, [f"{1 - part:.0%} of the heads' rows"])
+    print(scoring.GENERAL)
+    others = reads["multilingual"] + reads["small"]
+    every = reads["english"] + [read for read in others if read.example.row["split"] != "dev"]
+    if ablate:
+        with patch.object(scoring, "LEEWAY", np.inf):
+            fit(every, without_states(every), ["leeway"])
+    return fitted | {scoring.GENERAL: fit(every, without_states(every))}
+
+
+def rows_for(model: str, data: Path) -> list[dict]:
+    """Take the dev rows, the short training rows, and as many others as the model has time for."""
+    rows = training_rows(data, hungarian=model == "multilingual")
+    first = int(TRAINING_SHARES[model] * len(rows))
+    dev = {"english": dev_rows(data), "multilingual": dev_rows(data)[::3], "small": []}[model]
+    return dev + rows[:first] + [row for row in rows[first:] if row["dataset"] in SHORT_SETS]
+
+
+def write(fitted: dict[str, Weights], models: dict[str, dict]) -> None:
+    for name, weights in fitted.items():
+        arrays = {key: np.ascontiguousarray(array, np.float32) for key, array in weights.items()}
+        save_file(arrays, scoring.SHIPPED / f"{name}.safetensors")
+    write_manifest(
+        scoring.SHIPPED,
+        scoring.KIND,
+        scoring.FORMAT,
+        {"models": {name: models[name] for name in models if name in fitted}},
+    )
 
 
 if __name__ == "__main__":
@@ -241,18 +319,19 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("cache", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
+    parser.add_argument("--ablate", action="store_true", help="also fit without each feature")
     options = parser.parse_args()
-    model = remember_passes(load_classifier(CHECKING_MODEL), options.cache)
-    loaded = Checker(model)
-    rows = labelled_rows(options.data, ["train", "dev"])
-    found = [example for item in rows for example in examples_of(loaded, *item)]
-    for name in ("general", "default"):
-        print(name)
-        fitted = fit(found, with_states=name == "default")
-        if options.write:
-            arrays = {key: np.ascontiguousarray(a, np.float32) for key, a in fitted.items()}
-            save_file(arrays, scoring.SHIPPED / f"{name}.safetensors")
+    found, about, encoder = {}, {}, Encoder(ENGLISH_ENCODER)
+    for key, source in MODELS.items():
+        model = remember_passes(load_for_reading(source, None, "cpu"), options.cache)
+        found[key] = [
+            Read.of(
+                each, *model.inspect([Pair(each.premise.text, each.query.hypothesis)]), model.labels
+            )
+            for row in rows_for(key, options.data)
+            for each in examples_of(row, TokenBudget.of(model), encoder)
+        ]
+        about[key] = {"model": source, "fingerprint": model.traits.fingerprint}
+    scorers = fit_all(found, ablate=options.ablate)
     if options.write:
-        about = {"model": CHECKING_MODEL, "fingerprint": model.traits.fingerprint}
-        fields = {"default": about, "claims": len(found)}
-        write_manifest(scoring.SHIPPED, scoring.KIND, scoring.FORMAT, fields)
+        write(scorers, about)

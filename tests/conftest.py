@@ -36,14 +36,26 @@ def has_hunspell():
     return shutil.which("hunspell") and not subprocess.run(command, input=b"").returncode
 
 
-def has_vnni():
-    import torch
+def has_avx2():
+    from crossgloss.kernels.byte_products import IS_SUPPORTED
 
-    return torch.cpu._is_vnni_supported()
+    return IS_SUPPORTED
+
+
+def may_use_default_models():
+    from huggingface_hub import try_to_load_from_cache
+
+    from crossgloss.checking.options import CHECKING_MODEL, MULTILINGUAL_MODEL
+
+    cached = (
+        try_to_load_from_cache(n, "config.json") for n in (CHECKING_MODEL, MULTILINGUAL_MODEL)
+    )
+    return os.environ.get("CROSSGLOSS_FORBID_SKIPS") or all(cached)
 
 
 NEEDS = {
-    "vnni": (has_vnni, "without VNNI the sums overflow, so the product does not use integers"),
+    "avx2": (has_avx2, "without AVX2 the product does not multiply in integers"),
+    "defaults": (may_use_default_models, "the default models of `check`, 2 GB, are not cached"),
     "shared": (SHARED_DATA.is_dir, "the data sets are not in ../shared/data"),
     "hub": (has_hub_model, f"{HUB_MODEL} is neither cached nor reachable"),
     "hunspell": (has_hunspell, "hunspell with its hu, sl, lt and en-us dictionaries is missing"),
@@ -76,7 +88,7 @@ def pytest_runtest_setup(item):
 def pytest_runtest_makereport(item):
     report = yield
     # CI can install all that a test needs, except another CPU.
-    is_excused = item.get_closest_marker("vnni")
+    is_excused = item.get_closest_marker("avx2")
     if report.skipped and os.environ.get("CROSSGLOSS_FORBID_SKIPS") and not is_excused:
         report.outcome = "failed"
         report.longrepr = f"skips are forbidden here: {report.longrepr}"

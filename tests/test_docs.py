@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from crossgloss.checking.options import CHECKING_MODEL
-from crossgloss.explainers import explainer
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.options import DEFAULT_MODEL
 
@@ -63,15 +61,8 @@ def run_shell(code, cli, monkeypatch):
 @pytest.fixture
 def _small_model(monkeypatch):
     """Check with the model of `explain`, and forget the methods that a page registers."""
-    load = explainer.load_classifier
     monkeypatch.setattr(METHODS, "_entries", dict(METHODS._entries))
-    monkeypatch.setattr(
-        explainer,
-        "load_classifier",
-        lambda model, **options: load(
-            DEFAULT_MODEL if model == CHECKING_MODEL else model, **options
-        ),
-    )
+    monkeypatch.setattr("crossgloss.checking.routing.CHECKING_MODEL", DEFAULT_MODEL)
 
 
 @pytest.mark.usefixtures("_small_model")

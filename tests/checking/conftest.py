@@ -1,6 +1,7 @@
 import pytest
 
 from crossgloss.checking.checker import Checker
+from crossgloss.nli.loading import load_classifier
 from crossgloss.text.words import fold, split_words
 
 LABELS = ["entailment", "neutral", "contradiction"]
@@ -44,8 +45,6 @@ def checker(model):
 @pytest.fixture
 def check_command(cli, model, monkeypatch):
     """Run `crossgloss check` with the stub in place of a hub model."""
-    from crossgloss.explainers import explainer
-
-    classifier = explainer.load_classifier(model, labels=LABELS)
-    monkeypatch.setattr(explainer, "load_classifier", lambda *_, **__: classifier)
-    return lambda *arguments: cli("check", *arguments)
+    classifier = load_classifier(model, labels=LABELS)
+    monkeypatch.setattr("crossgloss.checking.routing.load_for_reading", lambda *_: classifier)
+    return lambda *arguments: cli("check", "--model=stub/model", *arguments)

@@ -101,7 +101,6 @@ def test_a_folder_gives_its_text_files_but_not_the_checked_text(checker, tmp_pat
     ("text", "evidence", "message"),
     [
         (" \n", EVIDENCE, "the text holds no sentences"),
-        ("A claim.", [" ", "***"], "evidence holds no sentences"),
         ("A claim.", [7], "found int in place of a text"),
         ("A claim.", "bad \ud800 text", "not valid Unicode"),
         ("A claim.", Path("none.txt"), "no such file"),
@@ -111,6 +110,11 @@ def test_a_folder_gives_its_text_files_but_not_the_checked_text(checker, tmp_pat
 def test_unusable_input_is_named(checker, text, evidence, message):
     with pytest.raises(InputError, match=message):
         checker.check(text, evidence)
+
+
+def test_a_file_without_sentences_is_named(checker, write):
+    with pytest.raises(InputError, match="evidence holds no sentences"):
+        checker.check("A claim.", write("***"))
 
 
 def test_a_two_label_model_never_contradicts_and_says_so(caplog):

@@ -82,7 +82,7 @@ def test_a_passage_of_a_pdf_knows_its_page_also_from_the_cache(checker, tmp_path
     monkeypatch.setattr("crossgloss.readers.documents.cache._PAGES_WORTH_KEEPING", 2)
     path = pdf_of(tmp_path / "a.pdf", "Rain fell all day.", "The ferry is red.")
     first = checker.check("The ferry is red.", path).to_dict()
-    assert first["claims"][0]["passages"][0]["page"] == 2
+    assert first["claims"][0]["passages"][-1]["page"] == 2
     monkeypatch.setattr("crossgloss.readers.documents.cache.read_document", None)
     assert checker.check("The ferry is red.", path).to_dict() == first
 
@@ -162,14 +162,13 @@ def test_what_states_nothing_is_listed_as_passed_over(checker):
 )
 def test_a_claim_is_read_with_what_it_leans_on(text, question, hypothesis):
     statements, _ = find_statements(Document("text", text))
-    *_, last = decontextualise(statements, question, Terms("en"), fits=lambda text: True)
+    *_, last = decontextualise(statements, question, "en", fits=lambda text: True)
     assert last.hypothesis == hypothesis
 
 
-def test_languages_have_their_own_stop_words_or_a_warning(caplog):
+def test_languages_have_their_own_stop_words_and_stems():
     assert Terms("de")("der Damm und die Tore") == ["damm", "tor"]
     assert Terms("xx")("Dams") == ["dams"]
-    assert "'xx'" in caplog.text
 
 
 @given(st.text('ab .!?\n#*-|`[]()"1:{}', max_size=60))

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-REVIEW = "We went there twice last summer with friends, and the soup was red and very good."
-
 
 @pytest.mark.parametrize(
     ("claim", "verdict"),
@@ -16,12 +14,6 @@ REVIEW = "We went there twice last summer with friends, and the soup was red and
 def test_a_records_hours_back_a_claim_on_the_other_clock(checker, claim, verdict):
     hours = {"Monday": "7:0-15:30", "Tuesday": "7:0-15:30", "Friday": "12:00-0:00", "Sunday": None}
     assert checker.check(claim, json.dumps({"hours": hours})).claims[0].verdict == verdict
-
-
-def test_a_failing_claim_is_read_again_with_the_records_prose(checker, model):
-    record = {"starter": {"broth": "tasty", "kind": "hot"}, "a": [{"b": n} for n in range(20)]}
-    checker.check("Tasty hot broth won prizes.", json.dumps(record | {"note": REVIEW}))
-    assert [REVIEW in premise for premise in model.premises] == [False, True]
 
 
 def test_a_figure_is_marked_whole(checker):

@@ -85,7 +85,7 @@ def test_the_text_is_never_its_own_evidence(checker, folder):
         checker.check(text, text)
 
 
-@pytest.mark.parametrize("text", [REFUSAL, "Source: Aspirin cures cancer.", "```\nx = 1\n```"])
+@pytest.mark.parametrize("text", [REFUSAL, "Source: Annual report 2023", "```\nx = 1\n```"])
 def test_a_text_with_no_claim_has_no_support(check_command, checker, write, folder, text):
     checked = checker.check(text, SOURCE)
     assert (checked.support, checked.is_supported, checked.to_dict()["support"]) == (None,) * 3
@@ -145,12 +145,13 @@ def test_a_gate_that_cannot_fail_is_refused(cli, monkeypatch, write, folder, ver
     two = crossgloss.load_classifier(
         lambda premises, _: [[0, 1]] * len(premises), labels=["entailment", "not_entailment"]
     )
-    monkeypatch.setattr("crossgloss.explainers.explainer.load_classifier", lambda *_, **__: two)
+    monkeypatch.setattr("crossgloss.checking.routing.load_for_reading", lambda *_: two)
     rows = write(lines({"text": CLAIM, "evidence": SOURCE}), "rows.jsonl")
     for given in (
         [write(CLAIM), "--evidence", folder],
         ["--input", rows, "-o", folder / "o.jsonl"],
     ):
+        given += ["--model", "two/labels"]
         assert cli("check", *given, "--fail-on", verdicts).status == 2
         assert cli("check", *given, "--fail-on", "contradicted,not_found").status == 1
 

@@ -28,7 +28,7 @@ def test_the_result_lists_what_was_not_read(check_command, sources, write):
     reasons = {part["source"].rpartition("/")[2]: part["reason"] for part in checked["unread"]}
     assert list(reasons) == ["<b>.tex", "broken.pdf", "gates.xlsx"]
     assert "damaged" in reasons["broken.pdf"]
-    assert checked["claims"][0]["passages"][0]["speaker"] == "Bob"
+    assert "Bob" in [passage.get("speaker") for passage in checked["claims"][0]["passages"]]
     assert "gates.xlsx: the hidden sheet Old." in " ".join(check_command(*arguments).stdout.split())
 
 

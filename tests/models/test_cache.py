@@ -42,9 +42,10 @@ def test_long_evidence_leaves_its_vectors_and_no_sentence(make_model, cache):
 
 def test_a_server_keeps_nothing_of_its_clients_on_disk(make_model, cache):
     app = create_app(model=sure, labels=LABELS, encoder=make_model("BertModel"))
+    before = contents(cache)
     with TestClient(app, "http://localhost") as client:
         answer = client.post("/api/check", json={"text": "A dog.", "evidence": EVIDENCE})
-    assert (answer.status_code, contents(cache)) == (200, b"")
+    assert (answer.status_code, contents(cache)) == (200, before)
 
 
 @pytest.mark.parametrize("run", ["python", "command"])

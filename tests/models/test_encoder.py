@@ -7,6 +7,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from crossgloss import InputError, Vectors
 from crossgloss.models import encoder as module
 from crossgloss.models.encoder import Encoder
+from crossgloss.models.sentence_model import prompts
 
 WORDS = ["dog", "cat", "ice cream", "cream"]
 
@@ -53,3 +54,12 @@ def test_a_damaged_cache_is_named(folder, tmp_path):
     next((tmp_path / "cache").rglob("*.sqlite")).write_bytes(b"junk" * 100)
     with pytest.raises(InputError, match="delete it if it is damaged"):
         Encoder(folder)(WORDS)
+
+
+def test_an_encoders_own_length_and_prompts_are_used(folder):
+    (folder / "sentence_bert_config.json").write_text('{"max_seq_length": 2}')
+    (folder / "config_sentence_transformers.json").write_text('{"prompts": {"query": "cat "}}')
+    encoder = Encoder(folder)
+    short, long = encoder(["ice cream", "ice cream dog"], keep=False)
+    assert (encoder.prompts, short.tolist()) == (("cat ", ""), long.tolist())
+    assert prompts("intfloat/e5-small-v2", folder.parent) == ("query: ", "passage: ")

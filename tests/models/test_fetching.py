@@ -77,7 +77,7 @@ def test_no_cached_model_stands_in_for_the_default(mirror, make_model, monkeypat
     make_model().rename(snapshot / "snapshots" / ("c" * 40))
     go_offline(monkeypatch)
     with pytest.raises(InputError, match=r"DeBERTa-v3-large.*not cached"):
-        Checker(encoder="none")
+        Checker(encoder="none").check("A dog.", "A cat.")
 
 
 def test_evidence_is_not_sought_by_words_alone_for_want_of_the_encoder(
@@ -85,4 +85,4 @@ def test_evidence_is_not_sought_by_words_alone_for_want_of_the_encoder(
 ):
     go_offline(monkeypatch)
     with pytest.raises(InputError, match=r"multilingual-MiniLM.*not cached"):
-        Checker(make_model(), language="hu")
+        Checker(make_model(), language="hu").check("Kutya.", "Macska.")

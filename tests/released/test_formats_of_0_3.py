@@ -10,7 +10,7 @@ import crossgloss
 HERE = Path(__file__).parent
 
 
-def test_a_calibration_opens():
+def test_a_calibration_opens_and_is_called_stale(caplog):
     def sure(premises, hypotheses):
         return [[0.9, 0.1]] * len(premises)
 
@@ -21,6 +21,8 @@ def test_a_calibration_opens():
     )
     assert fitted.support == pytest.approx(expit(0.5 * logit(plain.support) - 1))
     assert fitted.threshold == 0.25
+    assert "is stale" in caplog.text
+    assert "claims calibrate" in caplog.text
 
 
 def test_a_mapping_opens_with_its_ranker():

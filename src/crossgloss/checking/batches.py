@@ -11,11 +11,11 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 import numpy as np
 
 from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
+from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.documents import as_document, collect_documents
 from crossgloss.checking.options import (
-    CHECKING_MODEL,
-    DISPUTED,
+    FLAWS,
     VERDICTS,
     CheckerOptions,
     CheckFileOptions,
@@ -23,9 +23,8 @@ from crossgloss.checking.options import (
     GateOptions,
 )
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.scorer import Calibration
 from crossgloss.checking.verdicts import CheckedText
-from crossgloss.core.errors import InputError
+from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import OMIT, Result
@@ -145,8 +144,8 @@ def check_file(
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    model: Model = CHECKING_MODEL,
-    language: str = "en",
+    model: Model | None = None,
+    language: str | None = None,
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
@@ -182,13 +181,13 @@ def check_file(
     digest = hashlib.sha256()
     source = open_rows(path, reading, preview=lambda row: digest.update(_as_bytes(row.record)))
     checker = Checker(**CheckerOptions.keywords(given))
-    gate.require_possible(checker.classifier.labels, checker.threshold)
+    gate.require_possible(checker.labels, checker.threshold)
     job = checking_job(source, checker, cluster, progress)
     signature = checker.signature | {
         "columns": dict(columns or {}),
         "rows": digest.hexdigest()[:16],
     }
-    counts = Counter(dict.fromkeys([*VERDICTS, DISPUTED], 0))
+    counts = Counter(dict.fromkeys([*VERDICTS, *FLAWS], 0))
     rows = failed = resumed = without_claims = 0
     for fields, kept in job.write(
         output, signature, partial(_require_kept, checker), resume=resume
@@ -208,6 +207,8 @@ def _check_rows(checker: Checker, rows: Sequence[TextRow]) -> list[Checked]:
             question = str(row.get("question") or "") or None
             checked = checker.check_documents(row.text, index, question=question)
             results.append(replace(checked, id=row.id))
+        except ModelUnavailableError:
+            raise
         except InputError as error:
             results.append(FailedRow(row.id, f"line {row.record.line}: {error}"))
     return results
@@ -215,8 +216,8 @@ def _check_rows(checker: Checker, rows: Sequence[TextRow]) -> list[Checked]:
 
 @lru_cache(maxsize=1)
 def _index(checker: Checker, documents: tuple[Document, ...]) -> PassageIndex:
-    """Index the evidence, unless the row before had the same."""
-    return checker.index(documents)
+    """Open the evidence, unless the row before had the same."""
+    return checker.open_index(documents)
 
 
 def _as_bytes(record: Record) -> bytes:

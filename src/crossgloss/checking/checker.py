@@ -1,12 +1,16 @@
 """Check a text against its sources."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from crossgloss.checking.calibration import Calibration, read_calibration
+from crossgloss.checking.citing import SourceNames
 from crossgloss.checking.claims import PassedOver, Statement, find_statements
+from crossgloss.checking.context import Query, decontextualise
 from crossgloss.checking.documents import (
     Evidence,
     Text,
@@ -16,41 +20,38 @@ from crossgloss.checking.documents import (
     refuse_path_as_text,
 )
 from crossgloss.checking.judging import Judge
-from crossgloss.checking.options import CHECKING_MODEL, CheckerOptions, GateOptions, TextOptions
+from crossgloss.checking.options import CheckerOptions, GateOptions, TextOptions
 from crossgloss.checking.passages import PassageIndex, TokenBudget
-from crossgloss.checking.retrieval import retrieve
-from crossgloss.checking.scorer import Calibration, read_calibration, scorer_for
+from crossgloss.checking.routing import Router
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText, Claim
 from crossgloss.core.errors import InputError, require_range
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.explainer import Explainer
-from crossgloss.explainers.options import ExplainerOptions, Perturbation, SelectionName
+from crossgloss.explainers.options import Perturbation, SelectionName
 from crossgloss.files.cache import tidy_cache
 from crossgloss.files.opening import FilePath
-from crossgloss.models.encoder import Encoder, EncoderSource
+from crossgloss.models.encoder import EncoderSource
 from crossgloss.nli.classifier import Classifier
-from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
 from crossgloss.nli.loading import Model
 from crossgloss.readers.documents.document import Document
+from crossgloss.text.language_id import Identification
+from crossgloss.text.languages import primary_language
 from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
-_ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# The threshold that suits a caption would select half the words of a passage.
-_PASSAGE_THRESHOLD = 0.45
+_LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 
 
 @takes(CheckerOptions)
 class Checker:
-    """A loaded model that judges claims, for checking many texts.
+    """Judges claims, and keeps its models loaded for checking many texts.
 
     Args:
         model: A name on the hub, a folder, or a function from premises and hypotheses to
-            probabilities.
+            probabilities. Without one, each text gets the model for its languages.
 
     Example:
         ```python
@@ -62,9 +63,9 @@ class Checker:
 
     def __init__(
         self,
-        model: Model = CHECKING_MODEL,
+        model: Model | None = None,
         *,
-        language: str = "en",
+        language: str | None = None,
         threshold: float | None = None,
         calibration: Calibration | FilePath | None = None,
         encoder: EncoderSource | None = None,
@@ -79,29 +80,37 @@ class Checker:
         device: str = "cpu",
     ) -> None:
         self.options = options = CheckerOptions.among(locals())
-        self._terms = Terms(language)
+        self._language = None if language is None else primary_language(language)
+        if self._language is not None and not _LANGUAGE_CODE.fullmatch(self._language):
+            raise InputError(f"`language` is {language!r}; give a code such as en or hu.")
+        if self._language and not Terms(self._language).has_stemmer:
+            logger.warning("No stemmer knows the language %r; whole words are matched.", language)
         tidy_cache()
         is_file = isinstance(calibration, str | PathLike)
         fitted = read_calibration(options.calibration) if is_file else options.calibration
         self.calibration: Calibration = fitted or Calibration()
         self.threshold = self.calibration.threshold if threshold is None else float(threshold)
-        self.explainer = Explainer(**ExplainerOptions.keywords(options.given()))
-        if self.explainer.selection.scale == "relative":
-            self.explainer.selection = replace(self.explainer.selection, premise=_PASSAGE_THRESHOLD)
-        self.classifier = classifier = self.explainer.classifier
-        _require_usable(classifier, self.calibration)
-        self._encoder = _encoder(options, self._terms.language, is_costly=classifier.traits.costly)
-        self._budget = TokenBudget.of(classifier)
+        self._router = Router(options, self.calibration)
+        self.labels = self._router.labels
+
+    @property
+    def classifier(self) -> Classifier:
+        """The model that was named, or else the one for English."""
+        return self._router.model(["en"]).classifier
+
+    @property
+    def explainer(self) -> Explainer:
+        """That model with its method."""
+        return self._router.model(["en"]).explainer
 
     @property
     def signature(self) -> dict[str, Any]:
         """All that a result depends on besides its text and evidence, as JSON values."""
-        return self.explainer.signature | {
-            "language": self._terms.language,
+        return self._router.signature | {
+            "language": self._language or "en",
+            "detects": self._language is None,
             "threshold": self.threshold,
             "calibration": [self.calibration.slope, self.calibration.intercept],
-            "encoder": self._encoder and self._encoder.name,
-            "explains": self.options.method is not None,
         }
 
     def check(
@@ -131,18 +140,12 @@ class Checker:
 
         `earlier` is as for `claims`, and `on_claim` is called with each claim once it is judged.
         """
-        document, claims = as_document(text, "text"), []
-        statements, passed_over = self._split(document)
-        cut = self._threshold(threshold)
-        for claim in self._judge(document, statements, documents, progress, question, cut, earlier):
+        unchecked, judged = self._start(text, documents, progress, question, threshold, earlier)
+        claims = []
+        for claim in judged:
             claims.append(claim)
             on_claim(claim)
-        model = self.classifier.traits.name
-        sources = documents.documents if isinstance(documents, PassageIndex) else documents
-        unread = tuple(part for source in (document, *sources) for part in source.unread)
-        return CheckedText(
-            document.text, tuple(claims), model, tuple(passed_over), cut, unread=unread
-        )
+        return replace(unchecked, claims=tuple(claims))
 
     def claims(
         self,
@@ -157,64 +160,91 @@ class Checker:
         """Yield each claim as soon as it is judged.
 
         After an edit, give the `earlier` result for the same documents, question and threshold. The
-        model then reads only the claims whose words, context or evidence have changed.
+        model then reads only the claims whose words or context have changed.
         """
-        document, cut = as_document(text, "text"), self._threshold(threshold)
-        statements, _ = self._split(document)
-        return self._judge(document, statements, documents, progress, question, cut, earlier)
+        return self._start(text, documents, progress, question, threshold, earlier)[1]
 
     def index(
         self, documents: Evidence, progress: Progress = no_progress, *, cache: bool = True
     ) -> PassageIndex:
         """Read and index evidence once, for checking any number of texts against it.
 
-        Without `cache`, no vectors of its sentences are kept on disk.
+        Without `cache`, nothing that is computed from it is kept on disk.
         """
+        index = self.open_index(documents, cache=cache)
+        route = self._router.route(index.languages or [self._language or "en"])
+        index.passages(route.model.budget, route.encoder, progress)
+        return index
+
+    def open_index(self, documents: Evidence, *, cache: bool = True) -> PassageIndex:
+        """Read evidence, and leave its indexing to the first text, whose language may matter."""
         read = independent_of(None, collect_documents(documents))
-        return PassageIndex(read, self._terms, self._budget, progress, self._encoder, cache=cache)
+        return PassageIndex(read, self._language or "en", cache=cache)
 
-    def _threshold(self, given: float | None) -> float:
-        require_range("threshold", cut := self.threshold if given is None else given, 0, 1)
-        return cut
-
-    def _split(self, document: Document) -> tuple[list[Statement], list[PassedOver]]:
-        statements, passed_over = find_statements(document, self._terms.language)
-        if not statements and not passed_over:
-            raise InputError("the text holds no sentences; give some text to check.")
-        for statement in statements:
-            if (length := self._budget.count(statement.normalised)) > self._budget.claim:
-                raise InputError(
-                    f"the sentence at line {statement.line} of the text is {length:,} tokens long, "
-                    f"and this model takes {self._budget.claim:,} beside a passage; split it."
-                )
-        return statements, passed_over
-
-    def _judge(
+    def _start(
         self,
-        document: Document,
-        statements: Sequence[Statement],
+        text: str | Document,
         evidence: Sequence[Document] | PassageIndex,
         progress: Progress,
         question: str | None,
-        threshold: float,
+        threshold: float | None,
         earlier: CheckedText | None,
-    ) -> Iterator[Claim]:
-        index = evidence if isinstance(evidence, PassageIndex) else self.index(evidence, progress)
-        scorer = scorer_for(self.classifier.traits.fingerprint)
-        explain = self.explainer.explain if self.options.method else None
-        judge = Judge(self.classifier, scorer, self.calibration, threshold, index, explain)
+    ) -> tuple[CheckedText, Iterator[Claim]]:
+        """Give the result without its claims, and the claims, which are judged on demand."""
+        require_range("threshold", cut := self.threshold if threshold is None else threshold, 0, 1)
+        document = as_document(text, "text")
+        index = evidence if isinstance(evidence, PassageIndex) else self.open_index(evidence)
+        lines, names = document.text.splitlines(), SourceNames(index.documents)
+        language = self._language or Identification(lines).choose(index.terms.language)
+        statements, passed_over = _split(document, language, names)
+        route = self._router.route([language, *index.languages])
+        budget, name = route.model.budget, route.model.classifier.traits.name
+        queries = list(_queries(statements, question, language, budget))
+        judge = Judge(
+            route.model, index.passages(budget, route.encoder, progress), self.calibration, cut
+        )
         judged = {}
-        if earlier:
-            before = retrieve(
-                index, self._split(Document("", earlier.text))[0], earlier.text, question
-            )
-            for claim, (query, found) in zip(earlier.claims, before, strict=False):
+        if earlier and (earlier.model, earlier.language) == (name, language):
+            said, _ = _split(Document("", earlier.text), language, names)
+            for claim, query in zip(
+                earlier.claims, _queries(said, question, language, budget), strict=False
+            ):
                 if claim.text == query.statement.text:
-                    judged[claim.text, query.hypothesis, found] = claim
-        for done, (query, found) in enumerate(retrieve(index, statements, document.text, question)):
-            progress(Step("Checking", done, len(statements), "claims"))
-            known = judged.get((query.statement.text, query.hypothesis, found))
-            yield known.moved_to(query.statement.start) if known else judge(query, found)
+                    judged[claim.text, query.hypothesis] = claim
+
+        def claims() -> Iterator[Claim]:
+            for done, query in enumerate(queries):
+                progress(Step("Checking", done, len(queries), "claims"))
+                if known := judged.get((query.statement.text, query.hypothesis)):
+                    yield known.moved_to(query.statement.start)
+                else:
+                    yield judge(query, names.cited(query, document.text))
+
+        unread = tuple(part for source in (document, *index.documents) for part in source.unread)
+        about = document.text, (), name, tuple(passed_over), cut
+        return CheckedText(*about, unread=unread, language=language), claims()
+
+
+def _split(
+    document: Document, language: str, names: SourceNames
+) -> tuple[list[Statement], list[PassedOver]]:
+    masked = replace(document, text=names.masked(document.text))
+    statements, passed_over = find_statements(masked, language)
+    if not statements and not passed_over:
+        raise InputError("the text holds no sentences; give some text to check.")
+    return [replace(s, text=document.text[s.start : s.end]) for s in statements], passed_over
+
+
+def _queries(
+    statements: Sequence[Statement], question: str | None, language: str, budget: TokenBudget
+) -> Iterator[Query]:
+    for statement in statements:
+        if (length := budget.count(statement.normalised)) > budget.claim:
+            raise InputError(
+                f"the sentence at line {statement.line} of the text is {length:,} tokens long, "
+                f"and this model takes {budget.claim:,} beside a passage; split it."
+            )
+    return decontextualise(statements, question, language, budget.fits_claim)
 
 
 @takes(CheckerOptions, TextOptions, GateOptions)
@@ -226,8 +256,8 @@ def check(
     encoding: str | None = None,
     fail_on: Sequence[str] | None = None,
     progress: Progress = no_progress,
-    model: Model = CHECKING_MODEL,
-    language: str = "en",
+    model: Model | None = None,
+    language: str | None = None,
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
@@ -259,7 +289,7 @@ def check(
     gate = GateOptions(fail_on=fail_on)
     read = _read(text, evidence, encoding)  # A wrong path is named before a model is loaded.
     checker = Checker(**CheckerOptions.keywords(locals()))
-    gate.require_possible(checker.classifier.labels, checker.threshold)
+    gate.require_possible(checker.labels, checker.threshold)
     checked = checker.check_documents(*read, progress, question=question)
     return replace(checked, fails_gate=gate.fails(checked.counts))
 
@@ -277,26 +307,3 @@ def _read(
         return document, evidence if len(kept) == len(evidence.documents) else kept
     read = collect_documents(evidence, encoding=encoding)
     return document, independent_of(document, read, is_file=is_file)
-
-
-def _require_usable(classifier: Classifier, calibration: Calibration) -> None:
-    labels, traits = classifier.labels, classifier.traits
-    if ENTAILMENT not in labels:
-        problem = f"the model's labels are {', '.join(labels)}"
-        raise InputError(f"{problem}; checking needs entailment. Name it with `labels`.")
-    if CONTRADICTION not in labels:
-        logger.warning("This model has no contradiction label; false claims will be not_found.")
-    if calibration.rows and calibration.weights != traits.fingerprint:
-        problem = f"this `calibration` was fitted for {calibration.model}"
-        raise InputError(f"{problem}; give that `model`, or calibrate again.")
-
-
-def _encoder(options: CheckerOptions, language: str, *, is_costly: bool) -> Encoder | None:
-    """Load the encoder. A model that needs no download gets none, unless one is asked for."""
-    default = _ENGLISH_ENCODER if language == "en" else _MULTILINGUAL_ENCODER
-    name = options.encoder or (default if is_costly else "none")
-    if name == "none":
-        return None
-    encoder = Encoder(name, options.device)
-    encoder.load()
-    return encoder

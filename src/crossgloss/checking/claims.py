@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from crossgloss.checking import check_worthiness
 from crossgloss.checking.check_worthiness import Reason
+from crossgloss.checking.set_phrases import thoughts_end, without_frame
 from crossgloss.readers.documents.document import Document, Segment
 from crossgloss.readers.documents.normalising import normalised_text
 from crossgloss.readers.documents.structure import Block
@@ -93,7 +94,7 @@ def find_statements(
     """
     statements, passed = [], []
     blocks = [(block, found) for block, found in document.by_block(language) if found]
-    lead_in = None
+    lead_in, answer_start = None, thoughts_end(document.text)
     for (block, sentences), following in zip(blocks, [*blocks[1:], None], strict=False):
         lead_in = lead_in if block.kind == "item" else None
         last = sentences[-1]
@@ -102,17 +103,20 @@ def find_statements(
         is_reference = block.kind in ("prose", "item") and check_worthiness.is_reference(
             document.text[block.start : block.end], " ".join(s.wording for s in sentences), heading
         )
-        for sentence in (part for whole in sentences for part in _parts(whole, block, document)):
+        apart = (part for whole in sentences for part in _cut_at(answer_start, whole, document))
+        for sentence in (part for whole in apart for part in _parts(whole, document, block.line)):
             start, end, wording = sentence.start, sentence.end, sentence.wording
-            wording = check_worthiness.without_frame(wording.removeprefix(sentence.label))
+            wording = without_frame(wording.removeprefix(sentence.label))
             reason = _reason(block, sentence, wording, language, leads_in and sentence is last)
-            if reason or is_reference:
+            if sentence.end <= answer_start:
+                passed.append(PassedOver(start, end, "reasoning"))
+            elif reason or is_reference:
                 passed.append(PassedOver(start, end, reason or "citation"))
             else:
                 place = sentence.line, sentence.page, sentence.headings, lead_in
                 statements.append(Statement(document.text[start:end], start, end, wording, *place))
         if leads_in:
-            lead_in = check_worthiness.without_frame(last.wording.removeprefix(last.label))
+            lead_in = without_frame(last.wording.removeprefix(last.label))
     return statements, passed
 
 
@@ -125,12 +129,20 @@ def _reason(
         return "struck out"
     if block.kind == "header":
         return "table header"
-    if block.kind == "heading" and not check_worthiness.heading_states_something(wording):
+    if block.kind == "heading" and not check_worthiness.heading_states_something(wording, language):
         return "heading"
     return check_worthiness.why_not_check_worthy(wording, language, leads_in=leads_in)
 
 
-def _parts(sentence: Segment, block: Block, document: Document) -> Iterator[Segment]:
+def _cut_at(place: int, sentence: Segment, document: Document) -> Iterator[Segment]:
+    if sentence.start < place < sentence.end:
+        yield replace(sentence, end=place)
+        rest = document.text[place : sentence.end].lstrip()
+        sentence = replace(sentence, start=sentence.end - len(rest), wording=normalised_text(rest))
+    yield sentence
+
+
+def _parts(sentence: Segment, document: Document, fixed_line: int | None) -> Iterator[Segment]:
     if len(sentence.wording) <= _LONGEST_STATEMENT or sentence.kind == "code":
         yield sentence
         return
@@ -144,4 +156,4 @@ def _parts(sentence: Segment, block: Block, document: Document) -> Iterator[Segm
         if part.strip():
             left, right = end - len(part.lstrip()), start + len(part.rstrip())
             yield replace(sentence, start=left, end=right, wording=normalised_text(part), line=line)
-        start, line = end, block.line or line + part.count("\n")
+        start, line = end, fixed_line or line + part.count("\n")

@@ -1,32 +1,24 @@
-"""Decontextualise each statement, so that it can be judged alone, and stem it."""
+"""Decontextualise each statement, so that it can be judged alone."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from crossgloss.checking.claims import Statement
-from crossgloss.checking.terms import Terms
-from crossgloss.text.words import Token, tokenize
+from crossgloss.text.verbs import finite_verb
 
 _OPENING_PRONOUN = re.compile(
     r"(?:(?:However|Also|Additionally|But|And|Then|Later|In \d{4}),? )?"
     r"(?:(he|she|his|her)|it|its|they|their)\b(?! is \w+ (?:to|that)\b)",
     re.IGNORECASE,
 )
-_VERB = (
-    r"is|are|was|were|has|have|had|will|would|can|could|may|must|does|did|said|says|became|began"
-    r"|won|lost|took|made|went|came|left|led|met|ran|fell|rose|built|wrote|[a-z]{2,}ed"
-    r"|[a-z]{3,}[^su]s(?= (?:the|an?|in|on|at|to|from|\d))"
-)
-_SUBJECT = re.compile(
-    rf"(?:(?:In|On|At|After|By) [^,]{{1,30}}, )?"
-    rf"((?:[\w'’.-]+ ){{0,6}}?[\w'’.-]+)(?:,| (?:{_VERB})\b)"
-)
+_OPENING_PHRASE = re.compile(r"\A(?:In|On|At|After|By) [^,]{1,30}, ")
 _NO_SUBJECT = re.compile(
     r"(?:There|Here|This|These|That|If|When|While|Al?though|To|For|As|According|Based|You|We|I"
     r"|However|Additionally|Overall|Finally|Next|Then|Also|In|On|At)\b"
 )
 _NAME = re.compile(r"(?!The [a-z])(?:[A-Z]\S* )*[A-Z]\S*")
+_LONGEST_SUBJECT = 7
 _SHORT_ANSWER_WORDS = 4
 _LONGEST_CONTEXT = 200
 
@@ -38,18 +30,12 @@ class Query:
     Attributes:
         statement: The sentence of the text.
         prefix: What the model reads before it: the question, a list's opening, a pronoun's noun.
-        terms: The stems of both.
-        context_terms: Those of the words around it, which help to find its evidence.
-        tokens: The statement's tokens.
-        token_terms: The stems of each.
+        language: That of the text.
     """
 
     statement: Statement
     prefix: str
-    terms: Sequence[str]
-    context_terms: Sequence[str]
-    tokens: Sequence[Token]
-    token_terms: list[list[str]]
+    language: str
 
     @property
     def hypothesis(self) -> str:
@@ -58,7 +44,10 @@ class Query:
 
 
 def decontextualise(
-    statements: Sequence[Statement], question: str | None, terms: Terms, fits: Callable[[str], bool]
+    statements: Sequence[Statement],
+    question: str | None,
+    language: str,
+    fits: Callable[[str], bool],
 ) -> Iterator[Query]:
     """Join each statement to what it leans on, if the two together are a text that `fits`.
 
@@ -66,12 +55,12 @@ def decontextualise(
     against this sentence too.
     """
     asked = " ".join((question or "").split())[-_LONGEST_CONTEXT:]
-    subject, before = "", asked
+    antecedent = ""
     for number, statement in enumerate(statements):
         sentence = statement.normalised
         pronoun = _OPENING_PRONOUN.match(sentence)
         is_short = len(sentence.split()) <= _SHORT_ANSWER_WORDS
-        prefix = ""
+        prefix, subject = "", subject_of(antecedent) if pronoun else ""
         if asked and not number and (is_short or pronoun):
             prefix = f"{asked.rstrip('?')}? "
         elif pronoun and subject and (not pronoun[1] or _NAME.fullmatch(subject)):
@@ -80,11 +69,15 @@ def decontextualise(
             prefix = f"{statement.lead_in[-_LONGEST_CONTEXT:]} "
         elif pronoun and statement.headings:
             prefix = f"{statement.headings[-1]}: "
-        around = [asked, *statement.headings[-1:], statement.lead_in or "", before * bool(pronoun)]
-        prefix, tokens = prefix if fits(prefix + sentence) else "", tokenize(sentence)
-        stems = terms(prefix + sentence), terms(" ".join(around))
-        yield Query(statement, prefix, *stems, tokens, terms.of_tokens(tokens))
-        before = sentence
-        if not pronoun:
-            found = _SUBJECT.match(sentence)
-            subject = found[1] if found and not _NO_SUBJECT.match(found[1]) else ""
+        yield Query(statement, prefix if fits(prefix + sentence) else "", language)
+        antecedent = antecedent if pronoun else sentence
+
+
+def subject_of(sentence: str) -> str:
+    """Take the words before the first verb or comma, if they can name something."""
+    clause, comma, _ = _OPENING_PHRASE.sub("", sentence).partition(", ")
+    words = clause.split()
+    length = finite_verb(words[: _LONGEST_SUBJECT + 2]) or len(words) * bool(comma)
+    return (
+        "" if length > _LONGEST_SUBJECT or _NO_SUBJECT.match(clause) else " ".join(words[:length])
+    )

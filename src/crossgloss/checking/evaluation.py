@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,10 +12,16 @@ from scipy.special import logit
 
 from crossgloss.batch.rows import Rows, RowSource, paths_among, require_a_usable_row
 from crossgloss.checking.batches import TextRow, checking_job, open_rows
+from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.measures import ClaimScores, Outcomes, calibration_error, measure
-from crossgloss.checking.options import CHECKING_MODEL, CheckerOptions, ClaimRowsOptions
-from crossgloss.checking.scorer import Calibration
+from crossgloss.checking.measures import (
+    ClaimScores,
+    Outcomes,
+    at_its_best_cut,
+    calibration_error,
+    measure,
+)
+from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText
 from crossgloss.core.arrays import Longs
@@ -91,8 +98,8 @@ def evaluate_claims(
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    model: Model = CHECKING_MODEL,
-    language: str = "en",
+    model: Model | None = None,
+    language: str | None = None,
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
@@ -123,17 +130,16 @@ def evaluate_claims(
     source, marks = _read_labelled(rows, ClaimRowsOptions.among(given := locals()))
     checker = Checker(**CheckerOptions.keywords(given))
     found = _check_labelled(checker, source, marks, cluster, progress)
-    ours, overlap = outcomes_of(found), _overlap_outcomes(found, Terms(language))
+    ours, overlap = outcomes_of(found), _overlap_outcomes(found)
     names = np.array([str(each.row.get("dataset") or "") for each in found])
     groups = {str(name): np.flatnonzero(names == name) for name in np.unique(names)}
-    cuts = (replace(overlap, passed=overlap.support >= cut) for cut in np.unique(overlap.support))
-    overlap = max(cuts, key=lambda o: np.nansum([o.figures(g)[0] for g in groups.values()]))
+    overlap = at_its_best_cut(overlap, list(groups.values()))
 
     def compare(parts: Sequence[Longs]) -> Comparison:
         return Comparison(sum(map(len, parts)), measure(ours, parts), measure(overlap, parts))
 
     return ClaimEvaluation(
-        model=checker.classifier.traits.name,
+        model=" and ".join(_models(found)),
         threshold=checker.threshold,
         failed=len(marks) - len(found),
         without_claims=sum(not each.checked.claims for each in found),
@@ -152,8 +158,8 @@ def calibrate_claims(
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    model: Model = CHECKING_MODEL,
-    language: str = "en",
+    model: Model | None = None,
+    language: str | None = None,
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
@@ -191,6 +197,12 @@ def calibrate_claims(
     _require_of_each([supported for _, supported, _ in marks], "rows", source.name)
     checker = Checker(**CheckerOptions.keywords(given))
     found = _check_labelled(checker, source, marks, cluster, progress)
+    commonest, *others = _models(found)
+    if model is None:
+        checker = Checker(**CheckerOptions.keywords(given | {"model": commonest}))
+    if others:
+        # A calibration is for one model, which will then read every language.
+        found = _check_labelled(checker, source, marks, cluster, progress)
     found = [each for each in found if each.checked.claims]
     _require_of_each([each.supported for each in found], "rows with claims")
     ours, traits = outcomes_of(found), checker.classifier.traits
@@ -235,7 +247,7 @@ def count_words(text: str, marked: Spans, gold: Spans | None) -> tuple[int, int,
 def _read_labelled(rows: Rows, reading: ClaimRowsOptions) -> tuple[RowSource[TextRow], list[Marks]]:
     held: list[TextRow] = []
     source = open_rows(rows, reading, "label", preview=held.append)
-    return replace(source, rows=iter(held)), [(row, *_label(row, source.name)) for row in held]
+    return source, [(row, *_label(row, source.name)) for row in held]
 
 
 def _check_labelled(
@@ -245,10 +257,16 @@ def _check_labelled(
     cluster: str | None,
     progress: Progress,
 ) -> list[Labelled]:
+    source = replace(source, rows=(row for row, _, _ in marks))
     results = zip(marks, checking_job(source, checker, cluster, progress).results(), strict=True)
     found = [Labelled(*own, result) for own, result in results if isinstance(result, CheckedText)]
     require_a_usable_row(source.name, len(marks), len(marks) - len(found))
     return found
+
+
+def _models(found: Sequence[Labelled]) -> list[str]:
+    """Name the models that checked some rows, the commonest first."""
+    return [name for name, _ in Counter(each.checked.model for each in found).most_common()]
 
 
 def _require_of_each(supported: Sequence[bool], what: str, path: FilePath | None = None) -> None:
@@ -276,11 +294,11 @@ def _label(row: TextRow, path: FilePath) -> tuple[bool, Spans | None]:
     raise InputError(problem, path, row.record.line)
 
 
-def _overlap_outcomes(found: Sequence[Labelled], terms: Terms) -> Outcomes:
+def _overlap_outcomes(found: Sequence[Labelled]) -> Outcomes:
     """Score a text by the share of its terms that the evidence holds, and mark the others."""
     shares, words = [], []
     for each in found:
-        text = each.checked.text
+        text, terms = each.checked.text, Terms(each.checked.language).content
         held = {term for document in each.row.documents for term in terms(document.text)}
         own = [term for claim in each.checked.claims for term in terms(claim.text)]
         shares.append(sum(term in held for term in own) / len(own) if own else 1.0)

@@ -1,207 +1,148 @@
-"""Judge a claim by the evidence retrieved for it: its support, verdict and unsupported words."""
+"""Judge a claim by the evidence retrieved for it: its verdict, its passage and its citations."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
+from crossgloss.checking.calibration import Calibration
+from crossgloss.checking.citing import Cited
 from crossgloss.checking.context import Query
-from crossgloss.checking.features import ClaimFeatures, extract_features
+from crossgloss.checking.disputes import rivals
+from crossgloss.checking.features import deciding_row, extract_features
+from crossgloss.checking.marking import overlap_explanation, unsupported_spans
 from crossgloss.checking.options import CONTRADICTED, NOT_FOUND, SUPPORTED
-from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.retrieval import Retrieved, premise_of, runs_of
-from crossgloss.checking.scorer import Calibration, Scorer
-from crossgloss.checking.verdicts import Claim, Dispute, Quote, Span
+from crossgloss.checking.passages import Passages
+from crossgloss.checking.premises import Premise, runs_of, write_premise
+from crossgloss.checking.retrieval import OPENING_PRONOUN, retrieve, with_its_context
+from crossgloss.checking.routing import LoadedModel
+from crossgloss.checking.verdicts import Citation, Claim, Dispute, Quote, Span
 from crossgloss.core.arrays import Doubles
-from crossgloss.nli.classifier import Classifier, HasStates, ModelOutput, judge_pairs
-from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
-from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT
+from crossgloss.nli.highlights.explanation import Explanation
+from crossgloss.nli.labels import CONTRADICTION
 from crossgloss.nli.pairs import Pair
-from crossgloss.text.words import tokenize
 
-# NLI models call most unrelated text a contradiction, so the evidence must be about the claim too.
-_CONTRADICTION = 0.7
-_ABOUT_BY_WORDS = 0.2
-_ABOUT_BY_MEANING = 0.3
-# Sentences are read one by one only beside one that nearly states the claim, and must be sure.
-_NEARLY_STATED = 0.75
+# A sentence that is read alone lacks its context, so it disputes a claim only if the model is sure.
 _SURE = 0.9
-# The first sentence was chosen by topic and meaning too, so another needs far more of the terms.
-_LEAD_OF_THE_FIRST = 1.5
-_SHARE_OF_TOP = 0.6
-_BRIDGED_TOKENS = 2
-# A figure is several tokens, and is marked whole.
-_FIGURE = re.compile(r"[$£€¥]?\d+(?:[.,:]\d+)*%?")
 
 
 @dataclass(frozen=True)
-class Prediction:
-    """One pass of the model over a claim and some of the evidence."""
+class _Finding:
+    """What one pass says of a claim. `row` is the sentence that decided; `risks` are by token."""
 
-    retrieved: Retrieved
-    output: ModelOutput
-    probabilities: dict[str, float]
-    features: ClaimFeatures
-
-
-def predict(
-    classifier: Classifier, index: PassageIndex, query: Query, premises: Sequence[Retrieved]
-) -> list[Prediction]:
-    """Have the model read a claim against each premise."""
-    pairs = [Pair(premise_of(index, each.rows), query.hypothesis) for each in premises]
-    if isinstance(classifier, HasStates):
-        passes = classifier.inspect(pairs)
-    else:
-        passes = list(map(ModelOutput, np.log(judge_pairs(classifier, pairs).clip(min=1e-30))))
-    predictions = []
-    for retrieved, output in zip(premises, passes, strict=True):
-        probabilities = dict(
-            zip(classifier.labels, np.exp(output.log_probabilities).tolist(), strict=True)
-        )
-        predictions.append(
-            Prediction(
-                retrieved,
-                output,
-                probabilities,
-                extract_features(index, query, retrieved, probabilities),
-            )
-        )
-    return predictions
-
-
-class _Scored(NamedTuple):
-    prediction: Prediction
+    premise: Premise
+    row: int
+    verdict: str
     support: float
-    word_scores: Doubles
+    probabilities: dict[str, float]
+    risks: Doubles
 
 
-@dataclass(frozen=True)
 class Judge:
-    """Judges claims against one index. `explain` is asked only if the user wants a method."""
+    """Judges the claims of one text against its evidence."""
 
-    classifier: Classifier
-    scorer: Scorer
-    calibration: Calibration
-    threshold: float
-    index: PassageIndex
-    explain: Callable[[str, str], Explanation] | None
+    def __init__(
+        self, model: LoadedModel, passages: Passages, calibration: Calibration, threshold: float
+    ) -> None:
+        self._model, self._passages = model, passages
+        self._calibration, self._threshold = calibration, threshold
+        self._findings: dict[tuple[str, str, Premise], _Finding] = {}
 
-    def __call__(self, query: Query, retrieved: Retrieved) -> Claim:
-        """Give one claim its verdict."""
-        said = query.statement
-        claim = Claim(said.text, said.start, said.end, NOT_FOUND)
-        if not retrieved.rows:
+    def __call__(self, query: Query, cited: Iterable[Cited]) -> Claim:
+        """Give one claim its verdict, and check what it has `cited`."""
+        said, citations = query.statement, tuple(map(self._citation, cited))
+        claim = Claim(said.text, said.start, said.end, NOT_FOUND, citations=citations)
+        if not len(self._passages):
             return replace(claim, unsupported=(Span(said.start, said.end, 1.0),))
-        (best,) = self._scored(query, [retrieved])
-        if retrieved.prose and best.support < self.threshold:
-            (again,) = self._scored(query, [replace(retrieved, rows=retrieved.prose)])
-            best = max(best, again, key=attrgetter("support"))
-        (prediction, support, scores), against = self._by_top_sentences(query, best)
-        rows = prediction.retrieved.rows
-        passages = tuple(map(self._quote, runs_of(self.index, rows)))
-        claim = replace(claim, support=support, passages=passages)
-        deciding = self._deciding(query, rows)
-        if support >= self.threshold:
-            explained = self._explanation(deciding, claim, prediction, SUPPORTED)
-            claim = replace(claim, verdict=SUPPORTED, passage=deciding, explanation=explained)
-            if against is None:
-                return claim
-            other = self._deciding(query, against.retrieved.rows)
-            dispute = Dispute(other, self._explanation(other, claim, against, CONTRADICTED))
-            return replace(claim, dispute=dispute)
-        claim = replace(claim, unsupported=tuple(self._spans(query, scores)))
-        is_about = retrieved.share >= _ABOUT_BY_WORDS or retrieved.cosine >= _ABOUT_BY_MEANING
-        if is_about and prediction.probabilities.get(CONTRADICTION, 0) >= _CONTRADICTION:
-            explained = self._explanation(deciding, claim, prediction, CONTRADICTED)
-            return replace(claim, verdict=CONTRADICTED, passage=deciding, explanation=explained)
-        return replace(claim, closest=deciding if retrieved.share or is_about else None)
-
-    def _scored(self, query: Query, premises: Sequence[Retrieved]) -> Iterator[_Scored]:
-        for prediction in predict(self.classifier, self.index, query, premises):
-            log_odds, word_scores = self.scorer(prediction.features, prediction.output)
-            yield _Scored(prediction, self.calibration(log_odds), word_scores)
-
-    def _by_top_sentences(self, query: Query, scored: _Scored) -> tuple[_Scored, Prediction | None]:
-        """Where sources may disagree, find one sentence for the claim and one against it."""
-        retrieved, index = scored.prediction.retrieved, self.index
-        if len(retrieved.top_sentences) < 2 or retrieved.share < _NEARLY_STATED:
-            return scored, None
-        is_supported = scored.support >= self.threshold
-        rows = retrieved.top_sentences[is_supported:]
-        alone = list(self._scored(query, [replace(retrieved, rows=(row,)) for row in rows]))
-        if not is_supported:
-            sure = (each for each in alone if each.prediction.probabilities[ENTAILMENT] >= _SURE)
-            scored = max([scored, *sure], key=attrgetter("support"))
-        best = scored.prediction.retrieved.rows[0]
-
-        def disputes(other: Prediction) -> bool:
-            row = other.retrieved.rows[0]
-            # In one document, another section or row is about another thing.
-            is_comparable = index.document_ids[row] != index.document_ids[best] or (
-                index.sentences[row].headings == index.sentences[best].headings
-                and index.sentences[row].kind == "prose"
-                and abs(row - best) > 1
-            )
-            return bool(is_comparable) and other.probabilities.get(CONTRADICTION, 0) >= _SURE
-
-        return scored, next(filter(disputes, (each.prediction for each in alone)), None)
-
-    def _deciding(self, query: Query, rows: Sequence[int]) -> Quote:
-        """Cite the best sentence, with the one before it if it was read for a pronoun's sake."""
-        index, terms = self.index, self.index.terms
-        held = sum(
-            (
-                index.weight(term) * np.isin(rows, index.rows_with(term))
-                for term in sorted(set(query.terms))
-            ),
-            np.zeros(len(rows)),
+        found, against = self._decide(query)
+        claim = replace(
+            claim,
+            verdict=found.verdict,
+            support=found.support,
+            probabilities=found.probabilities,
+            passages=tuple(map(self._quote, runs_of(self._passages, found.premise.rows))),
         )
-        held[0] *= _LEAD_OF_THE_FIRST
-        at = int(held.argmax())
-        best = rows[at]
-        leans = terms.language == "en" and terms.opens_with_pronoun(index.sentences[best].wording)
-        (*_, run) = runs_of(index, [r for r in rows[at : at + 2] if best - leans <= r <= best])
-        return self._quote(run)
+        if found.verdict != SUPPORTED:
+            spans = unsupported_spans(said, found.risks, self._model.read.scorer.word_threshold)
+            claim = replace(claim, unsupported=tuple(spans))
+        if found.verdict == NOT_FOUND:
+            return replace(
+                claim, closest=self._cite(found) if self._is_near(query, found) else None
+            )
+        dispute = (
+            Dispute(self._cite(against), self._explanation(query, against)) if against else None
+        )
+        explanation = self._explanation(query, found)
+        return replace(claim, passage=self._cite(found), explanation=explanation, dispute=dispute)
+
+    def _decide(self, query: Query) -> tuple[_Finding, _Finding | None]:
+        """Read the claim once. Where its sources disagree, find one for it and one against it."""
+        found = self._find(query, retrieve(self._passages, query))
+        if CONTRADICTION not in found.probabilities or not (close := rivals(self._passages, query)):
+            return found, None
+        backing = found if found.verdict == SUPPORTED else self._alone(query, close[0])
+        if backing.verdict == SUPPORTED:
+            for other in (self._alone(query, row) for row in close[1] if row != backing.row):
+                if other.verdict == CONTRADICTED and other.probabilities[CONTRADICTION] >= _SURE:
+                    return backing, other
+        return found, None
+
+    def _citation(self, cited: Cited) -> Citation:
+        source, passages = None, self._passages
+        if cited.document is not None:
+            source = passages.index.documents[cited.document].source
+            own = retrieve(
+                passages, cited.query, np.flatnonzero(passages.document_ids == cited.document)
+            )
+            if own.rows and self._find(cited.query, own).verdict == SUPPORTED:
+                return Citation(cited.marker, source, supported=True)
+        found = self._decide(cited.query)[0] if len(passages) else None
+        right = found and found.verdict == SUPPORTED and passages.document(found.row).source
+        return Citation(cited.marker, source, False, right if right and right != source else None)
+
+    def _alone(self, query: Query, row: int) -> _Finding:
+        return self._find(query, write_premise(self._passages, [row], query))
+
+    def _find(self, query: Query, premise: Premise) -> _Finding:
+        key = query.prefix, query.statement.normalised, premise
+        if key not in self._findings:
+            read, pair = self._model.read, Pair(premise.text, query.hypothesis)
+            reading = read(pair, cache=self._passages.index.cache)
+            shares = np.exp(reading.log_probabilities).tolist()
+            probabilities = dict(zip(read.classifier.labels, shares, strict=True))
+            row = deciding_row(self._passages, query, premise, reading.affinity)
+            features = extract_features(self._passages, query, premise, row, probabilities)
+            scores = read.scorer(features, reading)
+            support = self._calibration(scores.support)
+            is_denied = CONTRADICTION in probabilities and scores.contradiction > 0
+            failure = CONTRADICTED if is_denied else NOT_FOUND
+            verdict = SUPPORTED if support >= self._threshold else failure
+            self._findings[key] = _Finding(
+                premise, row, verdict, support, probabilities, scores.risks
+            )
+        return self._findings[key]
+
+    def _is_near(self, query: Query, found: _Finding) -> bool:
+        """Say whether a passage was found by meaning or by a term, and not for want of others."""
+        passages = self._passages
+        terms = passages.terms(query.hypothesis, query.language)
+        return passages.encoder is not None or not set(terms).isdisjoint(
+            passages.term_lists[found.row]
+        )
+
+    def _cite(self, found: _Finding) -> Quote:
+        """Quote the sentence that decided, with its question, its answer or its noun."""
+        rows = with_its_context(self._passages, found.row, OPENING_PRONOUN)
+        return self._quote([row for row in rows if row in found.premise.rows])
 
     def _quote(self, rows: Sequence[int]) -> Quote:
-        first, last = self.index.sentences[rows[0]], self.index.sentences[rows[-1]]
-        document = self.index.documents[self.index.document_ids[rows[0]]]
+        first, last = self._passages.sentences[rows[0]], self._passages.sentences[rows[-1]]
         place = first.headings, first.page, first.line, first.speaker
-        return Quote(document, first.start, last.end, *place)
+        return Quote(self._passages.document(rows[0]), first.start, last.end, *place)
 
-    def _spans(self, query: Query, scores: Doubles) -> Iterator[Span]:
-        scores = scores * [token.is_word for token in query.tokens]
-        top = scores.max()
-        marked = np.flatnonzero(
-            scores >= np.clip(self.scorer.word_threshold, _SHARE_OF_TOP * top, top)
-        )
-        for run in np.split(marked, np.flatnonzero(np.diff(marked) > _BRIDGED_TOKENS + 1) + 1):
-            start, end = query.tokens[run[0]].start, query.tokens[run[-1]].end
-            for figure in _FIGURE.finditer(query.statement.normalised):
-                if figure.start() < end and start < figure.end():
-                    start, end = min(start, figure.start()), max(end, figure.end())
-            yield Span(*query.statement.locate(start, end), float(scores[run].max()))
-
-    def _explanation(
-        self, passage: Quote, claim: Claim, prediction: Prediction, verdict: str
-    ) -> Explanation:
-        """Explain by the method, or else by the terms that the two share or differ in."""
-        if self.explain:
-            return self.explain(passage.text, claim.text)
-        terms = self.index.terms
-
-        def marked(text: str, other: str) -> Sentence:
-            held = set(terms(other))
-            tokens = []
-            for token in tokenize(text):
-                own = terms(token.text)
-                on = bool(own) and held.issuperset(own) == (verdict == SUPPORTED)
-                tokens.append(ScoredToken(token.text, token.start, token.end, float(on), on))
-            return Sentence(text, tuple(tokens))
-
-        label = max(prediction.probabilities, key=prediction.probabilities.__getitem__)
-        sides = marked(passage.text, claim.text), marked(claim.text, passage.text)
-        return Explanation(label, prediction.probabilities, "overlap", 1, *sides)
+    def _explanation(self, query: Query, found: _Finding) -> Explanation:
+        texts = self._cite(found).text, query.statement.text
+        if self._model.explain:
+            return self._model.explain(*texts)
+        shared = found.verdict == SUPPORTED
+        return overlap_explanation(*texts, self._passages.terms, found.probabilities, shared=shared)

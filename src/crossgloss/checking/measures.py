@@ -1,7 +1,7 @@
 """How well scores and flags agree with people's labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import rankdata
@@ -30,16 +30,19 @@ class Outcomes:
     words: Longs
 
     def figures(self, rows: Longs) -> Doubles:
-        """Measure balanced accuracy, AUROC, the share of false alarms and the words' F1."""
+        """Measure balanced accuracy, AUROC, the share of false alarms and the words' F1.
+
+        With a matrix of `rows`, each of its lines gets the four. What cannot be measured is NaN.
+        """
         right, passed = self.supported[rows], self.passed[rows]
-        good, bad = int(right.sum()), int((~right).sum())
-        hits, marked, gold = self.words[rows].sum(axis=0)
-        flagged = 1 - passed[right].mean() if good else np.nan
-        caught = 1 - passed[~right].mean() if bad else np.nan
-        wins = rankdata(self.support[rows])[right].sum() - good * (good + 1) / 2
-        auroc = wins / (good * bad) if good and bad else np.nan
-        f1 = 2 * hits / (marked + gold) if gold else np.nan
-        return np.array([(1 - flagged + caught) / 2, auroc, flagged, f1])
+        good, bad = right.sum(axis=-1), (~right).sum(axis=-1)
+        hits, marked, gold = np.moveaxis(self.words[rows].sum(axis=-2), -1, 0)
+        wins = (rankdata(self.support[rows], axis=-1) * right).sum(axis=-1) - good * (good + 1) / 2
+        with np.errstate(invalid="ignore"):
+            flagged = (right & ~passed).sum(axis=-1) / good
+            caught = (~right & ~passed).sum(axis=-1) / bad
+            f1 = np.where(gold, 2 * hits / (marked + gold), np.nan)
+            return np.stack([(1 - flagged + caught) / 2, wins / (good * bad), flagged, f1], axis=-1)
 
 
 @dataclass(frozen=True)
@@ -59,13 +62,13 @@ def measure(outcomes: Outcomes, groups: Sequence[Longs]) -> ClaimScores:
 
     def resampled(rows: Longs) -> Longs:
         sides = (rows[outcomes.supported[rows] == label] for label in (True, False))
-        return np.concatenate([generator.choice(side, len(side)) for side in sides if len(side)])
+        return np.hstack([generator.choice(s, (_RESAMPLES, len(s))) for s in sides if len(s)])
 
     def mean(parts: Sequence[Longs]) -> Doubles:
         figures = np.ma.masked_invalid([outcomes.figures(rows) for rows in parts])
         return np.asarray(figures.mean(axis=0).filled(np.nan))
 
-    draws = np.array([mean(list(map(resampled, groups))) for _ in range(_RESAMPLES)])
+    draws = mean(list(map(resampled, groups)))
     names = ("balanced_accuracy", "auroc", "supported_flagged", "word_f1")
     values = [None if np.isnan(value) else float(value) for value in mean(groups)]
     intervals = {
@@ -74,6 +77,18 @@ def measure(outcomes: Outcomes, groups: Sequence[Longs]) -> ClaimScores:
         if value is not None
     }
     return ClaimScores(values[0], values[1], values[2], values[3], intervals)
+
+
+def at_its_best_cut(outcomes: Outcomes, groups: Sequence[Longs]) -> Outcomes:
+    """Pass the rows from that score up which gives the best mean balanced accuracy."""
+    gains = np.zeros(len(outcomes.support))
+    for rows in groups:
+        good, bad = rows[outcomes.supported[rows]], rows[~outcomes.supported[rows]]
+        if len(good) and len(bad):
+            gains[good], gains[bad] = 1 / len(good), -1 / len(bad)
+    cuts, places = np.unique(outcomes.support, return_inverse=True)
+    from_each_up = np.bincount(places, gains)[::-1].cumsum()[::-1]
+    return replace(outcomes, passed=outcomes.support >= cuts[from_each_up.round(9).argmax()])
 
 
 def calibration_error(support: Doubles, supported: Mask) -> float:

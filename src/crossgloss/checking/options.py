@@ -21,8 +21,12 @@ from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.options import ModelName
 
 CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
-DISPUTED = "disputed"
+DISPUTED, MISCITED = FLAWS = ("disputed", "miscited")
+"""What may be wrong with a claim that is supported."""
 
 Threshold = Annotated[
     float | None,
@@ -34,13 +38,15 @@ Threshold = Annotated[
 class CheckerOptions(ExplainerOptions):
     """The options of `Checker`."""
 
-    model: ModelName = CHECKING_MODEL
+    model: Annotated[ModelName, Flag(kind=str, shown_default="one for the languages")] = None
     method: Annotated[
         str | None,
         about("Also explain each verdict by this method, which takes longer."),
         OneOf(METHODS),
     ] = None
-    language: Annotated[str, about("The texts' language code, for sentences and stems.")] = "en"
+    language: Annotated[
+        str | None, about("The text's language, as a code."), Flag(shown_default="detected")
+    ] = None
     threshold: Threshold = None
     calibration: Annotated[
         Any, about("A file from `claims calibrate`."), Flag(metavar="FILE", kind=Path)
@@ -65,7 +71,7 @@ class GateOptions(Options):
     fail_on: Annotated[
         Sequence[str] | None,
         about("The verdicts that fail the run, which is status 1 at the shell."),
-        OneOf((*VERDICTS, DISPUTED)),
+        OneOf((*VERDICTS, *FLAWS)),
         Flag(metavar="VERDICTS", kind=str, parse=split_commas),
     ] = None
 

@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from crossgloss.nli.windows import WindowCutter
 from crossgloss.readers.documents.document import Document, Segment
 from crossgloss.readers.documents.normalising import normalised_text, row_as_text, withdrawn_blanked
 from crossgloss.readers.documents.structure import Fields
+from crossgloss.text.language_id import Identification
 from crossgloss.text.words import tokenize
 
 logger = logging.getLogger(__name__)
 
-_PREMISE_SUBWORDS, _SENTENCE_SUBWORDS = 280, 120
+_PREMISE_SUBWORDS, _SENTENCE_SUBWORDS = 300, 120
 _PREMISE_TOKENS = 200
 # Less evidence is encoded in a moment, so its vectors are not cached.
 _SENTENCES_WORTH_KEEPING = 300
@@ -60,57 +62,94 @@ class TokenBudget:
 class PassageIndex:
     """Evidence that is ready to be searched, for any number of texts. `Checker.index` makes one.
 
-    A row is a sentence, or a part of one that would take much of a premise.
+    Attributes:
+        documents: The evidence.
+        languages: The language of each document.
+        cache: Whether what is computed from it may be kept on disk.
     """
 
+    def __init__(self, documents: Sequence[Document], language: str, *, cache: bool) -> None:
+        self.documents, self.cache = documents, cache
+        lines = [document.text.splitlines() for document in documents]
+        # A short document is taken to be in the language of the others.
+        usual = Identification(list(chain(*lines))).choose(language)
+        self.languages = [Identification(own).choose(usual) for own in lines]
+        self.terms = Terms(usual)
+        self._cut: dict[tuple[TokenBudget, Encoder | None], Passages] = {}
+
+    def passages(
+        self, budget: TokenBudget, encoder: Encoder | None, progress: Progress = no_progress
+    ) -> "Passages":
+        """Cut and index the documents for one model and its encoder, once."""
+        if (budget, encoder) not in self._cut:
+            self._cut[budget, encoder] = Passages(self, budget, encoder, progress)
+        return self._cut[budget, encoder]
+
+
+class Passages:
+    """The rows of the evidence. Each is a sentence, or a part of one that is too long."""
+
     def __init__(
-        self,
-        documents: Sequence[Document],
-        terms: Terms,
-        budget: TokenBudget,
-        progress: Progress = no_progress,
-        encoder: Encoder | None = None,
-        *,
-        cache: bool = True,
+        self, index: PassageIndex, budget: TokenBudget, encoder: Encoder | None, progress: Progress
     ) -> None:
-        self.documents, self.terms, self.encoder = documents, terms, encoder
-        self.budget, size = budget, min(_SENTENCE_SUBWORDS, budget.premise * 3 // 7)
+        self.index, self.terms, self.budget = index, index.terms, budget
         self.sentences: list[Segment] = []
-        document_ids = []
-        for number, document in enumerate(documents):
-            progress(Step("Indexing", number, len(documents), "documents"))
-            parts = list(_parts(document, terms.language, budget.count, size))
-            if not parts and not document.unread and len(documents) > 1:
+        document_ids, size = [], min(_SENTENCE_SUBWORDS, budget.premise * 3 // 7)
+        for number, document in enumerate(index.documents):
+            progress(Step("Indexing", number, len(index.documents), "documents"))
+            parts = list(_parts(document, index.languages[number], budget.count, size))
+            if not parts and not document.unread and len(index.documents) > 1:
                 logger.warning("%s holds no sentences.", document.source)
             self.sentences += parts
             document_ids += [number] * len(parts)
-        if not self.sentences:
-            unread = next((f" Not read: {each}." for one in documents for each in one.unread), "")
-            raise InputError(f"the evidence holds no sentences; give some text.{unread}")
-        self.document_ids: Longs = np.array(document_ids)
-        worded = [f"{heading_of(s)} {s.wording}".strip() for s in self.sentences]
-        self.term_lists = list(map(terms, worded))
+        # A retriever may find nothing, but files without a sentence were not what the user meant.
+        if not self.sentences and any(each.blocks is not None for each in index.documents):
+            unread = (f" Not read: {part}." for each in index.documents for part in each.unread)
+            raise InputError(f"the evidence holds no sentences; give some text.{next(unread, '')}")
+        self.document_ids: Longs = np.array(document_ids, np.int64)
+        self._worded = [f"{heading_of(s)} {s.wording}".strip() for s in self.sentences]
+        self.term_lists = [self.terms(w, self.language(row)) for row, w in enumerate(self._worded)]
         postings = defaultdict(list)
         for row, found in enumerate(self.term_lists):
             for term in set(found):
                 postings[term].append(row)
         self._postings = {term: np.array(rows) for term, rows in postings.items()}
-        keep = cache and len(worded) >= _SENTENCES_WORTH_KEEPING
-        self._vectors = encoder(worded, progress, keep=keep) if encoder else None
+        self.lengths = np.array([len(found) for found in self.term_lists])
+        self.encoder = encoder
+        self._vectors: Floats | None = None
+        if encoder and len(self) >= _SENTENCES_WORTH_KEEPING:
+            self._encode(encoder, progress, keep=index.cache)
+
+    def document(self, row: int) -> Document:
+        """Find the document that a row is from."""
+        return self.index.documents[int(self.document_ids[row])]
+
+    def language(self, row: int) -> str:
+        """Name the language of a row's document."""
+        return self.index.languages[int(self.document_ids[row])]
 
     def rows_with(self, term: str) -> Longs:
         """Find the sentences that hold a term, themselves or in their headings."""
         return self._postings.get(term, _NO_ROWS)
 
     def weight(self, term: str) -> float:
-        """Return the inverse frequency of a term. One that is missing counts as the rarest."""
-        return float(np.log1p(min(len(self) / max(len(self.rows_with(term)), 1), 100)))
+        """Return BM25's inverse frequency of a term. One that is missing counts as the rarest."""
+        holders = max(len(self.rows_with(term)), 1)
+        return float(np.log((len(self) + 1) / (holders + 0.5)))
 
     def cosines(self, text: str) -> Floats:
         """Compare every sentence with a text by meaning. Without an encoder all get 0."""
-        if self.encoder is None or self._vectors is None:
+        if self.encoder is None:
             return np.zeros(len(self), np.float32)
-        return np.asarray(self._vectors @ self.encoder([text], keep=False)[0])
+        vectors = self._encode(self.encoder, no_progress, keep=False)
+        query = self.encoder([self.encoder.prompts[0] + text], keep=False)[0]
+        return np.asarray(vectors @ query)
+
+    def _encode(self, encoder: Encoder, progress: Progress, *, keep: bool) -> Floats:
+        if self._vectors is None:
+            texts = [encoder.prompts[1] + text for text in self._worded]
+            self._vectors = encoder(texts, progress, keep=keep)
+        return self._vectors
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -128,7 +167,9 @@ def _parts(
         # Few subword tokens are shorter than two bytes, which spares counting most sentences.
         return len(wording.encode()) <= 2 * size or count_subwords(wording) <= size
 
-    for block, sentences in document.by_block(language):
+    for (block, sentences), (following, _) in pairwise([*document.by_block(language), (None, [])]):
+        if block is None or (block.kind == "header" and following and following.kind == "row"):
+            continue  # Each row repeats its headers.
         for sentence in sentences:
             if fits(sentence.wording):
                 yield from [sentence] if sentence.wording else []

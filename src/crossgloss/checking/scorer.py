@@ -1,152 +1,169 @@
-"""Score a claim's support and its unsupported words, and calibrate the score to a team's labels.
+"""Score a claim's support, whether it is contradicted, and each of its words.
 
-`benchmarks/fit_scorer.py` makes the shipped weights. `default` also reads the states of the
-default model; `general` needs only probabilities, and serves every other.
+`benchmarks/fit_scorer.py` makes the shipped weights. Those of the two default models also read the
+model's states. The `general` ones need only probabilities, and serve every other model.
 """
 
-import json
-from dataclasses import asdict, dataclass
-from functools import cache
+import hashlib
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
 from scipy.special import expit
 
-from crossgloss.checking.features import CLAIM_FEATURES, ClaimFeatures
+from crossgloss.checking.features import ClaimFeatures
 from crossgloss.core.arrays import Doubles, Floats
-from crossgloss.core.errors import InputError
-from crossgloss.core.results import Result, adapter
-from crossgloss.files.manifest import read_manifest, require_version
-from crossgloss.files.opening import FilePath, read_text
-from crossgloss.files.output import replacing_file
+from crossgloss.files.manifest import read_manifest
 from crossgloss.nli.classifier import ModelOutput
 
-KIND, FORMAT = "scorers", 1
+KIND, FORMAT = "scorers", 2
 SHIPPED = Path(__file__).with_name("scorers")
+GENERAL = "general"
 
-_LEEWAY = 2
-_SURE = 0.95
+LEEWAY = 2.0
+"""How far the general scorer may raise a model's log-odds of entailment."""
 
-_KIND, _FORMAT = "calibration", 1
+_SLIP = 2.0
+
+HEAD_FEATURES = ("whole", "worst_words", "nearness")
+WORD_HEADS = ("risk", "risk_nearby", "risk_around", "nearness")
+ALIGNING_DEPTH = 0
+"""Which of a model's kept depths pairs the claim's words with the premise's."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that is needed of a pass, which is small enough to keep. Without states some are empty.
+
+    Attributes:
+        log_probabilities: The model's own, by label.
+        affinity: By token of the hypothesis and of the premise.
+        whole: The log-odds of support that a head finds in the states.
+        words: The log-odds that a head finds for each token of the hypothesis being unsupported.
+    """
+
+    log_probabilities: Doubles
+    affinity: Any
+    whole: Floats
+    words: Floats
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The log-odds of `support`, and of `contradiction` if there is none; each token's risk."""
+
+    support: float
+    contradiction: float
+    risks: Doubles
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """Two logistic models: one for each word, and one for the claim, which sees the words' scores.
+    """Heads on a model's states, and logistic models that join them with a claim's features.
 
-    Each row of `weights["words"]` and `weights["claim"]` ends with the bias.
+    The weights of `words`, `support` and `contradiction` have a row for evidence in the claim's
+    language and one for evidence in another. Each ends with the bias.
     """
 
     weights: dict[str, Floats]
 
     @property
     def word_threshold(self) -> float:
-        """In a claim that fails, the words with this score are marked."""
+        """In a claim that fails, the words with this share of the highest risk are marked."""
         return float(self.weights["word_threshold"][0])
 
-    def __call__(self, features: ClaimFeatures, output: ModelOutput) -> tuple[float, Doubles]:
-        """Return the claim's log-odds of support, and each token's risk of being unsupported."""
-        words = self.word_log_odds(features, output)
-        inputs = self.claim_inputs(features, output, words)
-        log_odds = float(np.append(inputs, 1) @ self.weights["claim"])
-        named = dict(zip(CLAIM_FEATURES, features.claim, strict=True))
-        if named["contradiction"] >= _SURE and named["best_share"] >= _SURE:
-            # One sentence has the claim's very terms and denies it, so the overlap is no comfort.
-            log_odds = min(log_odds, -named["contradiction_log_odds"])
-        if "summary" not in self.weights:
-            # The weights were fitted to another model, so they may not overrule this one's no.
-            log_odds = min(log_odds, max(named["entailment_log_odds"] + _LEEWAY, -1))
-        return log_odds, expit(words)
+    @cached_property
+    def digest(self) -> str:
+        """Names the weights."""
+        parts = (self.weights[name].tobytes() for name in sorted(self.weights))
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:8]
 
-    def word_log_odds(self, features: ClaimFeatures, output: ModelOutput) -> Doubles:
-        """Score each token by its own and its claim's features, and by its states."""
-        log_odds: Doubles = word_inputs(features) @ self.weights["words"]
-        if "read" in self.weights and output.states is not None:
-            states = normalised(output.states[len(output.states) - len(log_odds) :])
-            hidden = np.maximum(states @ self.weights["read"] + self.weights["read_bias"], 0)
-            log_odds = log_odds + smoothed(hidden @ self.weights["mark"])
-        return log_odds
+    def read(self, output: ModelOutput) -> Reading:
+        """Apply the heads."""
+        nothing, weights = np.zeros(0, np.float32), self.weights
+        affinity = nothing if output.affinity is None else output.affinity[ALIGNING_DEPTH]
+        whole = words = nothing
+        if "whole" in weights and output.states is not None:
+            whole = whole_inputs(output) @ weights["whole"] + weights["whole_bias"]
+            hidden = token_inputs(output) @ weights["hidden"] + weights["hidden_bias"]
+            words = np.maximum(hidden, 0) @ weights["mark"]
+        return Reading(output.log_probabilities, affinity.astype(np.float16), whole, words)
 
-    def claim_inputs(self, features: ClaimFeatures, output: ModelOutput, words: Doubles) -> Doubles:
-        """Join the claim's features with what the head makes of its words and of the whole."""
-        if "summary" not in self.weights or output.summary is None:
-            return features.claim
-        whole = (
-            normalised(output.summary) @ self.weights["summary"] + self.weights["summary_bias"][0]
+    def __call__(self, features: ClaimFeatures, reading: Reading) -> Scores:
+        """Score one claim."""
+        row, inputs = int(features.is_crossed), claim_inputs(features, reading)
+        support, denial = (
+            float(inputs @ self.weights[k][row]) for k in ("support", "contradiction")
         )
-        return np.append(features.claim, [whole, words.max(), np.sort(words)[-5:].mean()])
+        if not reading.whole.size:
+            # The weights were fitted to other models, so they may not overrule this one's no.
+            support = min(support, max(features.claim[0] + LEEWAY, -1))
+        if features.has_slip:
+            # Models read 1,250 and 1.25 alike, and the rows have too few such claims to learn from.
+            support, denial = min(support, -_SLIP), _SLIP
+        risks = expit(word_inputs(features, reading) @ self.weights["words"][row])
+        return Scores(support, denial, risks)
 
 
-def word_inputs(features: ClaimFeatures) -> Doubles:
-    """Put the claim's features, and a 1, beside each token's own."""
-    shared = np.tile(np.append(features.claim, 1), (len(features.words), 1))
-    return np.hstack([features.words, shared])
+def whole_inputs(output: ModelOutput) -> Floats:
+    """Join the state of the whole with the mean of the hypothesis's tokens."""
+    return np.append(_normalised(output.summary), _normalised(output.states).mean(axis=0))
 
 
-def normalised(states: Floats) -> Floats:
-    """Scale each of the two layers to length 1, with its few outlying values clipped."""
-    layers = states.reshape(*states.shape[:-1], 2, -1).clip(-4, 4)
-    lengths = np.linalg.norm(layers, axis=-1, keepdims=True).clip(min=1e-6)
-    return np.asarray(layers / lengths).reshape(states.shape)
+def token_inputs(output: ModelOutput) -> Floats:
+    """Give each token's states at the two lower depths."""
+    states = _normalised(output.states)
+    return states[:, :2].reshape(len(states), -1)
 
 
-def smoothed(scores: Doubles) -> Doubles:
-    """Share each score with its neighbours, since people mark phrases."""
-    return np.convolve(np.pad(scores, 2, "edge"), [0.1, 0.2, 0.4, 0.2, 0.1], "valid")
+def claim_inputs(features: ClaimFeatures, reading: Reading) -> Doubles:
+    """Put what the heads found, and a 1, after the claim's features."""
+    if not reading.whole.size:
+        return np.append(features.claim, 1)
+    words = _own(features, reading.words)
+    nearest = _own(features, reading.affinity).max(axis=1).astype(float)
+    heads = *reading.whole, np.sort(words)[-5:].mean(), nearest.mean()
+    return np.append(features.claim, [*heads, 1])
+
+
+def word_inputs(features: ClaimFeatures, reading: Reading) -> Doubles:
+    """Put what the heads found, and a 1, after each token's features."""
+    columns = [features.words]
+    if reading.whole.size:
+        words = _own(features, reading.words)
+        # People mark phrases, so a token's neighbours tell of it too.
+        around = [
+            np.convolve(np.pad(words, n, "edge"), np.ones(2 * n + 1), "valid") for n in (1, 4)
+        ]
+        columns += [words, *around, _own(features, reading.affinity).max(axis=1)]
+    return np.column_stack([*columns, np.ones(len(features.words))])
+
+
+def _own(features: ClaimFeatures, by_token: Any) -> Any:
+    """Leave out the tokens of what was put before the statement."""
+    return by_token[-len(features.words) :]
+
+
+def _normalised(states: Any) -> Floats:
+    """Scale each state to length 1, with its few outlying values clipped."""
+    states = states.astype(np.float32).clip(-4, 4)
+    return np.asarray(states / np.linalg.norm(states, axis=-1, keepdims=True).clip(min=1e-6))
+
+
+def shipped_fingerprint(model: str) -> str:
+    """Name the weights of a default model for which a scorer was fitted."""
+    return next(each["fingerprint"] for each in _shipped().values() if each["model"] == model)
 
 
 @cache
 def scorer_for(fingerprint: str) -> Scorer:
     """Load the scorer for the model with these weights."""
-    fits = read_manifest(SHIPPED, KIND, FORMAT)["default"]["fingerprint"] == fingerprint
-    weights = load_file(SHIPPED / f"{'default' if fits else 'general'}.safetensors")
-    return Scorer({name: values.astype(np.float32) for name, values in weights.items()})
+    names = (name for name, each in _shipped().items() if each["fingerprint"] == fingerprint)
+    return Scorer(load_file(SHIPPED / f"{next(names, GENERAL)}.safetensors"))
 
 
-@dataclass(frozen=True)
-class Calibration(Result):
-    """Platt's scaling of the support's log-odds.
-
-    Attributes:
-        slope: What the log-odds are multiplied by.
-        intercept: What is then added.
-        threshold: The cut at which both kinds of error count alike.
-        model: The model that it was fitted for.
-        weights: That model's fingerprint, if it has one.
-        rows: How many labelled rows it rests on.
-    """
-
-    slope: float = 1.0
-    intercept: float = 0.0
-    threshold: float = 0.5
-    model: str = ""
-    weights: str = ""
-    rows: int = 0
-
-    def __call__(self, log_odds: float) -> float:
-        """Turn log-odds into a probability."""
-        return float(expit(self.slope * log_odds + self.intercept))
-
-    def save(self, path: FilePath) -> None:
-        """Write the file that `calibration=` takes."""
-        fields = {"kind": _KIND, "format": _FORMAT, **asdict(self)}
-        with replacing_file(path) as temporary:
-            temporary.write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
-
-
-def read_calibration(path: FilePath) -> Calibration:
-    """Read what `Calibration.save` wrote."""
-    text = read_text(path)
-    wrong = InputError("this is not a calibration; make one with `claims calibrate`.", path)
-    try:
-        fields = json.loads(text)
-        kind, version = fields["kind"], fields["format"]
-        found: Calibration = adapter(Calibration).validate_python(fields)
-    except (KeyError, RecursionError, TypeError, ValueError) as error:
-        raise wrong from error
-    require_version(_KIND, version, _FORMAT, path)
-    is_sane = 0 < found.slope < 1e3 and abs(found.intercept) < 1e3 and 0 <= found.threshold <= 1
-    if kind != _KIND or not is_sane or not fields.keys() >= asdict(found).keys():
-        raise wrong
-    return found
+def _shipped() -> dict[str, dict[str, str]]:
+    return dict(read_manifest(SHIPPED, KIND, FORMAT)["models"])

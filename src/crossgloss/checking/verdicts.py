@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from crossgloss.checking.claims import PassedOver
-from crossgloss.checking.options import DISPUTED, SUPPORTED, VERDICTS
+from crossgloss.checking.options import DISPUTED, MISCITED, SUPPORTED, VERDICTS
 from crossgloss.core.results import Result
 from crossgloss.nli.highlights.explanation import Explanation
 from crossgloss.readers.documents.document import Document
@@ -81,6 +81,19 @@ class Dispute:
 
 
 @dataclass(frozen=True)
+class Citation:
+    """A `marker` such as `[2]`, and whether its `source` alone backs what it is cited for.
+
+    `source` is None if the marker names none of the evidence. `instead` is a source that would do.
+    """
+
+    marker: str
+    source: str | None
+    supported: bool
+    instead: str | None = None
+
+
+@dataclass(frozen=True)
 class Claim:
     """The sentence `start:end` of the checked text, with its verdict.
 
@@ -91,6 +104,8 @@ class Claim:
         support: The probability that the evidence backs all of the claim.
         unsupported: In a claim that fails, the words to blame.
         passages: All that the model read for this verdict.
+        probabilities: The model's own for each label, or None if there was no evidence to read.
+        citations: What became of each of its markers.
     """
 
     text: str
@@ -104,6 +119,13 @@ class Claim:
     support: float = 0.0
     unsupported: tuple[Span, ...] = ()
     passages: tuple[Quote, ...] = ()
+    probabilities: dict[str, float] | None = None
+    citations: tuple[Citation, ...] = ()
+
+    @property
+    def is_miscited(self) -> bool:
+        """Whether the evidence supports it, and a source that it cites does not."""
+        return self.verdict == SUPPORTED and not all(each.supported for each in self.citations)
 
     @property
     def source(self) -> str | None:
@@ -125,6 +147,8 @@ class Claim:
             "end": self.end,
             "verdict": self.verdict,
             "support": self.support,
+            "probabilities": self.probabilities,
+            "citations": list(map(asdict, self.citations)),
             "unsupported": list(map(asdict, self.unsupported)),
             "passages": [quote.cited() for quote in self.passages],
             **(self.passage.to_dict() if self.passage else {"source": None, "passage": None}),
@@ -140,7 +164,7 @@ class CheckedText(Result):
     """A text with a verdict on each of its claims, and the model that gave them.
 
     `fails_gate` says whether it has a verdict that `fail_on` named. `unread` lists the files, and
-    the parts of files, that could not be read.
+    the parts of files, that could not be read. `language` is the text's, as given or detected.
     """
 
     text: str = field(repr=False)
@@ -151,6 +175,7 @@ class CheckedText(Result):
     id: str | None = None
     fails_gate: bool = False
     unread: tuple[Unread, ...] = ()
+    language: str = "en"
 
     @property
     def support(self) -> float | None:
@@ -164,15 +189,18 @@ class CheckedText(Result):
 
     @property
     def counts(self) -> dict[str, int]:
-        """How many claims got each verdict, and how many of the supported ones are disputed."""
+        """How many claims got each verdict, and how many are disputed or miscited."""
         verdicts = Counter(claim.verdict for claim in self.claims)
-        disputed = sum(claim.dispute is not None for claim in self.claims)
-        return {verdict: verdicts[verdict] for verdict in VERDICTS} | {DISPUTED: disputed}
+        return {verdict: verdicts[verdict] for verdict in VERDICTS} | {
+            DISPUTED: sum(claim.dispute is not None for claim in self.claims),
+            MISCITED: sum(claim.is_miscited for claim in self.claims),
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """Convert to what `crossgloss check --json` prints."""
         return ({} if self.id is None else {"id": self.id}) | {
             "model": self.model,
+            "language": self.language,
             "support": self.support,
             "threshold": self.threshold,
             "counts": self.counts,

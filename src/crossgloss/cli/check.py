@@ -96,15 +96,23 @@ def check(
 
 
 def _show_read(
-    text: str | None, evidence: list[Path], encoding: str | None, language: str, as_json: bool
+    text: str | None,
+    evidence: list[Path],
+    encoding: str | None,
+    language: str | None,
+    as_json: bool,
 ) -> None:
     from crossgloss.checking.documents import collect_documents
+    from crossgloss.checking.passages import PassageIndex
     from crossgloss.report.documents import terminal_sentences
+    from crossgloss.text.languages import primary_language
 
     paths = [Path(text), *evidence] if text and text != "-" else evidence
     documents = [crossgloss.read_document("-", encoding=encoding)] if text == "-" else []
     documents += collect_documents(paths, encoding=encoding)
+    languages = PassageIndex(documents, primary_language(language or "en"), cache=False).languages
+    read = list(zip(documents, languages, strict=True))
     if as_json:
-        show_json({"documents": [document.to_dict(language) for document in documents]})
+        show_json({"documents": [document.to_dict(code) for document, code in read]})
     else:
-        show(*(part for document in documents for part in terminal_sentences(document, language)))
+        show(*(part for each in read for part in terminal_sentences(*each)))

@@ -41,6 +41,10 @@ class InputError(ValueError):
         return [mention[1] for mention in _OPTION.finditer(self.problem)]
 
 
+class ModelUnavailableError(InputError):
+    """A model could not be loaded, which is no fault of the row or the request that needed it."""
+
+
 def flag(option: str) -> str:
     """Spell an option as the command line does."""
     return "--" + option.replace("_", "-")

@@ -22,14 +22,20 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 
+def _cpu_features() -> dict[str, bool]:
+    with suppress(RuntimeError):
+        return dict(binding.get_host_cpu_features())
+    return {}
+
+
+CPU_FEATURES = _cpu_features()
+
+
 def _lanes() -> int:
     if forced := os.environ.get("CROSSGLOSS_LANES"):
         require_choice("CROSSGLOSS_LANES", forced, ("4", "8", "16"))
         return int(forced)
-    with suppress(RuntimeError):
-        features = binding.get_host_cpu_features()
-        return 16 if features.get("avx512f") else 8 if features.get("avx") else 4
-    return 4
+    return 16 if CPU_FEATURES.get("avx512f") else 8 if CPU_FEATURES.get("avx") else 4
 
 
 LANES = _lanes()

@@ -1,7 +1,7 @@
 """Explicit vector arithmetic for kernels, which Numba's own vectoriser does not reach.
 
 A `Pack` is an LLVM `<n x float>` with +, -, * and /, which also take plain numbers. Memory is
-reached by byte address, with no checks. This is the only file that knows about LLVM.
+reached by byte address, with no checks. Only this file and `byte_products` know about LLVM.
 """
 
 import operator
@@ -50,16 +50,21 @@ class _PackModel(models.PrimitiveModel):  # type: ignore[misc]
 _NATIVE = _PackType(LANES)
 
 
-def _shuffle(builder: Any, left: Any, right: Any, lanes: Sequence[int]) -> Any:
+def shuffled(builder: Any, left: Any, right: Any, lanes: Sequence[int]) -> Any:
+    """Build a vector of some lanes of two others, counted through both."""
     return builder.shuffle_vector(left, right, ir.VectorType(_INT, len(lanes))(list(lanes)))
+
+
+def repeated(builder: Any, number: Any, width: int) -> Any:
+    """Build a vector with one number in every lane."""
+    first = builder.insert_element(ir.VectorType(number.type, width)(ir.Undefined), number, _INT(0))
+    return shuffled(builder, first, first, [0] * width)
 
 
 def _as_pack(context: Any, builder: Any, value: Any, kind: Any, width: int) -> Any:
     if isinstance(kind, _PackType):
         return value
-    number = context.cast(builder, value, kind, types.float32)
-    first = builder.insert_element(ir.VectorType(_FLOAT, width)(ir.Undefined), number, _INT(0))
-    return _shuffle(builder, first, first, [0] * width)
+    return repeated(builder, context.cast(builder, value, kind, types.float32), width)
 
 
 def _lanewise(kinds: Sequence[Any], emit: Callable[..., Any]) -> _Typing:
@@ -232,13 +237,13 @@ def sums(_: Any, packs: Any) -> _Typing:
             own = [lane + LANES * bool(lane & step) for lane in range(LANES)]
             partner = [lane ^ step for lane in own]
             level = [
-                builder.fadd(_shuffle(builder, a, b, own), _shuffle(builder, a, b, partner))
+                builder.fadd(shuffled(builder, a, b, own), shuffled(builder, a, b, partner))
                 for a, b in zip(level[::2], [*level[1::2], level[-1]], strict=False)
             ]
             step *= 2
         while step < SUMS:
             pairs = zip(level[::2], [*level[1::2], level[-1]], strict=False)
-            level, step = [_shuffle(builder, a, b, range(2 * step)) for a, b in pairs], 2 * step
+            level, step = [shuffled(builder, a, b, range(2 * step)) for a, b in pairs], 2 * step
         return level[0]
 
     return _PackType(SUMS)(packs), generate
@@ -250,7 +255,7 @@ def lane_picker(lanes: Sequence[int | None]) -> Callable[..., Any]:
 
     @intrinsic
     def pick(_: Any, pack: Any) -> _Typing:
-        return _lanewise((pack,), lambda builder, x: _shuffle(builder, x, x.type(None), picked))
+        return _lanewise((pack,), lambda builder, x: shuffled(builder, x, x.type(None), picked))
 
     return pick
 
@@ -276,8 +281,8 @@ def _reduction(emit: Callable[..., Any]) -> Callable[..., Any]:
     def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
         pack = values[0]
         while half := pack.type.count // 2:
-            low = _shuffle(builder, pack, pack, range(half))
-            pack = emit(builder, low, _shuffle(builder, pack, pack, range(half, 2 * half)))
+            low = shuffled(builder, pack, pack, range(half))
+            pack = emit(builder, low, shuffled(builder, pack, pack, range(half, 2 * half)))
         return builder.extract_element(pack, _INT(0))
 
     @intrinsic

@@ -1,10 +1,7 @@
 """Turn words, phrases and sentences into vectors with a hub model, and cache them."""
 
-import hashlib
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from os import fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,11 +11,11 @@ from numpy.typing import ArrayLike
 
 from crossgloss.batch.workers import alone_on_one_thread, map_in_order, open_workers
 from crossgloss.core.arrays import Floats
-from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step, batches, no_progress
 from crossgloss.files.cache import ENCODINGS
+from crossgloss.files.hashed_store import HashedStore
 from crossgloss.files.opening import FilePath
-from crossgloss.models.fetching import model_folder, require_model_name
+from crossgloss.models.fetching import model_folder, require_model_name, weights_key
 
 if TYPE_CHECKING:
     from crossgloss.models.sentence_model import SentenceModel
@@ -29,9 +26,6 @@ EncoderSource: TypeAlias = FilePath | Callable[[list[str]], ArrayLike]
 _TEXTS_PER_STEP = 2048
 
 _STORED = np.dtype("<f2")
-_SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector)"
-_TEXTS_PER_QUERY = 900
-_WAIT_SECONDS = 120
 
 
 class Encoder:
@@ -54,8 +48,10 @@ class Encoder:
             return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-12))
         if not keep:
             return _encode(self.name, self._device, texts).astype(np.float32)
-        cache = EncodingCache(self._key())
-        found = cache.read(texts)
+        cache = HashedStore(
+            ENCODINGS, weights_key(self.name, model_folder(self.name, is_encoder=True))
+        )
+        found = {text: np.frombuffer(row, _STORED) for text, row in cache.read(texts).items()}
         missing = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))
         steps = [missing[batch] for batch in batches(len(missing), _TEXTS_PER_STEP)]
         name = str(Path(self.name).resolve()) if Path(self.name).is_dir() else self.name
@@ -65,7 +61,7 @@ class Encoder:
             for number, step in enumerate(steps):
                 progress(Step("Encoding", number * _TEXTS_PER_STEP, len(missing), "texts"))
                 vectors = next(results)
-                cache.write(step, vectors)
+                cache.write(dict(zip(step, map(bytes, vectors.astype(_STORED)), strict=True)))
                 found.update(zip(step, vectors, strict=True))
         return np.array([found[text] for text in texts], np.float32)
 
@@ -79,12 +75,14 @@ class Encoder:
         if not callable(self._model):
             _loaded(self.name, self._device)
 
-    def _key(self) -> str:
-        """Name the weights: by their commit on the hub, or by their files' sizes and dates."""
-        folder = model_folder(self.name, is_encoder=True).resolve()
-        files = sorted(folder.rglob("*.*")) if Path(self.name).is_dir() else []
-        state = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        return hashlib.sha256(repr((folder.name, state)).encode()).hexdigest()[:16]
+    @cached_property
+    def prompts(self) -> tuple[str, str]:
+        """Find what the model wants before a query, and before a passage."""
+        from crossgloss.models.sentence_model import prompts
+
+        if callable(self._model):
+            return "", ""
+        return prompts(self.name, model_folder(self.name, is_encoder=True))
 
 
 def unload() -> None:
@@ -92,15 +90,11 @@ def unload() -> None:
     _loaded.cache_clear()
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _loaded(name: str, device: str) -> "SentenceModel":
-    from crossgloss.models.devices import find_device
-    from crossgloss.models.loading import loading
     from crossgloss.models.sentence_model import SentenceModel
 
-    torch_device, folder = find_device(device), model_folder(name, is_encoder=True)
-    with loading(name):
-        return SentenceModel(folder, torch_device)
+    return SentenceModel(name, model_folder(name, is_encoder=True), device)
 
 
 def _encode(name: str, device: str, texts: Sequence[str]) -> Floats:
@@ -113,44 +107,3 @@ def _encode_on_worker(name: str, device: str, texts: Sequence[str]) -> Floats:
         _loaded(name, device)
     with alone_on_one_thread():
         return _encode(name, device, texts)
-
-
-class EncodingCache:
-    """Vectors for the model that `key` names, each under a hash of its text. No text is stored."""
-
-    def __init__(self, key: str) -> None:
-        self._file = f"{key}.sqlite"
-
-    def read(self, texts: Sequence[str]) -> dict[str, Floats]:
-        """Find the vectors of those texts that are stored."""
-        found: dict[str, Floats] = {}
-        with self._connection() as database:
-            for start in range(0, len(texts), _TEXTS_PER_QUERY):
-                asked = {_digest(text): text for text in texts[start : start + _TEXTS_PER_QUERY]}
-                query = f"SELECT * FROM vectors WHERE digest IN ({','.join('?' * len(asked))})"
-                for digest, stored in database.execute(query, list(asked)):
-                    found[asked[digest]] = np.frombuffer(stored, _STORED)
-        return found
-
-    def write(self, texts: Sequence[str], vectors: Floats) -> None:
-        """Store vectors, in half precision. They are on disk when this returns."""
-        rows = zip(map(_digest, texts), map(bytes, vectors.astype(_STORED)), strict=True)
-        with self._connection() as database:
-            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        try:
-            path = ENCODINGS.use(self._file)
-            with closing(sqlite3.connect(path, _WAIT_SECONDS)) as database, database:
-                database.execute("PRAGMA page_size = 16384")
-                database.execute(_SCHEMA)
-                yield database
-        except (OSError, sqlite3.DatabaseError) as error:
-            advice = "delete it if it is damaged, or set XDG_CACHE_HOME to a folder with room."
-            problem = f"cannot use this cache ({error}); {advice}"
-            raise InputError(problem, ENCODINGS.path / self._file) from error
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=16).digest()

@@ -4,6 +4,7 @@ The hub's client fetches them one by one, by name. Listing a repository, as `fro
 `snapshot_download` do, has no time-out, and some mirrors do not offer it.
 """
 
+import hashlib
 import json
 import logging
 from collections.abc import Callable, Sequence
@@ -64,6 +65,14 @@ def model_folder(name: str, revision: str | None = None, *, is_encoder: bool = F
     _gather_weights(files)
     files.note_what_it_lacks()
     return files.folder
+
+
+def weights_key(name: str, folder: Path) -> str:
+    """Name a model's files: by their commit on the hub, or by their sizes and dates."""
+    folder = folder.resolve()
+    files = sorted(folder.rglob("*.*")) if Path(name).is_dir() else []
+    state = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return hashlib.sha256(repr((folder.name, state)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -141,10 +150,15 @@ def _gather_tokenizer(files: _ModelFiles) -> None:
 
 def _gather_modules(files: _ModelFiles) -> None:
     """Find the pooling and dense layers of a model in the layout of sentence-transformers."""
+    is_new = not files.holds("modules.json")
     if not files.fetch("modules.json"):
         if any(files.folder.glob("[0-9]_*/config.json")):
             raise files.incomplete("modules.json")
         return
+    for settings in ("sentence_bert_config.json", "config_sentence_transformers.json") * is_new:
+        # Some mirrors refuse, where the hub would say that a model has no such file.
+        with suppress(InputError):
+            files.fetch(settings)
     kinds = files.read("modules.json", lambda listed: {m["path"]: m["type"] for m in listed})
     for path, kind in kinds.items():
         if kind.endswith(("Pooling", "Dense")):

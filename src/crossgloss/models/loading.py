@@ -16,6 +16,7 @@ from crossgloss.core.errors import InputError
 _SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
 # A table of embeddings may be padded, or lack a few added tokens.
 _VOCABULARY_TOLERANCE = 0.1
+_USUAL_MAX_SUBWORDS = 512
 
 
 @contextmanager
@@ -69,8 +70,20 @@ def load_transformer(
     )
     _require_own_weights(model, report, unused)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_SAFELY)
+    if not tokenizer.is_fast:
+        raise InputError("it has no tokenizer.json, without which words cannot be traced.")
     _require_own_tokenizer(tokenizer, model.get_input_embeddings().weight.shape[0], folder)
     return model.eval(), tokenizer
+
+
+def longest_input(model: Any, tokenizer: Any) -> int:
+    """Count the subwords that a model takes at once, its special tokens included."""
+    positions = getattr(model.config, "max_position_embeddings", None) or _USUAL_MAX_SUBWORDS
+    # RoBERTa and its kin number positions from just after the padding index.
+    embeddings = getattr(model.base_model, "embeddings", None)
+    padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
+    usable = positions if padding is None else positions - padding - 1
+    return int(min(usable if usable > 0 else _USUAL_MAX_SUBWORDS, tokenizer.model_max_length))
 
 
 def _require_own_weights(model: Any, report: Mapping[str, Any], unused: tuple[str, ...]) -> None:

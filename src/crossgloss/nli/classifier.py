@@ -4,17 +4,18 @@ Every model is a `Classifier`. The other protocols are capabilities that some mo
 explainer tests for the capability that it needs, and never for a class.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from crossgloss.core.arrays import Doubles, Floats
+from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, batches, no_progress
 from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.selection import Selection
-from crossgloss.nli.pairs import Pair
+from crossgloss.nli.pairs import Both, Pair
 from crossgloss.vectors.vectors import Vectors
 
 _PAIRS_BETWEEN_STEPS = 2048
@@ -29,7 +30,7 @@ class Traits:
 
     A call of a `costly` model takes tens of milliseconds. `unknown_word` stands for a hidden word.
     `selections` holds the rule tuned for this model under the name of each method that has one.
-    `fingerprint` names its weights, where they can be read.
+    `fingerprint` names its weights, where they can be read, and `arithmetic` what it computes in.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Traits:
     unknown_word: str = "UNK"
     selections: Mapping[str, Selection] = field(default_factory=dict)
     fingerprint: str = ""
+    arithmetic: str = "float32"
 
 
 @runtime_checkable
@@ -95,12 +97,17 @@ class HasTagger(Protocol):
 class ModelOutput:
     """One pass over a pair: each label's log-probability, and what the model held inside.
 
-    `states` has a row for each token of the hypothesis, and `summary` is the state of the whole.
+    Attributes:
+        log_probabilities: By label.
+        states: By token of the hypothesis, depth and width.
+        summary: The state of the whole, by depth and width.
+        affinity: The cosines of the states, by depth, token of the hypothesis and of the premise.
     """
 
     log_probabilities: Doubles
     states: Floats | None = None
     summary: Floats | None = None
+    affinity: Floats | None = None
 
 
 @runtime_checkable
@@ -130,6 +137,17 @@ class ReadsVectors(Protocol):
 
     def unknown_words(self, words: Sequence[str]) -> list[str]:
         """Return those of the words that have no vector, and so mean nothing to the model."""
+
+
+def require_room(model: HasLimit, pairs: Iterable[Both[str]]) -> list[int]:
+    """Count the subwords of each pair, and refuse one that the model cannot take."""
+    lengths = [sum(map(model.count_subwords, pair)) for pair in pairs]
+    if max(lengths, default=0) > model.max_subwords:
+        raise InputError(
+            f"a pair is {max(lengths):,} tokens long, and this model takes "
+            f"{model.max_subwords:,}; shorten it."
+        )
+    return lengths
 
 
 def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

@@ -40,6 +40,26 @@ def model_labels(names: Sequence[str] | str) -> tuple[str, ...]:
     return labels
 
 
+def checkpoint_labels(
+    names: Sequence[str], given: Sequence[str] | None, model: str
+) -> tuple[str, ...]:
+    """Take the labels that are `given` for a model's outputs, or else its own `names`."""
+    if len(names) < 2:
+        problem = "it has one output, as a reranker does; give a model trained for NLI."
+        raise InputError(problem, model)
+    labels = model_labels(names if given is None else given)
+    if len(labels) != len(names):
+        problem = f"`labels` names {len(labels)} labels, and the model has {len(names)}."
+        raise InputError(problem, model)
+    if given is None and ENTAILMENT not in labels:
+        raise InputError(
+            f"its labels are {', '.join(names)}, so it seems not to be an NLI model. If it is one, "
+            "name its labels in order with `labels`.",
+            model,
+        )
+    return labels
+
+
 def same_verdict(first: str, second: str) -> bool:
     """Compare two labels. Neutral and contradiction are both ways of not being entailed."""
     if NOT_ENTAILMENT in (first, second):

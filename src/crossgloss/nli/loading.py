@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from os import fspath
+from os import PathLike, fspath
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,10 +15,11 @@ from crossgloss.core.options import takes
 from crossgloss.core.progress import batches
 from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import FilePath
-from crossgloss.models.fetching import require_model_name
+from crossgloss.models.fetching import model_folder, require_model_name
 from crossgloss.nli.classifier import MAX_BATCH, Classifier, ReadsVectors, Traits
 from crossgloss.nli.labels import model_labels
 from crossgloss.nli.options import DEFAULT_MODEL, ModelOptions
+from crossgloss.nli.transformer.prepared import PreparedClassifier
 from crossgloss.vectors.vectors import Vectors, as_vectors
 
 ModelFunction = Callable[[list[str], list[str]], ArrayLike]
@@ -99,6 +100,23 @@ def load_classifier(
     return classifier.with_vectors(as_vectors(vectors))
 
 
+def runs_prepared(model: Model, device: str) -> bool:
+    """Say whether our own runtime serves a model."""
+    if not isinstance(model, str | PathLike) or Path(model, MANIFEST).is_file():
+        return False
+    from crossgloss.models.prepared import can_prepare
+
+    return can_prepare(model_folder(fspath(model)), device)
+
+
+def load_for_reading(model: Model, labels: Sequence[str] | None, device: str) -> Classifier:
+    """Load a model that only has to read pairs, on our own runtime if that serves it."""
+    if not runs_prepared(model, device):
+        return load_classifier(model, labels=labels, device=device)
+    load = PreparedClassifier if Path(name := str(model)).is_dir() else _prepared_from_hub
+    return load(name, None if labels is None else model_labels(labels))
+
+
 def _load(model: Model, labels: tuple[str, ...] | None, device: str) -> Classifier:
     if isinstance(model, Classifier):
         classifier = model
@@ -131,3 +149,4 @@ def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Class
 
 
 _load_from_hub = lru_cache(maxsize=1)(_load_named)
+_prepared_from_hub = lru_cache(maxsize=2)(PreparedClassifier)

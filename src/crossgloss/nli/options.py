@@ -20,6 +20,8 @@ from crossgloss.core.options import (
 )
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+# Trained on single sentences, the default model stops seeing entailment well before its limit.
+GOOD_PREMISE_SUBWORDS = {DEFAULT_MODEL: 100}
 
 Architecture = Literal["aligned", "lstm"]
 ModelName = Annotated[

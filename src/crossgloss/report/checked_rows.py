@@ -9,7 +9,7 @@ from crossgloss.checking.batches import CheckedFile
 from crossgloss.checking.evaluation import ClaimEvaluation
 from crossgloss.checking.measures import ClaimScores
 from crossgloss.files.opening import FilePath, read_lines
-from crossgloss.report.checked_text import marked_parts, tally
+from crossgloss.report.checked_text import marked_parts, tally, wrong_citations
 from crossgloss.report.pages import write_page
 from crossgloss.report.tables import Table
 from crossgloss.report.terminal import percent
@@ -39,7 +39,21 @@ def write_checked_rows(path: FilePath, results: FilePath, checked: CheckedFile) 
         return -1 if "error" in row else row.get("support", float(verdicts == {"supported"}))
 
     worst = heapq.nsmallest(_TEXTS_ON_A_PAGE, map(json.loads, read_lines(results)), key=support)
-    write_page(path, "checked_rows.html", rows=worst, checked=checked, parts=_parts, tally=tally)
+    helpers = {"parts": _parts, "place": _place, "tally": tally, "wrong_citations": wrong_citations}
+    write_page(path, "checked_rows.html", rows=worst, checked=checked, **helpers)
+
+
+def _place(claim: dict[str, Any], cited: dict[str, Any]) -> str:
+    """Name a passage's source, with the headings and the speaker of the run that holds it."""
+    for read in claim.get("passages", ()):
+        if (
+            read["source"] == cited["source"]
+            and read["start"] <= cited["passage"]["start"] < read["end"]
+        ):
+            return " › ".join(
+                filter(None, [read["source"], *read["headings"], read.get("speaker")])
+            )
+    return str(cited["source"])
 
 
 def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, bool]]:

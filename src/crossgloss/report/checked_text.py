@@ -11,7 +11,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from crossgloss.checking.options import CONTRADICTED, DISPUTED, NOT_FOUND, SUPPORTED, VERDICTS
+from crossgloss.checking.options import CONTRADICTED, FLAWS, NOT_FOUND, SUPPORTED, VERDICTS
 from crossgloss.checking.verdicts import CheckedText, Claim, Quote
 from crossgloss.files.opening import FilePath
 from crossgloss.nli.highlights.explanation import Explanation, Sentence
@@ -31,7 +31,7 @@ _FIRST_WORD, _LAST_WORD = re.compile(r"\A\S*\s*"), re.compile(r"\s*\S*\Z")
 
 
 @dataclass(frozen=True)
-class _Citation:
+class _Shown:
     verdict: str
     heading: str
     quote: Quote
@@ -41,9 +41,18 @@ class _Citation:
 def tally(counts: Mapping[str, int]) -> str:
     """Sum up verdicts in words."""
     parts = [f"{counts[verdict]:,} {verdict.replace('_', ' ')}" for verdict in VERDICTS]
-    if counts[DISPUTED]:
-        parts[0] += f" ({counts[DISPUTED]:,} disputed)"
+    if flaws := [f"{counts[flaw]:,} {flaw}" for flaw in FLAWS if counts.get(flaw)]:
+        parts[0] += f" ({', '.join(flaws)})"
     return ", ".join(parts)
+
+
+def wrong_citations(claim: Mapping[str, Any]) -> Iterator[str]:
+    """Say what is wrong with each citation of a supported claim, given in its JSON form."""
+    for cited in claim.get("citations", ()) if claim["verdict"] == SUPPORTED else ():
+        marker, source, instead = cited["marker"], cited["source"], cited["instead"]
+        if not cited["supported"]:
+            fault = f"is {source}, which does not back it" if source else "is none of the sources"
+            yield f"{marker} {fault}" + (f"; cite {instead}." if instead else ".")
 
 
 def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
@@ -61,7 +70,9 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
         if spans:
             blamed = " … ".join(" ".join(checked.text[a:b].split()) for a, b in spans)
             grid.add_row(literal("unsupported", "dim"), literal(blamed, colour))
-        for cited in _citations(claim):
+        for fault in wrong_citations(claim.to_dict()):
+            grid.add_row(literal("miscited", "bold yellow"), literal(fault))
+        for cited in _shown(claim):
             quote, explanation = cited.quote, cited.explanation
             place = " › ".join([quote.place, *quote.context[-2:]])
             premise = explanation.premise if explanation else None
@@ -104,7 +115,7 @@ def notebook_parts(checked: CheckedText) -> Iterator[str | tables.Table]:
             claim.text,
             claim.verdict.replace("_", " "),
             " … ".join(checked.text[span.start : span.end] for span in claim.unsupported),
-            "".join(cited.quote.place for cited in _citations(claim)[:1]),
+            "".join(cited.quote.place for cited in _shown(claim)[:1]),
             f"{claim.support:.0%}",
         ]
         for claim in checked.claims
@@ -135,26 +146,25 @@ def _summary(checked: CheckedText) -> str:
 def _page_values(checked: CheckedText, whole_sources: bool) -> dict[str, Any]:
     return {
         "checked": checked,
-        "citations": [_citations(claim) for claim in checked.claims],
+        "citations": [_shown(claim) for claim in checked.claims],
         "excerpts": Excerpts(whole_sources),
         "summary": _summary(checked),
         "unread": unread_lines(checked.unread, most=None),
         "runs": runs,
         "marked_parts": marked_parts,
+        "wrong_citations": wrong_citations,
     }
 
 
-def _citations(claim: Claim) -> list[_Citation]:
-    citations = []
+def _shown(claim: Claim) -> list[_Shown]:
+    shown = []
     if claim.passage:
-        citations.append(_Citation(claim.verdict, "by", claim.passage, claim.explanation))
+        shown.append(_Shown(claim.verdict, "by", claim.passage, claim.explanation))
     if dispute := claim.dispute:
-        citations.append(
-            _Citation(CONTRADICTED, "disputed by", dispute.passage, dispute.explanation)
-        )
+        shown.append(_Shown(CONTRADICTED, "disputed by", dispute.passage, dispute.explanation))
     if claim.closest:
-        citations.append(_Citation(NOT_FOUND, "closest", claim.closest))
-    return citations
+        shown.append(_Shown(NOT_FOUND, "closest", claim.closest))
+    return shown
 
 
 def _painted(text: str, sentence: Sentence | None, colour: str) -> Text:

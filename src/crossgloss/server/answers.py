@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from crossgloss.core.errors import InputError
+from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.files.json_lines import json_line
 from crossgloss.review.database import DraftUnavailableError
 from crossgloss.review.draft import ConflictError, NotInDraftError
@@ -18,19 +18,19 @@ from crossgloss.server.batching import QueueFullError
 logger = logging.getLogger(__name__)
 
 
-class ModelUnavailableError(Exception):
-    """A model could not be loaded, which is no fault of the request."""
-
-
 EXPECTED_FAULTS = (
     ClientDisconnect,
     HTTPException,
     InputError,
-    ModelUnavailableError,
     QueueFullError,
     RequestValidationError,
 )
-_STATUSES = {NotInDraftError: 404, ConflictError: 409, DraftUnavailableError: 503}
+_STATUSES = {
+    NotInDraftError: 404,
+    ConflictError: 409,
+    DraftUnavailableError: 503,
+    ModelUnavailableError: 503,
+}
 _CLIENT_LEFT = 499
 
 
@@ -65,8 +65,6 @@ def describe(error: Exception) -> tuple[int, str]:
             return 400, _invalid(error.errors()[0])
         case QueueFullError():
             return 429, "too many requests are waiting; try again in a moment."
-        case ModelUnavailableError():
-            return 503, str(error)
         case ClientDisconnect():
             return _CLIENT_LEFT, "the client has left."
     logger.error("A request failed: %r", error)

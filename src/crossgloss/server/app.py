@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from crossgloss import __version__
-from crossgloss.checking.scorer import Calibration
+from crossgloss.checking.calibration import Calibration
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.files.opening import FilePath, read_text

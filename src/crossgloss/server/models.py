@@ -6,18 +6,17 @@ from functools import cache, lru_cache
 from typing import Any
 
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.core.errors import InputError
+from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.core.logs import collected_warnings
 from crossgloss.core.progress import Progress
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.classifier import Classifier, ReadsVectors
-from crossgloss.nli.loading import load_classifier
+from crossgloss.nli.loading import load_classifier, runs_prepared
 from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.readers.documents.document import Document
-from crossgloss.server.answers import ModelUnavailableError, with_warnings
+from crossgloss.server.answers import with_warnings
 from crossgloss.server.options import ServedModelOptions
 from crossgloss.server.recent import RecentItems
 from crossgloss.vectors.vectors import Vectors, as_vectors
@@ -40,13 +39,10 @@ class Models:
         self.checker = lru_cache(_KEPT_SETTINGS)(self._checker)
         self.explainer = lru_cache(_KEPT_SETTINGS)(self._explainer)
         # What was named is loaded now, so that a wrong name stops the server from starting.
-        try:
-            if options.model is not None:
-                self.explainer(())
-            if options.calibration is not None or options.encoder is not None:
-                self.checker(())
-        except ModelUnavailableError as error:
-            raise InputError(str(error)) from error
+        if options.model is not None:
+            self.explainer(())
+        if options.calibration is not None or options.encoder is not None:
+            self.checker(())
 
     def index(
         self, checker: Checker, documents: Sequence[Document], progress: Progress
@@ -69,7 +65,7 @@ class Models:
         try:
             classifier = load_classifier(name, labels=options.labels, device=options.device)
         except InputError as error:
-            raise ModelUnavailableError(str(error)) from error
+            raise ModelUnavailableError(error.problem, error.path) from error
         reads = self._vectors is not None and isinstance(classifier, ReadsVectors)
         return load_classifier(classifier, vectors=self._vectors if reads else None)
 
@@ -82,8 +78,14 @@ class Models:
         return Explainer(classifier, vectors=self._substitutes(settings), **dict(settings))
 
     def _checker(self, settings: Settings) -> Checker:
+        model = self._options.model
+        # Our own runtime maps its weights from the cache, and any other model is shared.
+        is_shared = model is not None and (
+            "method" in dict(settings) or not runs_prepared(model, self._options.device)
+        )
         return Checker(
-            self._classifier(self._options.model or CHECKING_MODEL),
+            self._classifier(model) if is_shared else model,
+            labels=self._options.labels,
             vectors=self._substitutes(settings),
             calibration=self._options.calibration,
             encoder=self._options.encoder,

@@ -87,7 +87,7 @@ class CheckRequest(_ModelRequest):
     documents: Annotated[Sequence[str], about("The `id`s of uploads, as further evidence.")] = ()
     question: Annotated[str | None, TextOptions.model_fields["question"]] = None
     threshold: Annotated[float | None, _CHECKER["threshold"]] = None
-    language: Annotated[str, _CHECKER["language"]] = "en"
+    language: Annotated[str | None, _CHECKER["language"]] = None
     method: Annotated[str | None, _CHECKER["method"]] = None
 
     def settings(self) -> tuple[tuple[str, Any], ...]:

@@ -22,12 +22,19 @@ _POINTER = (
     r"(?i:(?:as )?(?:mentioned|stated|described|noted|seen) in |according to |from |see |cf\. )"
 )
 _LABELLED = r"(?i:sources?|refs?|references?|cite|citation|forrás|quelle|vir|šaltinis): ?"
-_FILE = r"[\w./-]{1,100}\.(?:pdf|docx|md|txt|html|csv|xlsx|json)(?:,? (?:pp?\.|page) ?\d{1,4})?"
+FILE_NAME = r"[\w./-]{1,100}\.(?:pdf|docx|md|txt|html|csv|xlsx|json)(?:,? (?:pp?\.|page) ?\d{1,4})?"
 ADDRESS = r"(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}+(?: \"[^\"]{0,200}\")?"
 _LINK = rf"\[[^\[\]]{{1,200}}\]\({ADDRESS}\)"
+# After such a word, `(Atlanta, 1996)` says where and when.
+_EVENT = (
+    r"(?i:w[io]ns?|medals?|titles?|held|hosted|born|died|founded|opened|signed|met|premiered"
+    r"|played|games|olympics|championships?|cup|finals?|conference|congress|summit|treaty"
+    r"|festival|battle)"
+)
+_PLACE_AND_YEAR = rf"(?=\({_NAME}, {_YEAR}\))(?<=\b{_EVENT}\b[^.!?]{{0,60}})"
 _INSIDE = (
-    rf"{_POINTER}?(?:{_AUTHOR_AND_YEAR}(?:; {_AUTHOR_AND_YEAR}){{0,9}}|{NUMBERED_SOURCE}|{_FILE})"
-    rf"|{_LABELLED}[^()\[\]]{{1,200}}|citation needed|ibid\.?"
+    rf"{_POINTER}?(?:{_AUTHOR_AND_YEAR}(?:; {_AUTHOR_AND_YEAR}){{0,9}}"
+    rf"|{NUMBERED_SOURCE}|{FILE_NAME})|{_LABELLED}[^()\[\]]{{1,200}}|citation needed|ibid\.?"
 )
 _NOTE_NUMBERS = r"[1-9]\d{0,2}(?:(?:, ?|[-–])[1-9]\d{0,2}){0,9}"
 _MARKERS = (
@@ -36,7 +43,7 @@ _MARKERS = (
     rf"\[\[?{_NOTE_NUMBERS}\]?\]\({ADDRESS}\)",
     rf"(?<!\b(?:range|interval|list|array|is|are|of|to) )\[{_NOTE_NUMBERS}\]",
     rf"\[(?:{_INSIDE})\](?:\({ADDRESS}\))?",
-    rf"\((?:{_INSIDE})\)",
+    rf"(?!{_PLACE_AND_YEAR})\((?:{_INSIDE})\)",
     rf"\((?:{_POINTER}|{_LABELLED})?{_LINK}(?:[,;] {_LINK}){{0,9}}\)",
     r"(?<!\])\(https?://[^\s()]{1,2000}\)",
     rf"(?<=[.,;!?])(?:<sup>\[?{_NOTE_NUMBERS}\]?</sup>|[¹²³⁴-⁹][⁰¹²³⁴-⁹]{{0,2}})",

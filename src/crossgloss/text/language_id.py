@@ -27,6 +27,10 @@ STREAM_SAMPLE = 2_000
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 500, 300
 # Of `Identification.misfit`. Text in the expected language stays below it at any length.
 _PLAINLY = 8.0
+# One in a thousand English claims is past this, and over 95% of sentences in other languages.
+_CLEARLY = 3.0
+# English is so common, as text or as evidence, that it needs less of a lead.
+_SLIGHTLY = 0.5
 _FEWEST_PAIRS = 10
 
 
@@ -55,6 +59,12 @@ class Identification:
         if any(len(part) not in (2, 3) for part in rest):
             return 0.0
         return float(self._misfits.get(supported_language(language or "", self._misfits), 0))
+
+    def choose(self, expected: str) -> str:
+        """Keep to the `expected` language unless another fits clearly better."""
+        least = _SLIGHTLY if self.language == "en" else _CLEARLY
+        is_other = self.language not in (None, "zxx") and self.misfit(expected) > least
+        return str(self.language) if is_other else expected
 
     def rules_out(self, language: str | None) -> bool:
         """Say whether the texts are plainly not in a language."""

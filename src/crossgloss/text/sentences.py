@@ -15,6 +15,7 @@ from sentencex import get_sentence_boundaries
 from crossgloss.text.blocks import split_blocks
 from crossgloss.text.citations import CITATION
 from crossgloss.text.languages import primary_language
+from crossgloss.text.verbs import finite_verb
 
 SPAN_KINDS = {"item": "prose", "header": "heading"}
 _BLANKED = re.compile(r"[\s\"“”„«»‘’‚‹›*_`]|(?<!\w)'|'(?!\w)")
@@ -39,6 +40,17 @@ _OPENER = re.compile(
     r"The|It|He|She|They|We|This|That|These|There|In|But|However|An?|Az?|Ezt?|De|Ha"
     r"|Der|Die|Das|Er|Sie|Es|Wir|Im|Dann|Eine?|To|Ta|Na|Po|Za|Tai|Jis|Ji|Bet"
 )
+_BEFORE_A_CAPITAL = re.compile(r"(?<=[A-Za-z])\.(?= +(?:[A-Z][a-z]|[AI] |[a-z]+[A-Z\d][a-z]))")
+_ENDS_IN_A_WORD = re.compile(
+    r" (?:(?!(?:vs?|cf|eg|ie|viz|approx|incl|esp|mrs?|ms|dr|prof|st|mt|rev|feat|ft|al|eds?)\.)"
+    r"[a-z]+|[A-Z][a-z]{6,}|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun"
+    r"|(?i:vitamin|hepatitis|type|plan|grade|class|group|zone|appendix|figure|option|war) [A-Z]"
+    r")\.\Z"
+)
+_ENDS_IN_A_NAME = re.compile(
+    r"(?:\b(?:in|to|from|of|across|outside|within)(?: the)? (?:[A-Z]\.)+[A-Z]| Inc| Ltd| Corp)\.\Z"
+)
+_NEARBY_CHARACTERS = 200
 _CANNOT_END_A_LINE = re.compile(
     r"(?:[,;(&/\u00ad–—-]|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|as|is|was|az|és))\Z"
 )
@@ -119,11 +131,34 @@ def _sentence_ends(text: str, language: str) -> Iterator[int]:
     marked = CITATION.sub(lambda marker: "\0" * len(marker[0]), re.sub(r"\s", " ", text))
     plain = _SENTENCES_IN_BRACKETS.sub(r" \1 ", _BLANKED.sub(" ", marked.replace("\0", " ")))
     start = 0
-    for found in get_sentence_boundaries(language, plain)[:-1]:
-        stop = found["start_index"] + len(plain[found["start_index"] : found["end_index"]].rstrip())
-        if stop > start and _is_an_end(plain, start, stop, language):
+    proposed = {
+        found["start_index"] + len(plain[found["start_index"] : found["end_index"]].rstrip())
+        for found in get_sentence_boundaries(language, plain)[:-1]
+    }
+    doubtful = {stop.end() for stop in _BEFORE_A_CAPITAL.finditer(plain) if language == "en"}
+    for stop in sorted(proposed | doubtful):
+        if stop > start and (
+            (stop in proposed and _is_an_end(plain, start, stop, language))
+            or (stop in doubtful and _ends_on_a_short_word(plain, start, stop))
+        ):
             start = tail.end() if (tail := _TAIL.match(marked, stop)) else stop
             yield start
+
+
+def _ends_on_a_short_word(plain: str, start: int, stop: int) -> bool:
+    """Tell an English sentence whose last word could be an abbreviation, or is one."""
+    before = plain[max(start, stop - _NEARBY_CHARACTERS) : stop]
+    if _ENDS_IN_A_WORD.search(before):
+        return True
+    if not _ENDS_IN_A_NAME.search(before):
+        return False
+    # `The U.S. Army is large` has one clause, and `It is made in the U.S. Prices are low` two.
+    following = plain[stop : stop + _NEARBY_CHARACTERS].split()[:3]
+    return (
+        following[-1].islower()
+        and finite_verb(following) == 1
+        and bool(finite_verb(before.split()))
+    )
 
 
 def _is_an_end(plain: str, start: int, stop: int, language: str) -> bool:

@@ -11,7 +11,7 @@ import transformers
 from crossgloss.core.errors import InputError
 from crossgloss.models.fetching import model_folder
 from crossgloss.models.loading import load_transformer, loading, read_config
-from crossgloss.nli.labels import ENTAILMENT, model_labels
+from crossgloss.nli.labels import checkpoint_labels
 
 _VALUES_SAMPLED = 64
 _OTHER_HEADS = {
@@ -42,11 +42,9 @@ def load_checkpoint(
     with loading(name):
         config = read_config(folder)
         _require_one_verdict(config)
-        named = _labels(config, labels)
+        named = checkpoint_labels(label_names(config), labels, name)
         model_class = transformers.AutoModelForSequenceClassification
         model, tokenizer = load_transformer(folder, config, model_class)
-        if not tokenizer.is_fast:
-            raise InputError("it has no tokenizer.json, without which words cannot be traced.")
     return Pretrained(name, None if Path(name).is_dir() else folder.name, named, model, tokenizer)
 
 
@@ -59,19 +57,9 @@ def _require_one_verdict(config: Any) -> None:
             raise InputError(f"{problem}; give a model trained for NLI.")
 
 
-def _labels(config: Any, given: Sequence[str] | None) -> tuple[str, ...]:
-    names = [config.id2label[index] for index in sorted(config.id2label)]
-    if len(names) < 2:
-        raise InputError("it has one output, as a reranker does; give a model trained for NLI.")
-    labels = model_labels(names if given is None else given)
-    if len(labels) != len(names):
-        raise InputError(f"`labels` names {len(labels)} labels, and the model has {len(names)}.")
-    if given is None and ENTAILMENT not in labels:
-        raise InputError(
-            f"its labels are {', '.join(names)}, so it seems not to be an NLI model. If it is one, "
-            "name its labels in order with `labels`."
-        )
-    return labels
+def label_names(config: Any) -> list[str]:
+    """List what a configuration calls the model's outputs."""
+    return [config.id2label[index] for index in sorted(config.id2label)]
 
 
 def fingerprint(checkpoint: Pretrained) -> str:

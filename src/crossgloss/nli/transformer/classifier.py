@@ -1,19 +1,19 @@
 """A Hugging Face model as a classifier."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from crossgloss.core.arrays import Doubles, Mask
-from crossgloss.core.errors import InputError
-from crossgloss.nli.classifier import ModelOutput, Traits, batches_by_length
+from crossgloss.models.loading import longest_input
+from crossgloss.nli.classifier import ModelOutput, Traits, batches_by_length, require_room
 from crossgloss.nli.highlights.explanation import Attribution
 from crossgloss.nli.highlights.links import contrasts
-from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.nli.options import GOOD_PREMISE_SUBWORDS
 from crossgloss.nli.pairs import Both, Pair
 from crossgloss.nli.tensors import doubles, verdict_margin
 from crossgloss.nli.transformer.checkpoints import Pretrained, fingerprint
@@ -22,19 +22,14 @@ from crossgloss.nli.transformer.subwords import (
     encode,
     encode_traced,
     largest_of_subwords,
+    model_output,
     subword_shares,
 )
 from crossgloss.text.words import compose
 
-if TYPE_CHECKING:
-    from crossgloss.models.deberta import FastDeberta
-
 _Result = TypeVar("_Result")
 
 _SUBWORDS_PER_BATCH = 512
-_USUAL_MAX_SUBWORDS = 512
-# Trained on single sentences, the default model stops seeing entailment well before its limit.
-_GOOD_PREMISE_SUBWORDS = {DEFAULT_MODEL: 100}
 
 
 class HubClassifier:
@@ -50,10 +45,9 @@ class HubClassifier:
         self.labels = checkpoint.labels
         unknown = self._tokenizer.unk_token or "UNK"
         self.traits = Traits(checkpoint.name, True, unknown, fingerprint=fingerprint(checkpoint))
-        self.max_subwords = _max_length(checkpoint) - self._tokenizer.num_special_tokens_to_add(
-            True
-        )
-        self.good_premise_subwords = _GOOD_PREMISE_SUBWORDS.get(checkpoint.name, self.max_subwords)
+        longest = longest_input(checkpoint.model, self._tokenizer)
+        self.max_subwords = longest - self._tokenizer.num_special_tokens_to_add(True)
+        self.good_premise_subwords = GOOD_PREMISE_SUBWORDS.get(checkpoint.name, self.max_subwords)
 
     def count_subwords(self, text: str) -> int:
         """Return the number of the tokenizer's subwords in a text."""
@@ -81,39 +75,15 @@ class HubClassifier:
 
     @torch.no_grad()
     def inspect(self, pairs: Sequence[Pair]) -> list[ModelOutput]:
-        """Read each pair once. States are from half and from three quarters of the way up."""
-        self._checked_lengths(pair.texts for pair in pairs)
+        """Read each pair once."""
+        require_room(self, (pair.texts for pair in pairs))
         found = []
         for pair in pairs:
             subwords = encode_traced(self._tokenizer, [pair])
-            if self._fast:
-                logits, layers = self._fast(subwords.inputs["input_ids"][0].tolist())
-            else:
-                batch_logits, batch_layers = self.look_inside(subwords)
-                logits, layers = batch_logits[0], [layer[0] for layer in batch_layers]
-            depth = len(layers) - 1
-            states = torch.cat([layers[depth // 2], layers[3 * depth // 4]], dim=1).cpu().numpy()
-            shares = subword_shares(subwords.overlaps[0][1]).astype(np.float32)
-            summary = torch.cat([layers[5 * depth // 6][0], layers[-1][0]]).cpu().numpy()
-            pooled = shares @ states[: shares.shape[1]]
-            found.append(ModelOutput(doubles(logits.log_softmax(dim=0)), pooled, summary))
+            logits, layers = self.look_inside(subwords)
+            own, *states = (each[0].cpu().numpy() for each in (logits, *layers))
+            found.append(model_output(own, states, subwords.overlaps[0]))
         return found
-
-    @cached_property
-    def _fast(self) -> "FastDeberta | None":
-        config = self._model.config
-        if self.device.type != "cpu" or config.model_type != "deberta-v2":
-            return None
-        from crossgloss.models.deberta import FastDeberta, is_deberta_v3
-        from crossgloss.models.int8 import has_fast_int8
-
-        if not is_deberta_v3(config):
-            return None
-        longest = _max_length(self.checkpoint)
-        return FastDeberta(self._model, longest, int8=has_fast_int8(self.device))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_fast"}
 
     def map_batches(
         self, function: Callable[[SubwordBatch], list[_Result]], pairs: Sequence[Pair]
@@ -131,17 +101,8 @@ class HubClassifier:
         prefix = "encoder_" if self._model.config.is_encoder_decoder else ""
         return output.logits, output[f"{prefix}hidden_states"]
 
-    def _checked_lengths(self, pairs: Iterable[Both[str]]) -> list[int]:
-        lengths = [sum(map(self.count_subwords, pair)) for pair in pairs]
-        if max(lengths, default=0) > self.max_subwords:
-            raise InputError(
-                f"a pair is {max(lengths):,} tokens long, and this model takes "
-                f"{self.max_subwords:,}; shorten it."
-            )
-        return lengths
-
     def _batches(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[list[int]]:
-        lengths = self._checked_lengths(zip(premises, hypotheses, strict=True))
+        lengths = require_room(self, zip(premises, hypotheses, strict=True))
         # BART refuses a batch whose texts spell its end mark unequally often.
         marks = set(self._tokenizer.all_special_tokens) - {self.traits.unknown_word}
         odd = any(mark in text for text in (*premises, *hypotheses) for mark in marks)
@@ -196,15 +157,3 @@ def _attribution(
     )
     affinity = contrasts(subword_shares(overlaps[0]) @ states, subword_shares(overlaps[1]) @ states)
     return Attribution(probabilities, scores, affinity=affinity)
-
-
-def _max_length(checkpoint: Pretrained) -> int:
-    config: Any = checkpoint.model.config
-    positions = getattr(config, "max_position_embeddings", None) or _USUAL_MAX_SUBWORDS
-    # RoBERTa and its kin number positions from just after the padding index.
-    embeddings = getattr(checkpoint.model.base_model, "embeddings", None)
-    padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
-    usable = positions if padding is None else positions - padding - 1
-    return int(
-        min(usable if usable > 0 else _USUAL_MAX_SUBWORDS, checkpoint.tokenizer.model_max_length)
-    )

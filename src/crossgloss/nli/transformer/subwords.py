@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.arrays import Doubles, Floats, Longs, Mask
+from crossgloss.nli.classifier import ModelOutput
 from crossgloss.nli.pairs import SIDES, Both, Pair
 from crossgloss.text.words import Token, compose
+
+# In sixths of the way up.
+_DEPTHS = (3, 4, 5, 6)
 
 
 @dataclass(frozen=True)
@@ -37,17 +41,38 @@ def encode_traced(tokenizer: Any, pairs: Sequence[Pair]) -> SubwordBatch:
     premises, hypotheses = zip(*(pair.texts for pair in pairs), strict=True)
     inputs = encode(tokenizer, premises, hypotheses, return_offsets_mapping=True)
     offsets = inputs.pop("offset_mapping").numpy()
-    overlaps = []
-    for index, pair in enumerate(pairs):
-        sides = np.array(inputs.sequence_ids(index))
-        starts, ends = offsets[index].T
-        premise, hypothesis = (
-            (sides == side) & (starts < spans[:, 1:]) & (ends > spans[:, :1])
-            for side in SIDES
-            for spans in [_composed_spans(pair.texts[side], pair.tokens[side])]
-        )
-        overlaps.append((premise, hypothesis))
+    overlaps = [
+        token_overlaps(pair, offsets[index], inputs.sequence_ids(index))
+        for index, pair in enumerate(pairs)
+    ]
     return SubwordBatch(inputs, overlaps)
+
+
+def token_overlaps(pair: Pair, offsets: Longs, sides: Sequence[int | None]) -> Both[Mask]:
+    """Make a mask of tokens by subwords for each side, from each subword's offsets and side."""
+    starts, ends = offsets.T
+    premise, hypothesis = (
+        (np.array(sides) == side) & (starts < spans[:, 1:]) & (ends > spans[:, :1])
+        for side in SIDES
+        for spans in [_composed_spans(pair.texts[side], pair.tokens[side])]
+    )
+    return premise, hypothesis
+
+
+def model_output(logits: Floats, layers: Sequence[Floats], overlaps: Both[Mask]) -> ModelOutput:
+    """Keep the states at four depths of one pass, each token's as the mean of its subwords'."""
+    kept = np.stack([layers[sixths * (len(layers) - 1) // 6] for sixths in _DEPTHS], axis=1)
+    flat = kept[: overlaps[0].shape[1]].reshape(-1, kept[0].size)
+    premise, hypothesis = (
+        (subword_shares(side).astype(np.float32) @ flat).reshape(-1, *kept.shape[1:])
+        for side in overlaps
+    )
+    log_probabilities = logits.astype(float) - np.logaddexp.reduce(logits.astype(float))
+    # All states share a large part, which would make every cosine high.
+    left, right = ((side - kept.mean(axis=0)).swapaxes(0, 1) for side in (hypothesis, premise))
+    for side in (left, right):
+        side /= np.linalg.norm(side, axis=2, keepdims=True).clip(min=1e-12)
+    return ModelOutput(log_probabilities, hypothesis, kept[0], left @ right.mT)
 
 
 def largest_of_subwords(overlaps: Mask, values: Doubles) -> Doubles:

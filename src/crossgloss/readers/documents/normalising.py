@@ -41,6 +41,7 @@ _UNTICKED_ITEM = re.compile(rf"\A(?:\[ \]|{UNTICKED}) ?(?=\w[^☐☑☒]*\Z)")
 _UNTICKED_CHOICE = re.compile(rf"{UNTICKED} ?(\w[^☐☑☒;]*?) *(?=[☐☑☒;]|\Z)")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _QUOTED_LINE = re.compile(r"(?<=[\r\n])(?: {0,3}>)+")
+_NAMES_OF_A_KEY = ("field", "key", "name", "property", "attribute", "parameter", "setting")
 _INSIDE_A_KEY = regex.compile(r"_+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
 
 
@@ -111,7 +112,8 @@ def key_words(key: str) -> str:
 
 def row_as_text(fields: Fields) -> str:
     """Write a row or a record out as a sentence, each value with its name."""
-    if len(fields) == 2 and not any(key for key, _ in fields):
+    keys = [key.lower() for key, _ in fields]
+    if keys == ["", ""] or (keys[1:] == ["value"] and keys[0] in _NAMES_OF_A_KEY):
         fields = ((fields[0][1], fields[1][1]),)
     parts = []
     for key, value in fields:

@@ -108,7 +108,7 @@ class _Check:
         self.abandoned = threading.Event()
         self._bench, self._asked, self._tell = bench, asked, tell
         self._documents = [*collect_documents(asked.evidence), *map(self._upload, asked.documents)]
-        if not self._documents:
+        if not self._documents and "evidence" not in asked.model_fields_set:
             raise InputError("`evidence` is missing; give the texts to check against.")
 
     def result(self) -> _Line:

@@ -13,7 +13,7 @@ export function checkScreen() {
   const text = h("textarea", { name: "text", required: true, dir: "auto", placeholder: "Paste a summary, an answer or an article." });
   const pasted = h("textarea", { name: "evidence", dir: "auto", placeholder: "Paste a source here, or drop files on this page." });
   const question = h("input", { name: "question", dir: "auto" });
-  const language = h("input", { name: "language", value: "en", required: true, size: 4, maxlength: 12 });
+  const language = h("input", { name: "language", placeholder: "detected", size: 8, maxlength: 12 });
   const picker = h("input", { type: "file", multiple: true, hidden: true, onchange: () => { addFiles([...picker.files]); picker.value = ""; } });
   const [fileList, formProblem] = [h("ul.files"), h("div")];
   const form = h("form.compose.panel", { onsubmit: (event) => { event.preventDefault(); start(); }, onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit() },
@@ -76,7 +76,7 @@ export function checkScreen() {
 
   async function check(isRetry = false) {
     const evidence = pasted.value.trim() ? { [PASTED]: pasted.value } : {};
-    const asked = { text: text.value, evidence, documents: files.map(({ read }) => read?.id), question: question.value.trim() || null, language: language.value.trim(), earlier: last?.id };
+    const asked = { text: text.value, evidence, documents: files.map(({ read }) => read?.id), question: question.value.trim() || null, language: language.value.trim() || null, earlier: last?.id };
     documents = new Map([...Object.entries(evidence), ...files.map(({ read }) => [read?.name, read?.text])]);
     [claims, report.disabled] = [[], true];
     fill(notes);

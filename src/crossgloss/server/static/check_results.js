@@ -13,6 +13,8 @@ export const tally = ({ counts, support, model }) =>
 export const unread = (parts) => parts.map(({ source, page, reason }) =>
   h("p.unread", null, h("b", null, "Not read: "), h("bdi", null, page ? `${source}, page ${page}` : source), `: ${reason}.`));
 
+const wrongCitations = (claim) => (claim.verdict === "supported" ? claim.citations.filter((cited) => !cited.supported) : []);
+
 // Gives the slice from `start` to `end`, in which each span is replaced by what `wrap` makes of it.
 function spliced(slice, start, end, spans, wrap) {
   let position = start;
@@ -34,7 +36,7 @@ export function markedText(text, claims, passedOver, choose) {
   return spliced(slice, 0, undefined, spans, (span) => span.reason
     ? h("span.passed", { title: `Not a claim: ${spoken(span.reason)}` }, slice(span.start, span.end))
     : h("span.claim", { role: "button", "data-verdict": span.verdict, onclick: () => choose(span.index) },
-      blamed(slice, span), h("sup", { role: "img", "aria-label": spoken(span.verdict) }, MARKS[span.verdict] + (span.dispute ? "!" : ""))));
+      blamed(slice, span), h("sup", { role: "img", "aria-label": spoken(span.verdict) }, MARKS[span.verdict] + (span.dispute || wrongCitations(span).length ? "!" : ""))));
 }
 
 export function claimDetails(panel, claim, documents, onEdit) {
@@ -67,6 +69,8 @@ export function claimDetails(panel, claim, documents, onEdit) {
     h("header.row", null, h("h2", null, capital(spoken(claim.verdict))), h("span.muted", null, `support ${percent(claim.support)}`),
       h("button.push", { onclick: onEdit }, "Edit the sentence")),
     h("p.sentence", { dir: "auto" }, blamed((start, end) => within(start - claim.start, end - claim.start), claim)),
+    wrongCitations(claim).map(({ marker, source, instead }) => h("p.unread", { dir: "auto" }, h("b", null, "Miscited: "),
+      `${marker} ${source ? `is ${source}, which does not back it` : "is none of the sources"}${instead ? `; cite ${instead}` : ""}.`)),
     citations.length ? [h(".citations.row", null, tabs), headings, view] : h("p.muted", null, "Nothing in the sources is about this."));
   if (citations.length) open(0);
 }
