@@ -1,4 +1,4 @@
-"""What the vector benchmarks share: the cost of a whole command, and the text that all read."""
+"""What the benchmarks share: the cost of a whole command, and the text that all read."""
 
 import os
 import subprocess

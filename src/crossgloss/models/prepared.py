@@ -46,6 +46,10 @@ class Prepared:
 
 def can_prepare(folder: Path, device: str) -> bool:
     """Say whether our runtime serves a model on a device. transformers runs all the others."""
+    if device == "auto":
+        from crossgloss.models.devices import find_device
+
+        device = find_device(device).type
     with suppress(AttributeError, TypeError, ValueError):
         return device == "cpu" and can_lay_out(json.loads((folder / "config.json").read_bytes()))
     return False

@@ -3,16 +3,19 @@
 import heapq
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crossgloss.checking.batches import CheckedFile
-from crossgloss.checking.evaluation import ClaimEvaluation
-from crossgloss.checking.measures import ClaimScores
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.report.checked_text import marked_parts, tally, wrong_citations
 from crossgloss.report.pages import write_page
 from crossgloss.report.tables import Table
 from crossgloss.report.terminal import percent
+
+if TYPE_CHECKING:
+    # scipy.stats takes over half a second to import, which a check should not wait for.
+    from crossgloss.checking.evaluation import ClaimEvaluation
+    from crossgloss.checking.measures import ClaimScores
 
 _TEXTS_ON_A_PAGE = 500
 _AFTER_ALL_JUDGED = 2
@@ -61,7 +64,7 @@ def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, bool]]:
     return marked_parts(claim["text"], claim["start"], spans)
 
 
-def evaluation_parts(evaluation: ClaimEvaluation) -> Iterator[str | Table]:
+def evaluation_parts(evaluation: "ClaimEvaluation") -> Iterator[str | Table]:
     """Lay out each data set's scores beside those of word overlap."""
     sets = evaluation.datasets | {"mean" if evaluation.datasets else "all": evaluation.mean}
     rows = []
@@ -81,7 +84,7 @@ def evaluation_parts(evaluation: ClaimEvaluation) -> Iterator[str | Table]:
         yield f"{evaluation.failed:,} rows could not be checked, and are left out."
 
 
-def _cells(scores: ClaimScores) -> Iterator[str]:
+def _cells(scores: "ClaimScores") -> Iterator[str]:
     for name in ("balanced_accuracy", "auroc", "supported_flagged", "word_f1"):
         low, high = scores.intervals.get(name, (None, None))
         interval = "" if low is None or high is None else f" ({100 * low:.0f}-{100 * high:.0f})"

@@ -9,7 +9,6 @@ from crossgloss.checking.checker import Checker
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.core.logs import collected_warnings
-from crossgloss.core.progress import Progress
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.classifier import Classifier, ReadsVectors
@@ -44,13 +43,11 @@ class Models:
         if options.calibration is not None or options.encoder is not None:
             self.checker(())
 
-    def index(
-        self, checker: Checker, documents: Sequence[Document], progress: Progress
-    ) -> PassageIndex:
+    def index(self, checker: Checker, documents: Sequence[Document]) -> PassageIndex:
         """Index evidence, unless a recent request had the same. Nothing of it reaches the disk."""
         key = checker, *documents
         if (index := self._indexes.get(key)) is None:
-            index = checker.index(documents, progress, cache=False)
+            index = checker.open_index(documents, cache=False)
             self._indexes.put(key, index, sum(len(document.text) for document in documents))
         return index
 

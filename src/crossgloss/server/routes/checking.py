@@ -132,7 +132,7 @@ class _Check:
         checker = models.checker(asked.settings())
         return checker.check_documents(
             asked.text,
-            models.index(checker, documents, self._step),
+            models.index(checker, documents),
             self._step,
             question=asked.question,
             threshold=asked.threshold,
