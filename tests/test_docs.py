@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.explainers.registry import METHODS
+from crossgloss.nli.loading import load_for_reading
 from crossgloss.nli.options import DEFAULT_MODEL
 
 ROOT = Path(__file__).parents[1]
@@ -62,7 +64,12 @@ def run_shell(code, cli, monkeypatch):
 def _small_model(monkeypatch):
     """Check with the model of `explain`, and forget the methods that a page registers."""
     monkeypatch.setattr(METHODS, "_entries", dict(METHODS._entries))
-    monkeypatch.setattr("crossgloss.checking.routing.CHECKING_MODEL", DEFAULT_MODEL)
+    monkeypatch.setattr(
+        "crossgloss.checking.routing.load_for_reading",
+        lambda model, *rest: load_for_reading(
+            DEFAULT_MODEL if model == CHECKING_MODEL else model, *rest
+        ),
+    )
 
 
 @pytest.mark.usefixtures("_small_model")

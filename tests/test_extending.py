@@ -64,6 +64,6 @@ def test_a_new_document_format_is_found_in_a_folder_of_evidence(install, tmp_pat
         labels=["entailment", "neutral", "contradiction"],
         encoder="none",
     )
-    assert [(each.text, each.line) for each in checked.claims[0].passages][:1] == [
+    assert [(claim.passage.text, claim.passage.line) for claim in checked.claims] == [
         ("The valve broke.", 2)
     ]
