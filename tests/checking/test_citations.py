@@ -42,6 +42,11 @@ def test_each_of_several_is_judged_alone(checker, markers):
     assert [each[:3] for each in found] == [("[2]", "Fares", False), ("[3]", "a/fleet.pdf", True)]
 
 
+def test_a_range_past_the_last_source_is_one_wrong_citation(checker):
+    found = citations(checker, "The ferry is red [3-999].")
+    assert [each[:3] for each in found] == [("[3]", "a/fleet.pdf", True), ("[999]", None, False)]
+
+
 @pytest.mark.parametrize(("first", "second", "right"), [(3, 2, True), (2, 3, False)])
 def test_a_marker_is_for_the_words_that_it_follows(checker, first, second, right):
     text = f"The ferry is red [{first}] and the ferry is free [{second}]."

@@ -78,8 +78,9 @@ class SourceNames:
             return [(marker, None)]
         if not _ONLY_NUMBERS.fullmatch(inside) or (marker[1:2] == "^" and f"{marker}:" in text):
             return []
-        ranges = (range(int(a), int(b or a) + 1) for a, b in _NUMBERS.findall(inside))
-        numbers = [number for each in ranges for number in each]
+        ends = (sorted([int(a), int(b or a)]) for a, b in _NUMBERS.findall(inside))
+        # Of a range's numbers past the last document, its end stands for them all.
+        numbers = [n for a, b in ends for n in (*range(a, min(b, self._count + 1)), b)]
         return [
             (f"[{n}]" if numbers[1:] else marker, n - 1 if 0 < n <= self._count else None)
             for n in numbers

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,6 +48,7 @@ class Judge:
         self._model, self._passages = model, passages
         self._calibration, self._threshold = calibration, threshold
         self._findings: dict[tuple[str, str, Premise], _Finding] = {}
+        self._decided = lru_cache(maxsize=2)(self._decide)
 
     def __call__(self, query: Query, cited: Iterable[Cited]) -> Claim:
         """Give one claim its verdict, and check what it has `cited`."""
@@ -54,7 +56,7 @@ class Judge:
         claim = Claim(said.text, said.start, said.end, NOT_FOUND, citations=citations)
         if not len(self._passages):
             return replace(claim, unsupported=(Span(said.start, said.end, 1.0),))
-        found, against = self._decide(query)
+        found, against = self._decided(query)
         claim = replace(
             claim,
             verdict=found.verdict,
@@ -96,7 +98,7 @@ class Judge:
             )
             if own.rows and self._find(cited.query, own).verdict == SUPPORTED:
                 return Citation(cited.marker, source, supported=True)
-        found = self._decide(cited.query)[0] if len(passages) else None
+        found = self._decided(cited.query)[0] if len(passages) else None
         right = found and found.verdict == SUPPORTED and passages.document(found.row).source
         return Citation(cited.marker, source, False, right if right and right != source else None)
 
