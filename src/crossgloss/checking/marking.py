@@ -13,7 +13,7 @@ from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sent
 from crossgloss.text.words import tokenize
 
 # People mark phrases, so a short gap between two marked tokens is filled.
-BRIDGED_TOKENS = 2
+_BRIDGED_TOKENS = 2
 # A figure is several tokens, and is marked whole.
 _FIGURE = re.compile(r"[$£€¥]?\d+(?:[.,:]\d+)*%?")
 
@@ -24,7 +24,7 @@ def unsupported_spans(statement: Statement, risks: Doubles, share: float) -> Ite
     is_word: Mask = np.array([token.is_word for token in tokens])
     risks = risks * is_word
     marked = np.flatnonzero(risks >= share * risks.max())
-    for run in np.split(marked, np.flatnonzero(np.diff(marked) > BRIDGED_TOKENS + 1) + 1):
+    for run in np.split(marked, np.flatnonzero(np.diff(marked) > _BRIDGED_TOKENS + 1) + 1):
         start, end = tokens[run[0]].start, tokens[run[-1]].end
         for figure in _FIGURE.finditer(statement.normalised):
             if figure.start() < end and start < figure.end():

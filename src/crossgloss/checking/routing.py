@@ -1,7 +1,8 @@
 """Choose the model and the encoder by the languages, and load each when it is first needed."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -75,16 +76,17 @@ class Router:
     def __init__(self, options: CheckerOptions, calibration: Calibration) -> None:
         self._options, model = options, options.model
         self._models: dict[str, LoadedModel] = {}
-        self._encoders: dict[Any, Encoder] = {}
+        self._encoders: dict[str, Encoder] = {}
         if model is None and calibration.rows:
             is_multilingual = calibration.weights == shipped_fingerprint(MULTILINGUAL_MODEL)
             model = MULTILINGUAL_MODEL if is_multilingual else CHECKING_MODEL
         self.named = None if model is None else LoadedModel(model, options)
         if self.named:
             _require_usable(self.named, calibration)
+        self._named_encoder = None
         if options.encoder not in (None, "none"):
-            self._encoders["named"] = Encoder(options.encoder, options.device)
-            self._encoders["named"].load()
+            self._named_encoder = Encoder(options.encoder, options.device)
+            self._named_encoder.load()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -100,9 +102,7 @@ class Router:
             "weights": traits.fingerprint if traits else shipped_fingerprint(CHECKING_MODEL),
             "labels": self.labels,
             "switches": not self.named,
-            "named_encoder": self._encoders["named"].name
-            if "named" in self._encoders
-            else options.encoder,
+            "named_encoder": self._named_encoder.name if self._named_encoder else options.encoder,
             "explains": options.method is not None,
         }
         explains = options.method or options.vectors is not None
@@ -114,27 +114,32 @@ class Router:
             return self.named
         name = CHECKING_MODEL if _are_english(languages) else MULTILINGUAL_MODEL
         if name not in self._models:
-            try:
+            with loading_on_demand():
                 self._models[name] = LoadedModel(name, self._options)
-            except InputError as error:
-                raise ModelUnavailableError(error.problem, error.path) from error
         return self._models[name]
 
     def route(self, languages: Collection[str]) -> Route:
         """Add the encoder. A model that needs no download gets none, unless one is asked for."""
         model = self.model(languages)
         if self._options.encoder is not None or not model.classifier.traits.costly:
-            return Route(model, self._encoders.get("named"))
+            return Route(model, self._named_encoder)
         name = ENGLISH_ENCODER if _are_english(languages) else MULTILINGUAL_ENCODER
         if name not in self._encoders:
-            try:
+            with loading_on_demand():
                 (encoder := Encoder(name, self._options.device)).fetch()
-            except InputError as error:
-                raise ModelUnavailableError(error.problem, error.path) from error
             self._encoders[name] = encoder
             if name != ENGLISH_ENCODER and model.classifier.traits.name == CHECKING_MODEL:
                 logger.warning("%s reads English, and not all of this is English.", CHECKING_MODEL)
         return Route(model, self._encoders[name])
+
+
+@contextmanager
+def loading_on_demand() -> Iterator[None]:
+    """Blame a failure on the model, and not on the row or the request that first needed it."""
+    try:
+        yield
+    except InputError as error:
+        raise ModelUnavailableError(error.problem, error.path) from error
 
 
 def _are_english(languages: Collection[str]) -> bool:

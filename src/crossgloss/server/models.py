@@ -7,7 +7,7 @@ from typing import Any
 
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.core.errors import InputError, ModelUnavailableError
+from crossgloss.checking.routing import loading_on_demand
 from crossgloss.core.logs import collected_warnings
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.registry import METHODS
@@ -59,10 +59,8 @@ class Models:
 
     def _load(self, name: Any) -> Classifier:
         options = self._options
-        try:
+        with loading_on_demand():
             classifier = load_classifier(name, labels=options.labels, device=options.device)
-        except InputError as error:
-            raise ModelUnavailableError(error.problem, error.path) from error
         reads = self._vectors is not None and isinstance(classifier, ReadsVectors)
         return load_classifier(classifier, vectors=self._vectors if reads else None)
 
