@@ -1,82 +1,116 @@
-"""Measure a Hungarian draft's surest headwords and its baselines, and print entries to be read.
+"""Measure a draft's headwords, parts of speech and translations, and print entries to be read.
 
-Usage: python benchmarks/drafts.py DATA DRAFT [--gold wiktionary-hu-en.tsv] [--show 100]
-                                   [--baselines SOURCE_VECTORS TARGET_VECTORS]
+Usage: python benchmarks/drafts.py DRAFT --forms FILE [--gold PAIRS]... [--show 100]
 
-The baselines translate the gold words that `dictionary evaluate --draft` scores. Since the gold has
-lemmas, their answer counts if it or its lemma is right.
+`--forms` is a treebank, or a table of form, lemma, part of speech and count, that was no input of
+the draft. The new entries that the first `--gold` has are judged by all of them together.
 """
 
 import argparse
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
-from crossgloss import Draft, Mapping, read_pairs
-from crossgloss.dictionary.mapping.retrieval import Retriever, measure_hubness, penalties
+from crossgloss import Draft, Entry, read_pairs
+from crossgloss.dictionary.formats.base import DOUBTFUL
+from crossgloss.dictionary.formats.glosses import part_of_speech
+from crossgloss.dictionary.morphology.annotations import read_annotations
 from crossgloss.files.opening import read_lines
-from crossgloss.models.encoder import Encoder
-from crossgloss.review.options import DEFAULT_ENCODER
-from crossgloss.text.lemmas import Lemmatizer
+from crossgloss.review.exporting import chosen_entries, printable_entries
+from crossgloss.review.options import ExportOptions
 from crossgloss.text.words import fold
 
-CONFIDENT, WORDS = 5000, 50_000
+LEMMAS = 3000
+CONTENT = ("noun", "verb", "adjective", "adverb")
 
 
-def report(name: str, hits: list[bool]) -> None:
+def report(name: str, hits: Iterable[bool]) -> None:
+    hits = list(hits)
     print(f"{name}: {sum(hits) / max(len(hits), 1):.1%} of {len(hits):,}")
 
 
-def baselines(draft: Draft, gold: dict, seeds: Path, source: Path, target: Path) -> None:
-    headwords = [fold(e.source) for e in draft.articles() if not e.candidates[0].known]
-    words = [word for word in dict.fromkeys(headwords) if word in gold]
-    lemmatize = Lemmatizer(draft.languages[1])
+def annotated(path: Path, language: str) -> Counter:
+    """Count each form with its lemma and its part of speech."""
+    if ".conllu" in path.name:
+        sentences = read_annotations([path], None, language, None).sentences
+        return Counter((fold(w.form), fold(w.lemma), w.pos) for words in sentences for w in words)
+    counts = Counter()
+    for form, lemma, tag, *_, count in (line.rstrip("\n").split("\t") for line in read_lines(path)):
+        if count.isdigit():
+            counts[fold(form), fold(lemma), part_of_speech(tag)] += int(count)
+    return counts
 
-    def score(name: str, answers: list[str]) -> None:
-        both = zip(words, map(fold, answers), lemmatize(map(fold, answers)), strict=True)
-        report(name, [bool(gold[word] & {form, lemma}) for word, form, lemma in both])
 
-    paper = {"mapping": "least-squares", "retrieval": "cosine"}
-    for name, options in {"Makrai's method": paper, "vectors alone": {}}.items():
-        mapping = Mapping.fit(source, target, seeds, max_words=WORDS, **options)
-        entries = mapping.translate(words, top=1)
-        score(name, [e.candidates[0].target if e.candidates else "" for e in entries])
-    encode = Encoder(DEFAULT_ENCODER)
-    targets = list(dict.fromkeys(lemmatize(map(fold, mapping.target.words))))
-    encoded = encode(targets)
-    hubness = measure_hubness(encoded, encode(headwords))
-    for prior in (0, 0.01, 0.02, 0.03, 0.05):
-        retriever = Retriever(encoded, "csls", penalties(np.arange(len(targets)), hubness, prior))
-        found = retriever.search(encode(words), 1).indices[:, 0]
-        score(f"the encoder alone, by CSLS with a prior of {prior}", [targets[at] for at in found])
+def headwords(entries: list[Entry], counts: Counter) -> None:
+    """Of the commonest content lemmas, count those whose entries have half their uses or more."""
+    content, lemmas_of, classes = Counter(), defaultdict(set), defaultdict(Counter)
+    for (form, lemma, pos), count in counts.items():
+        lemmas_of[form].add(lemma)
+        classes[lemma][pos] += count
+        content[lemma] += count * (pos in CONTENT)
+    spelt = defaultdict(list)
+    for entry in entries:
+        spelt[fold(entry.source)].append(entry)
+    commonest = dict(content.most_common(LEMMAS))
+    sound = (2 * sum(e.frequency or 0 for e in spelt[w]) >= n for w, n in commonest.items())
+    report("sound headwords", sound)
+
+    def is_mixed(word: str) -> bool:
+        forms = {fold(form) for entry in spelt[word] for form in entry.forms}
+        return any(word not in lemmas_of[form] for form in forms & lemmas_of.keys())
+
+    def has_class(word: str) -> bool:
+        first = min(spelt[word], key=lambda entry: entry.homograph or 0)
+        return first.pos == (classes[word].most_common(1)[0][0],)
+
+    present = [word for word in commonest if spelt[word]]
+    report("mixed entries, of those lemmas", map(is_mixed, present))
+    report("right part of speech, of those lemmas", map(has_class, present))
+    present = [word for word in classes if spelt[word]]
+    report("mixed entries, of all that are annotated", map(is_mixed, present))
+    report("right part of speech, of all that are annotated", map(has_class, present))
+
+
+def translations(entries: list[Entry], lists: list[Path]) -> None:
+    gold = defaultdict(set)
+    for path in lists:
+        for source, target in read_pairs(path):
+            if path == lists[0] or fold(source) in gold:
+                gold[fold(source)].add(fold(target))
+    print(
+        f"words of the gold with an entry: {len(gold.keys() & {fold(e.source) for e in entries}):,}"
+    )
+    new = [entry for entry in entries if entry.is_new and fold(entry.source) in gold]
+    hits = [[fold(c.target) in gold[fold(e.source)] for c in e.candidates] for e in new]
+    report("first translation right", (each[0] for each in hits))
+    report("one of five right", (any(each[:5]) for each in hits))
+    for least in (DOUBTFUL, 0.8):
+        pairs = zip(new, hits, strict=True)
+        sure = (each[0] for entry, each in pairs if entry.candidates[0].confidence >= least)
+        report(f"first right, with a confidence of {least} or more", sure)
+
+
+def show(entry: Entry) -> str:
+    senses = "; ".join(", ".join(each.target for each in sense) for sense in entry.senses)
+    examples = (f"{e.text[: e.start]}*{e.text[e.start :]}" for e in entry.examples)
+    return f"{entry.source} ({', '.join(entry.pos)}) {senses} | {' '.join(examples)}"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("draft", type=Path)
-    parser.add_argument("--gold", default="wiktionary-hu-en.tsv")
-    parser.add_argument("--show", type=int, default=100)
-    parser.add_argument("--baselines", type=Path, nargs=2)
-    options = parser.parse_args()
-    articles = list(Draft(options.draft).articles())
-    new = [each for each in articles if not each.candidates[0].known]
-    best = sorted(new, key=lambda each: -each.candidates[0].confidence)[:CONFIDENT]
-    lines = read_lines(options.data / "treebanks" / "hu_nerkor-forms.tsv.xz")
-    forms, lemmas = map(set, zip(*(fold(line).split("\t")[:2] for line in lines), strict=True))
-    gold = defaultdict(set)
-    for source, target in read_pairs(options.data / "dictionaries" / options.gold):
-        gold[fold(source)].add(fold(target))
-    print(f"{len(articles):,} entries, {len(new):,} new. Of the {len(best):,} most confident:")
-    words = [fold(each.source) for each in best]
-    report("lemmas by NerKor", [w in lemmas for w in words if w in forms or w in lemmas])
-    report("with an example", [bool(each.examples) for each in best])
-    if options.baselines:
-        draft = Draft(options.draft)
-        seeds = options.data / "dictionaries" / f"{'-'.join(draft.languages)}.seeds.tsv"
-        baselines(draft, gold, seeds, *options.baselines)
-    for each in random.Random(0).sample(new, options.show):
-        first = each.candidates[0]
-        print(f"{each.source}={first.target} {first.confidence:.0%}", end="; ")
+    parser.add_argument("draft", type=Draft)
+    parser.add_argument("--forms", type=Path)
+    parser.add_argument("--gold", type=Path, action="append")
+    parser.add_argument("--show", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    articles = list(given.draft.articles())
+    for_readers = chosen_entries(printable_entries(given.draft, ())[0], ExportOptions(), DOUBTFUL)
+    for_readers = [entry for entry in for_readers if entry.is_new]
+    print(f"{len(articles):,} entries; readers get {len(for_readers):,} new ones.")
+    if given.forms:
+        headwords(articles, annotated(given.forms, given.draft.languages[0]))
+    if given.gold:
+        translations(articles, given.gold)
+    print(*map(show, random.Random(given.seed).sample(for_readers, given.show)), sep="\n")

@@ -17,7 +17,7 @@ import numpy as np
 
 from crossgloss import Mapping, Translator, Vectors, read_pairs
 from crossgloss.core.progress import no_progress
-from crossgloss.dictionary.ranker import learn_ranker
+from crossgloss.dictionary.ranker import refit_ranker
 from crossgloss.text.words import fold
 
 ENCODER = "sentence-transformers/LaBSE"
@@ -74,13 +74,13 @@ def run(data: Path, vectors: Path, pair: str, dev: bool, only: list[str]) -> Non
     report("all", whole, gold)
     evidence, choices = whole.pool.generators, {}
     if "ablations" in only:
-        for name in whole.evidence:
-            kinds = (name, "forms") if name == "parallel" else (name,)
+        for name in {*whole.evidence} - {"phrases"}:
+            kinds = (name, "forms", "phrases") if name == "parallel" else (name,)
             choices[f"no {name}"] = [each for each in evidence if each.name not in kinds]
         choices["encoder alone"] = [each for each in evidence if each.name == "encoder"]
     for name, kinds in sorted(choices.items()):
         pool = replace(whole.pool, generators=kinds)
-        ranker = learn_ranker(pool, seeds, {}, no_progress)
+        ranker = refit_ranker(pool, seeds, {}, no_progress)
         report(name, replace(whole, pool=pool, ranker=ranker), gold)
     if "pivots" in only and languages[1] != "en":
         two = [data / "dictionaries" / f"wiktionary-{code}-en.tsv" for code in languages]

@@ -15,6 +15,7 @@ from crossgloss.dictionary.formats.decisions import as_decisions, read_decisions
 from crossgloss.dictionary.formats.pairs import as_pairs, read_words
 from crossgloss.dictionary.inputs import read_inputs
 from crossgloss.dictionary.options import EvidenceOptions
+from crossgloss.readers.corpora.parallel import read_parallel
 
 PAIRS = [("kutya", "dog"), ("ház", "house"), ("ház", "home"), ("fagylalt", "ice cream")]
 
@@ -215,3 +216,42 @@ def test_pivots_that_name_their_languages_are_turned_the_right_way(write):
     options = EvidenceOptions(languages=("hu", "lt"), pivots=[(path, path)])
     pivots = read_inputs(options, [], None, no_progress).pivots
     assert pivots == [({("kutya", "dog"): None}, {("šuo", "dog"): None})]
+
+
+def test_wiktionarys_words_are_spelt_as_running_text_spells_them(write):
+    translations = [{"code": "ru", "word": "соба́ка"}, {"code": "cmn", "word": "帶來 /带来"}]
+    translations += [{"code": "ru", "word": "мо́й ёж"}, {"code": "es", "word": "canción"}]
+    entry = {"word": "dog", "lang_code": "en", "pos": "noun", "translations": translations}
+    path = write(json.dumps(entry), "kaikki.jsonl")
+    found = [w for code in ("ru", "cmn", "es") for _, w in read_pairs(path, languages=("en", code))]
+    assert found == ["собака", "мой ёж", "帶來", "带来", "canción"]
+
+
+def test_a_lift_sense_with_a_definition_and_no_gloss(write):
+    form = '<form lang="{}"><text>{}</text></form>'.format
+    sense = f"<sense><definition>{form('en', 'a house; home')}</definition></sense>"
+    text = f"<lift><entry><lexical-unit>{form('hu', 'ház')}</lexical-unit>{sense}</entry></lift>"
+    assert read_pairs(write(text)) == PAIRS[1:3]
+
+
+def test_translations_on_two_lines_of_a_cell(write):
+    text = 'source,target\nkutya,dog\nház,"house\nhome"\nfagylalt,ice cream\n'
+    assert read_pairs(write(text)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "text", ["source,target\nkert,garden,yard\n", "ló\thorse\nkert\tgarden\tyard\n"]
+)
+def test_a_cell_past_the_tables_edge_is_reported_with_its_line(write, caplog, text):
+    assert ("kert", "garden") in read_pairs(write(text))
+    assert "the further cells of line 2" in caplog.text
+    caplog.clear()
+    read_pairs(write(text.replace("yard", "noun")))
+    assert "further cells" not in caplog.text
+
+
+def test_omegats_tags_do_not_cut_a_word(write):
+    unit = '<tuv xml:lang="{}"><seg>{}</seg></tuv>'.format
+    text = unit("en", "&lt;f0&gt;d&lt;/f0&gt;&lt;f1&gt;og&lt;/f1&gt;") + unit("hu", "kutya")
+    path = write(f"<tmx><body><tu>{text}</tu></body></tmx>", "a.tmx")
+    assert [pair[1:] for pair in read_parallel(path, languages=("en", "hu"))] == [("dog", "kutya")]

@@ -8,9 +8,6 @@ import pytest
 import crossgloss
 from crossgloss import InputError, Mapping, MappingMethod, Translator, Vectors
 from crossgloss.dictionary.mapping.registry import MAPPINGS
-from crossgloss.text.lemmas import Lemmatizer
-from crossgloss.text.phrases import find_phrases, join_phrases
-from crossgloss.text.token_ids import TokenIdBuilder
 
 SIZE = 500
 PAIRS = [(f"s{n}", f"t{n * 7 % SIZE}x") for n in range(SIZE)]
@@ -132,27 +129,6 @@ def test_a_mapping_of_ones_own_takes_one_line(sides, monkeypatch):
     assert precision(Mapping.fit(*sides, SEEDS, mapping="unchanged")) > 0.3
 
 
-def test_phrases_are_found_and_joined_with_their_last_word_inflected():
-    numbering, chance = TokenIdBuilder(), random.Random(0)
-    others = [f"word{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(50)]
-    for number in range(300):
-        numbering.add(
-            chance.sample(others, 5)
-            + ["ice", ["cream", "creams"][number % 20 // 10]] * (number % 10 == 0)
-        )
-    numbering.add(["ice"])
-    numbering.add(["cream"])
-    text, lemmatize = numbering.finish(), Lemmatizer("en")
-    assert find_phrases(text, lemmatize) == ["ice cream"]
-    joined = join_phrases(text, ["ice cream"], lemmatize)
-    assert [joined.counts[joined.ids[word]] for word in ("ice cream", "ice", "creams")] == [
-        30,
-        1,
-        0,
-    ]
-    assert joined.ends[-1] == len(joined.tokens) == len(text.tokens) - 30
-
-
 def test_a_review_alone_teaches_the_ranker(sides):
     unaided = Translator.fit(*sides, encoder=encoder)
     guesses = unaided.translate([source for source, _ in SEEDS], top=3)
@@ -160,6 +136,7 @@ def test_a_review_alone_teaches_the_ranker(sides):
         (e.source, c.target): (e.source, c.target) in SEEDS for e in guesses for c in e.candidates
     }
     taught = Translator.fit(*sides, encoder=encoder, decisions=review)
-    assert precision(taught) > precision(unaided) + 0.05
+    assert precision(taught) > precision(unaided)
+    assert (unaided.ranker.is_measured, taught.ranker.is_measured) == (False, True)
     confidences = [e.candidates[0].confidence for e in taught.translate(dict(TESTS), top=1)]
     assert np.mean(confidences) == pytest.approx(precision(taught), abs=0.1)

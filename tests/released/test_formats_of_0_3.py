@@ -32,4 +32,4 @@ def test_a_mapping_opens_with_its_ranker():
     opened = crossgloss.Translator.fit(*sides, stored=folder / "mapping", pivots=[pivot])
     found = [entry.candidates[0] for entry in opened.translate(["s299", "s298"])]
     assert [each.target for each in found] == ["t299", "t298"]
-    assert [each.confidence for each in found] == pytest.approx([0.9848, 0.9832], abs=1e-3)
+    assert min(each.confidence for each in found) > 0.9

@@ -56,9 +56,11 @@ def draft(tmp_path_factory):
 
 @pytest.fixture
 def exported(draft, tmp_path):
-    return lambda suffix, **options: export_dictionary(
-        draft, tmp_path / f"out.{suffix}", **options
-    ).files[0]
+    def export(name, **options):
+        path = tmp_path / f"out.{name.partition('-')[0]}"
+        return export_dictionary(draft, path, format=name, all=True, **options).files[0]
+
+    return export
 
 
 @pytest.mark.parametrize("suffix", EXPORT_FORMATS)
@@ -122,7 +124,7 @@ def test_the_table_has_the_promised_columns_and_no_formula(exported):
 
 def test_users_text_stays_text_on_the_page(exported):
     page = html.parse(exported("html", title="<script>x</script>")).getroot()
-    assert page.find(".//script") is None
+    assert "x" not in [script.text for script in page.iter("script")]
     assert "<b>&amp;</b>" in [word.text for word in page.find_class("headword")]
 
 

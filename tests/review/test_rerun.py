@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,48 @@ def test_a_copy_taken_during_a_rerun_is_the_earlier_draft(run, monkeypatch, tmp_
     monkeypatch.setattr(rows, "refresh", copy)
     run(*(article(f"szó{number}", "long " * 400) for number in range(2000)))
     assert (tmp_path / "copy").read_bytes() == before
+
+
+def with_forms(source, forms, *targets, **more):
+    return replace(article(source, *targets), forms=tuple(forms.split()), **more)
+
+
+def decisions(entry):
+    return {each.target: each.decision for each in entry.candidates if each.decision}
+
+
+def test_a_review_follows_its_forms_to_the_mended_headword(run):
+    draft = run(with_forms("éle", "élet életem", "life", "edge"))
+    draft.decide("éle", "life", "accepted")
+    number = draft.edit("éle", note="Common.", add="existence").id
+    for _ in range(2):
+        run(with_forms("élet", "élet életem", "life"))
+        (entry,) = draft.articles()
+        assert (entry.source, entry.id, entry.note) == ("élet", number, "Common.")
+        assert decisions(entry) == {"life": "accepted", "existence": "accepted"}
+    assert draft.undo().entry.note == ""
+
+
+def test_of_two_words_that_were_one_entry_each_takes_its_own_translation(run):
+    draft = run(with_forms("fér", "fér férje", "husband", "fit"))
+    for word in ("husband", "fit"):
+        draft.decide("fér", word, "accepted")
+    run(with_forms("fér", "fér", "fit"), with_forms("férj", "férje", "husband"))
+    assert {entry.source: decisions(entry) for entry in draft.articles()} == {
+        "fér": {"fit": "accepted"},
+        "férj": {"husband": "accepted"},
+    }
+
+
+def test_a_released_drafts_decisions_go_to_the_right_homographs(run, tmp_path):
+    released = Path(__file__).parents[1] / "released" / "draft-1" / "hu-en.draft"
+    before = Draft(shutil.copy(released, tmp_path / "x.draft"))
+    before.decide("vár", "castle", "accepted")
+    verb = with_forms("vár", "vár várja", "wait", "expect", pos=("verb",), homograph=1)
+    draft = run(verb, with_forms("vár", "vár várban", "castle", pos=("noun",), homograph=2))
+    found = {entry.pos: entry for entry in draft.articles() if entry.source == "vár"}
+    assert {pos: decisions(entry) for pos, entry in found.items()} == {
+        ("verb",): {"wait": "accepted", "await": "accepted", "expect": "rejected"},
+        ("noun",): {"castle": "accepted"},
+    }
+    assert found["verb",].note == "Two words."

@@ -5,8 +5,8 @@ from lxml import etree
 
 import crossgloss
 from crossgloss.checking.terms import Terms
+from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
 from crossgloss.text.hunspell import Speller
-from crossgloss.text.lemmas import Lemmatizer
 
 
 @pytest.mark.parametrize(

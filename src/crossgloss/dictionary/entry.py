@@ -30,13 +30,17 @@ PartOfSpeech = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Quotation:
-    """A whole sentence with the headword at `text[start:end]`. `source` names where it stood."""
+    """A whole sentence with the headword at `text[start:end]`. `source` names where it stood.
+
+    `sense` is the one that it shows, if the entry has several.
+    """
 
     text: str
     start: int
     end: int
     source: str
     translation: str | None = None
+    sense: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +51,7 @@ class Candidate:
         target: The translation.
         confidence: The probability that it is right; 1 if it is known or a reviewer added it.
         known: It was among the seeds.
-        sense: Near-synonyms share this number. It counts from 1 within an entry.
+        sense: Translations of one meaning share this number. It counts from 1 within an entry.
         pos: The headword's part of speech in this meaning, if an input tells it.
         frequency: How often its forms occur in the target texts.
         forms: The commonest of those forms.
@@ -86,12 +90,13 @@ class Entry(Result):
         candidates: Its translations, those that someone vouches for first, and then the likeliest.
         frequency: How often its forms occur in the source texts.
         seed: The word is among the seeds.
-        forms: The commonest of those forms.
-        pos: Its parts of speech, as far as the inputs tell them.
+        forms: Those forms, the commonest first.
+        pos: Its part of speech, if that can be told. A reviewer may give it several.
         name: It is written with a capital inside sentences, as names are.
         examples: Up to three sentences.
         note: A reviewer's remark.
         offensive: The headword is on a list of offensive words.
+        homograph: Its number among the entries that are spelt alike, from 1 for the commonest.
     """
 
     source: str
@@ -104,10 +109,11 @@ class Entry(Result):
     examples: tuple[Quotation, ...] = ()
     note: str = ""
     offensive: bool = False
+    homograph: int | None = None
 
     @property
     def senses(self) -> list[list[Candidate]]:
-        """The candidates, in groups of near-synonyms."""
+        """The candidates, in groups by their meaning."""
         ordered = sorted(self.candidates, key=lambda candidate: candidate.sense)
         return [list(group) for _, group in groupby(ordered, lambda candidate: candidate.sense)]
 

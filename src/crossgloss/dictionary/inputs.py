@@ -1,22 +1,46 @@
-"""The pipeline's first stage: read, tokenise and lemmatise what the user has, each of it once."""
+"""The pipeline's first stage: read, tokenise, lemmatise and align what the user has, once."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from os import PathLike
 
+import numpy as np
+
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress
-from crossgloss.dictionary.entry import Pair
+from crossgloss.dictionary.entry import Pair, PartOfSpeech
 from crossgloss.dictionary.formats.pairs import TaggedPairs, as_pairs
-from crossgloss.dictionary.lemma_text import LemmaText
+from crossgloss.dictionary.morphology.annotations import Annotations
+from crossgloss.dictionary.morphology.lemma_text import LemmaText, truecased
+from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
+from crossgloss.dictionary.morphology.lexemes import find_lexemes, first_classes, listed_classes
+from crossgloss.dictionary.morphology.phrases import PhraseFinder, find_collocations
+from crossgloss.dictionary.morphology.tagger import Tagger
 from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.dictionary.sentence_pairs import ParallelFile, split_pairs
+from crossgloss.dictionary.spans import usual_phrases
 from crossgloss.dictionary.texts import Quotable, TextCollector, collect_parallel, paths_of
+from crossgloss.dictionary.word_alignment import Links, align_words
+from crossgloss.dictionary.word_classes import WordClasses
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.models.encoder import Encoder
 from crossgloss.readers.corpora.parallel import read_parallel
-from crossgloss.text.lemmas import Lemmatizer
+from crossgloss.text.token_ids import TokenIds
+from crossgloss.text.words import fold
+from crossgloss.vectors.vectors import Vectors
+
+_CASED_FORMS = 200_000
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a draft has of one language alone, and the `words` that are asked for in it."""
+
+    corpora: Sequence[FilePath] = ()
+    annotations: Annotations = field(default_factory=Annotations)
+    vectors: Vectors | None = None
+    words: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,26 +49,23 @@ class Inputs:
 
     Attributes:
         texts: The source and the target language's text. The parallel text is a part of both.
+        links: The alignment of its `lemmas`, and that of its `forms`, if there is any.
         quotable: The source sentences that may serve as examples.
-        seeds: The known translations.
+        seeds: The known translations. In a draft they are lemmas.
         words: The headwords that were asked for.
         pivots: Dictionaries from the source, and from the target, into the same third language.
         encoder: A multilingual encoder.
-        is_draft: Headwords and translations are to be real lemmas and phrases, and not any forms.
+        classes: The parts of speech in a draft, whose words are lexemes and not any forms.
     """
 
     texts: tuple[LemmaText, LemmaText]
+    links: Mapping[str, Links]
     quotable: Sequence[Quotable]
-    seeds: Collection[Pair]
+    seeds: TaggedPairs
     words: Sequence[str]
     pivots: Sequence[tuple[TaggedPairs, TaggedPairs]]
     encoder: Encoder | None
-    is_draft: bool
-
-    @property
-    def has_parallel(self) -> bool:
-        """Whether there are translated sentences."""
-        return bool(self.texts[0].parallel.words)
+    classes: WordClasses | None
 
 
 def read_inputs(
@@ -53,19 +74,18 @@ def read_inputs(
     encoding: str | None,
     progress: Progress,
     *,
-    corpora: Sequence[Sequence[FilePath]] = ((), ()),
-    words: Sequence[str] = (),
-    is_draft: bool = False,
+    draft: tuple[Material, Material] | None = None,
+    pretokenized: bool = False,
 ) -> Inputs:
     """Check every file and fetch the encoder, and only then read the texts."""
     for path in paths_of(options.parallel):
         require_file(path)
     if any(isinstance(two, str | PathLike) or len(two) != 2 for two in options.pivots):
         raise InputError("each of `pivots` is two dictionaries: source-pivot, target-pivot.")
-    source, target = languages = options.languages or (None, None)
+    languages = options.languages or (None, None)
     pivots = [
-        (as_pairs(left, (source, None), encoding), as_pairs(right, (target, None), encoding))
-        for left, right in options.pivots
+        (as_pairs(a, (languages[0], None), encoding), as_pairs(b, (languages[1], None), encoding))
+        for a, b in options.pivots
     ]
     files = [_opened(path, options.languages, encoding) for path in paths_of(options.parallel)]
     encoder = None
@@ -73,25 +93,64 @@ def read_inputs(
         encoder = Encoder(options.encoder, options.device, options.cluster)
         encoder.fetch()
 
-    collectors = TextCollector(keeps_sentences=is_draft), TextCollector(keeps_sentences=False)
-    collect_parallel(split_pairs(files, progress), *collectors)
-    translated = len(collectors[0].ids)
+    collectors = TextCollector(bool(draft), pretokenized), TextCollector(False, pretokenized)
+    collect_parallel(split_pairs(files, progress, pretokenized=pretokenized), *collectors)
+    translated, materials = len(collectors[0].ids), draft or (Material(), Material())
+    tagged = seeds if isinstance(seeds, dict) else dict.fromkeys(seeds)
 
-    def analysed(side: int, listed: Sequence[str], *, finds_phrases: bool) -> LemmaText:
-        collectors[side].read(corpora[side], encoding, progress)
-        typed, lemmatize = collectors[side].ids.finish(), Lemmatizer(languages[side])
-        return LemmaText.of(
-            typed, lemmatize, listed, translated=translated, finds_phrases=finds_phrases
-        )
+    def listed(side: int) -> Iterator[tuple[str, PartOfSpeech | None]]:
+        yield from ((pair[side], pos) for pair, pos in tagged.items())
+        yield from ((pair[0], pos) for pivot in pivots for pair, pos in pivot[side].items())
 
-    texts = (
-        analysed(0, [*(word for word, _ in seeds), *words], finds_phrases=is_draft),
-        analysed(1, [word for _, word in seeds], finds_phrases=True),
-    )
-    return Inputs(texts, collectors[0].quotable, seeds, words, pivots, encoder, is_draft)
+    def lemmatised(side: int) -> tuple[LemmaText, set[str]]:
+        collector, material = collectors[side], materials[side]
+        collector.read(material.corpora, encoding, progress)
+        typed, words = truecased(collector.ids.finish()), [word for word, _ in listed(side)]
+        lemmatize = Lemmatizer(languages[side], material.annotations, words, _commonest(typed))
+        text = LemmaText.of(typed, lemmatize, [*collector.files.values()], translated, progress)
+        asked = [*(pair[side] for pair in seeds), *material.words]
+        return text, {fold(word) for word in asked if " " in word}
+
+    (source, source_phrases), (target, target_phrases) = lemmatised(0), lemmatised(1)
+    target = PhraseFinder(target).joined({*target_phrases, *find_collocations(target)})
+    classes = tagger = None
+    if draft:
+        told = listed_classes(source, listed(0))
+        source, tagger = find_lexemes(source, told, source_phrases, target, draft[0].vectors)
+    else:
+        source = PhraseFinder(source).joined(source_phrases)
+    target, links = _aligned(source, target, progress)
+    if tagger:
+        told = listed_classes(target, listed(1))
+        other = Tagger(target, first_classes(told), materials[1].vectors)
+        classes = WordClasses.learn(tagger, other, seeds, links)
+        tagged = classes.as_lemmas(tagged)
+    quotable, words = collectors[0].quotable, materials[0].words
+    return Inputs((source, target), links, quotable, tagged, words, pivots, encoder, classes)
 
 
 def _opened(path: FilePath, languages: Sequence[str] | None, encoding: str | None) -> ParallelFile:
     """Read the first pair now, since a reader tests the file's languages before it gives that."""
     pairs = iter(read_parallel(path, languages=languages, encoding=encoding))
     return path, chain(list(islice(pairs, 1)), pairs)
+
+
+def _commonest(text: TokenIds) -> list[str]:
+    return [
+        text.words[at] for at in np.argsort(-text.counts, kind="stable")[:_CASED_FORMS].tolist()
+    ]
+
+
+def _aligned(
+    source: LemmaText, target: LemmaText, progress: Progress
+) -> tuple[LemmaText, dict[str, Links]]:
+    """Align lemmas and forms, once each phrase that is a word's usual translation is one token."""
+    if not (count := source.translated):
+        return target, {}
+
+    def align(left: TokenIds, right: TokenIds) -> Links:
+        return align_words(left.head(count), right.head(count), progress, agreeing=True)
+
+    target = PhraseFinder(target).joined(usual_phrases(align(source.lemmas, target.lemmas), target))
+    lemmas, forms = align(source.lemmas, target.lemmas), align(source.forms, target.forms)
+    return target, {"lemmas": lemmas, "forms": forms}

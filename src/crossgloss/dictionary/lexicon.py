@@ -3,20 +3,21 @@
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from crossgloss.core.arrays import Longs
+from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress
 from crossgloss.dictionary.inputs import Inputs
-from crossgloss.dictionary.lemma_text import LemmaText
-from crossgloss.text.hunspell import installed_speller
-from crossgloss.text.languages import primary_language
-from crossgloss.text.lemmas import Lemmatizer
-from crossgloss.text.words import fold
+from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare, fewest_occurrences
+from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
+from crossgloss.dictionary.morphology.tagger import Tagger
+from crossgloss.dictionary.word_classes import own_words
+from crossgloss.text.token_ids import TokenIds
+from crossgloss.text.words import fold, is_letters
 
 logger = logging.getLogger(__name__)
 
@@ -25,9 +26,9 @@ NONE = -1
 
 # Seeds with this share of lemmas among their translations ask for a dictionary of lemmas.
 _LEMMA_SHARE = 0.8
-# One more occurrence is asked of a word for each of these sizes that the text passes.
-_TEXT_SIZES = (50_000, 1_000_000)
-_FEWEST_TARGETS = 30_000
+_FEWEST_TARGETS = 40_000
+_ENOUGH_LEMMAS, _LARGEST_RESERVE = 25_000, 50_000
+_SMALL_TEXT = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,7 @@ class Lexicon:
     spellings: Mapping[str, str]
     lemmatize: Lemmatizer
     is_lemmatised: bool
+    tagger: Tagger | None = None
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -49,6 +51,11 @@ class Lexicon:
         """Each word's lemma."""
         return self.lemmatize(self.words)
 
+    @cached_property
+    def classes(self) -> Floats | None:
+        """Each word's probability for each part of speech, in a draft."""
+        return self.tagger(self.words) if self.tagger else None
+
     def rank(self, word: str) -> int:
         """Return a folded word's index. A missing word comes last."""
         return self.ids.get(word, len(self.words))
@@ -57,28 +64,45 @@ class Lexicon:
         """Find folded words, with `NONE` for those that are missing."""
         return np.array([self.ids.get(word, NONE) for word in words], np.int64)
 
+    def extended(self, words: Iterable[str]) -> "Lexicon":
+        """Add folded words at the rare end."""
+        spellings = {**self.spellings} | {word: word for word in words if word not in self.ids}
+        return replace(self, words=list(spellings), spellings=spellings)
+
 
 def build_lexicons(
     inputs: Inputs, vector_words: Sequence[Sequence[str]], headwords: int | None, progress: Progress
 ) -> tuple[Lexicon, Lexicon]:
     """List the commonest `headwords` of the source, and the target words to choose among."""
-    targets = max(_FEWEST_TARGETS, headwords * 3 // 2) if headwords and inputs.is_draft else None
-    as_lemmas = inputs.is_draft, inputs.is_draft or _seeds_are_lemmas(inputs)
+    classes = inputs.classes
+    taggers = (classes.source, classes.target) if classes else (None, None)
+    targets = max(_FEWEST_TARGETS, 2 * headwords) if headwords and classes else None
+    as_lemmas = bool(classes), bool(classes) or _seeds_are_lemmas(inputs)
     lexicons = []
     for side, (text, limit) in enumerate(zip(inputs.texts, (headwords, targets), strict=True)):
-        words = _by_frequency(text, vector_words[side], as_lemmas=as_lemmas[side])
-        if limit and inputs.is_draft:
-            words = _real_lemmas(text, words, limit, progress)
+        counted = text.lemmas if as_lemmas[side] else text.forms
+        shares = _shares(text, counted, vector_words[side], as_lemmas=as_lemmas[side])
+        if side and (tagger := taggers[side]):
+            forms = _shares(text, text.forms, vector_words[side], as_lemmas=False)
+            commonest = sorted(filter(is_letters, forms), key=lambda word: -forms[word])[:limit]
+            own = own_words(commonest, tagger)
+            shares = {form: forms[form] for form in commonest if form in own} | shares
+        words = sorted(shares, key=lambda word: -shares[word])
+        if limit and classes:
+            words = _real_words(text, words, limit, progress)
+        else:
+            spellings = first_spellings(word.replace("_", " ") for word in vector_words[side])
+            words = [spellings.get(word, word) for word in words]
         words = [*words[:limit], *(word for pivot in inputs.pivots for word, _ in pivot[side])]
         if side and as_lemmas[side] and inputs.encoder:
-            words += text.lemmatize.reserve(words)
+            words += _reserve(text.lemmatize, words)
         if not side and not words:
             # With no text of the source language, the words that are asked for stand for it.
             words = [*(word for word, _ in inputs.seeds), *inputs.words]
         if not words:
             raise InputError("found no words of one language; check `languages` and their order.")
-        spellings = first_spellings(words)
-        lexicons.append(Lexicon(list(spellings), spellings, text.lemmatize, as_lemmas[side]))
+        spelt = first_spellings(words)
+        lexicons.append(Lexicon([*spelt], spelt, text.lemmatize, as_lemmas[side], taggers[side]))
     return lexicons[0], lexicons[1]
 
 
@@ -98,48 +122,45 @@ def _seeds_are_lemmas(inputs: Inputs) -> bool:
     return are_lemmas
 
 
-def _by_frequency(text: LemmaText, vector_words: Sequence[str], *, as_lemmas: bool) -> list[str]:
-    """Rank the words of the text and of the vectors together, spelt as the vectors spell them."""
-    normalise = text.lemmatize if as_lemmas else list
-    counted, translated = (
-        text.lemmas if as_lemmas else text.parallel,
-        {*normalise(text.parallel.words)},
-    )
-    least = 1 + sum(len(counted.tokens) > size for size in _TEXT_SIZES)
+def _shares(
+    text: LemmaText, counted: TokenIds, vector_words: Sequence[str], *, as_lemmas: bool
+) -> dict[str, float]:
+    """Tell how common the words of the text and of the vectors are."""
+    translated, least = set(counted.head(text.translated).words), fewest_occurrences(counted)
     shares: dict[str, float] = defaultdict(float)
-    for word, count in zip(counted.words, counted.counts.tolist(), strict=True):
+    columns = counted.counts.tolist(), text.shares(counted).tolist()
+    for word, count, share in zip(counted.words, *columns, strict=True):
         is_attested = count >= least or (word in translated and text.lemmatize.knows(word))
         if is_attested and word[:1].isalpha():
-            shares[word] = count / (len(counted.tokens) + 1e6)
-    spelt = [word.replace("_", " ") for word in vector_words]
+            shares[word] = share
+    spelt = [fold(word).replace("_", " ") for word in vector_words]
     # By Zipf's law, a word's share of its text is about a tenth over its rank.
-    for rank, word in enumerate(normalise(map(fold, spelt))):
+    for rank, word in enumerate(text.lemmatize(spelt) if as_lemmas else spelt):
         shares[word] += 0.1 / (rank + 3)
-    spellings = first_spellings(spelt)
-    return [spellings.get(word, word) for word in sorted(shares, key=lambda word: -shares[word])]
+    return shares
 
 
-def _real_lemmas(
+def _reserve(lemmatize: Lemmatizer, found: Collection[str]) -> list[str]:
+    """List simplemma's lemmas, if the texts gave too few for most words to find theirs."""
+    listed = lemmatize.simplemma.lemmas.keys() if lemmatize.simplemma else set[str]()
+    if len(listed & set(found)) >= _ENOUGH_LEMMAS or len(listed) > _LARGEST_RESERVE:
+        return []
+    return sorted(lemma for lemma in listed if lemma.isalpha() and lemma.islower())
+
+
+def _real_words(
     text: LemmaText, ranked: Sequence[str], limit: int, progress: Progress
 ) -> list[str]:
-    """Fold the commonest lemmas, and leave out figures and what is misspelt."""
-    wordlike = [fold(w) for w in ranked if w[:1].isalpha() and not any(map(str.isdigit, w))]
-    lemmas = wordlike[: 2 * limit]
-    real = _well_spelt(text, {word for lemma in lemmas for word in lemma.split(" ")}, progress)
-    return [lemma for lemma in lemmas if real.issuperset(lemma.split(" "))]
-
-
-def _well_spelt(text: LemmaText, words: Collection[str], progress: Progress) -> set[str]:
-    """Keep what Hunspell accepts. What simplemma does not know must be its own stem."""
-    language, known = text.lemmatize.language, set(filter(text.lemmatize.knows, words))
-    if (speller := installed_speller(language)) is None:
-        logger.info("No Hunspell dictionary for %s is installed to filter by.", language)
-        is_enough = 2 * len(known) > len(words) and len(text.lemmas.tokens) > _TEXT_SIZES[0]
-        return known if is_enough else set(words)
-    # simplemma leaves some forms as they are, which shows in their having no other form.
-    # Hunspell's English stems are no test of that, since they lose -ly and -ness.
-    if primary_language(language) != "en":
-        known = {word for word in known if text.forms.get(word, "") != word}
-    stems = speller.stems(sorted(set(words) - known), progress)
-    own = {word for word, found in stems.items() if word in map(fold, found)}
-    return own.union(speller.accepted(sorted(known), progress))
+    """Leave out figures and what is misspelt, unless the user's own table has it."""
+    wordlike = [word for word in ranked if word[:1].isalpha() and not any(map(str.isdigit, word))]
+    words, lemmatize = wordlike[: 2 * limit], text.lemmatize
+    parts = {part for word in words for part in bare(word).split(" ")}
+    if lemmatize.speller:
+        real = set(lemmatize.speller.accepted(sorted(parts), progress))
+    else:
+        logger.info("No Hunspell dictionary for %s is installed to filter by.", lemmatize.language)
+        real = set(filter(lemmatize.knows, parts))
+        if 2 * len(real) <= len(parts) or len(text.lemmas.tokens) <= _SMALL_TEXT:
+            real = parts
+    real.update(fold(row.lemma) for rows in lemmatize.annotations.table.values() for row in rows)
+    return [word for word in words if real.issuperset(bare(word).split(" "))]

@@ -1,18 +1,14 @@
 """The one way from inputs to entries: lexicons, candidates, a ranker, and its ranking."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from crossgloss.core.arrays import Floats
-from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
-from crossgloss.dictionary.candidates.base import Resources
 from crossgloss.dictionary.candidates.mapped import MappedVectors
-from crossgloss.dictionary.candidates.registry import GENERATORS
 from crossgloss.dictionary.candidates.shortlist import SHORTLIST, CandidatePool
 from crossgloss.dictionary.entry import (
     Candidate,
@@ -20,33 +16,25 @@ from crossgloss.dictionary.entry import (
     Entry,
     Pair,
     by_source,
-    decided,
     unrejected,
 )
 from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
+from crossgloss.dictionary.gathering import gather_resources, map_vectors, pool_generators
 from crossgloss.dictionary.inputs import Inputs, read_inputs
-from crossgloss.dictionary.lemma_vectors import FEWEST_TOKENS, lemma_vectors
-from crossgloss.dictionary.lexicon import NONE, build_lexicons
-from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
+from crossgloss.dictionary.lexicon import NONE
+from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.mapping.options import MappingOptions, Retrieval, TopOptions
 from crossgloss.dictionary.mapping.vocabulary import (
     Vocabulary,
     select_vocabularies,
-    select_vocabulary,
 )
 from crossgloss.dictionary.options import EvidenceOptions
-from crossgloss.dictionary.ranker import Ranker, learn_ranker
+from crossgloss.dictionary.ranker import Ranker, refit_ranker
 from crossgloss.files.opening import FilePath
-from crossgloss.models.encoder import EncoderSource, unload
+from crossgloss.models.encoder import EncoderSource
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import VectorSource
-
-logger = logging.getLogger(__name__)
-
-# With fewer seed words that have vectors, the other evidence is asked for more.
-_ENOUGH_FOR_A_MAPPING = 1000
-_WORDS_SEARCHED_FOR_SEEDS, _MOST_FOUND = 12_000, 5000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -181,34 +169,16 @@ def learn_translator(
         seed: Of the training of vectors.
     """
     decisions = decisions or {}
-    vector_words = [side.words if side else () for side in vectors]
-    source, target = build_lexicons(inputs, vector_words, headwords, progress)
-    seeds = known = unrejected(inputs.seeds, decisions)
-    if inputs.is_draft:
-        lemmas = (
-            side.lemmatize(fold(p[n]) for p in known) for n, side in enumerate((source, target))
-        )
-        seeds = list(dict.fromkeys(zip(*lemmas, strict=True)))
-    resources = Resources(inputs, source, target, progress)
-    generators = [made for make in GENERATORS.discover().values() if (made := make(resources))]
-    pool = CandidatePool(generators, source, target)
-
-    mapping = stored
-    if mapping is None and (sides := _with_trained(vectors, resources, options.max_words, seed)):
-        listed = [*seeds, *decided(decisions, True)]
-        usable = {fold(s) for s, t in listed if None not in (sides[0].index(s), sides[1].index(t))}
-        if len(usable) < _ENOUGH_FOR_A_MAPPING and len(generators) > 1:
-            taken = by_source([*listed, *decisions])
-            listed += _find_seeds(pool, lambda word: word in taken or is_unseen(word), progress)
-        unseen = np.flatnonzero([is_unseen(fold(word)) for word in sides[0].words])
-        mapping = learn_mapping(*sides, listed, options, unseen=unseen, progress=progress)
+    known = unrejected(inputs.seeds, decisions)
+    resources = gather_resources(inputs, vectors, headwords, progress)
+    pool = pool_generators(resources)
+    mapping = stored or map_vectors(resources, pool, vectors, options, decisions, is_unseen, seed)
     if mapping:
-        pool = replace(pool, generators=[MappedVectors(mapping, target, progress), *generators])
-
-    if stored and stored.ranker:
-        ranker = Ranker.parse(stored.ranker)
-    else:
-        ranker = learn_ranker(pool, seeds, decisions if examined is None else examined, progress)
+        mapped = MappedVectors(mapping, pool.target, progress)
+        pool = replace(pool, generators=[mapped, *pool.generators])
+    ranker = Ranker.parse(stored.ranker) if stored and stored.ranker else None
+    if ranker is None:
+        ranker = refit_ranker(pool, known, decisions if examined is None else examined, progress)
     mapping = mapping and replace(mapping, known=tuple(known), ranker=ranker.dump())
     return Translator(pool, ranker, mapping, tuple(known))
 
@@ -226,15 +196,18 @@ def rank_candidates(
     Words that are `held_out` are ranked as if they had not been seeds, and come in another order.
     """
     pool, mapping, seeds = translator.pool, translator.mapping, by_source(translator.known)
+    # A draft offers only the likelier of `try` and `trying`.
+    kinds = pool.target.lemmas if pool.target.tagger else pool.target.words
     shortlists = pool.held_out if held_out else pool.shortlists
     for shortlist in shortlists(words, max(top, SHORTLIST), progress):
         confidences, evidence = translator.ranker(shortlist), pool.evidence(shortlist)
-        orders = np.argsort(-confidences, axis=1, kind="stable")[:, :top].tolist()
+        orders = np.argsort(-confidences, axis=1, kind="stable").tolist()
         indices, cosines = shortlist.candidates.tolist(), shortlist["vectors.cosine"].tolist()
         for at, word in enumerate(shortlist.words):
-            targets = {
-                k: pool.target.words[indices[at][k]] for k in orders[at] if indices[at][k] != NONE
-            }
+            best: dict[str, int] = {}
+            for k in (k for k in orders[at] if indices[at][k] != NONE):
+                best.setdefault(kinds[indices[at][k]], k)
+            targets = {k: pool.target.words[indices[at][k]] for k in [*best.values()][:top]}
             candidates = tuple(
                 Candidate(
                     pool.target.spellings[target],
@@ -250,49 +223,3 @@ def rank_candidates(
                 Entry(word, candidates, frequency, word in seeds),
                 shortlist.values[at, [*targets]],
             )
-
-
-def _with_trained(
-    vectors: Sequence[Vocabulary | None], resources: Resources, limit: int | None, seed: int
-) -> tuple[Vocabulary, Vocabulary] | None:
-    """Train the vectors that are missing, if both languages can have some, and keep `limit`."""
-    inputs, progress = resources.inputs, resources.progress
-    sizes = [
-        len(text.lemmas.tokens) for text, own in zip(inputs.texts, vectors, strict=True) if not own
-    ]
-    if min(sizes, default=FEWEST_TOKENS) < FEWEST_TOKENS:
-        problem = f"vectors need {FEWEST_TOKENS:,} words a language, not {min(sizes):,}"
-        if not (inputs.encoder or inputs.has_parallel or inputs.pivots):
-            raise InputError(f"{problem}; give more text, `parallel` text or an `encoder`.")
-        logger.info("The other evidence decides: %s.", problem)
-        return None
-    if sizes and inputs.encoder:
-        # All at once, so that the model and the training are never in memory together.
-        asked = [*map(fold, inputs.words), *by_source(inputs.seeds)]
-        inputs.encoder(
-            [*resources.source.words, *asked, *resources.source.lemmatize(asked)], progress
-        )
-        unload()
-    source, target = (
-        own or select_vocabulary(lemma_vectors(text, seed, progress), None, side, progress)
-        for own, text, side in zip(vectors, inputs.texts, ("source", "target"), strict=True)
-    )
-    return replace(source, rows=source.rows[:limit]), replace(target, rows=target.rows[:limit])
-
-
-def _find_seeds(
-    pool: CandidatePool, is_barred: Callable[[str], bool], progress: Progress
-) -> list[Pair]:
-    """Take the surest translations of the frequent words, with each target used only once."""
-    words = [w for w in pool.source.words[:_WORDS_SEARCHED_FOR_SEEDS] if not is_barred(w)]
-    estimate, best = Ranker(), list[tuple[float, int]]()
-    for shortlist in pool.shortlists(words, SHORTLIST, progress):
-        is_backed = np.array([bool({*row[0]} - {"spelling"}) for row in pool.evidence(shortlist)])
-        confidences = estimate(shortlist)[:, 0] * is_backed
-        best += zip(confidences.tolist(), shortlist.candidates[:, 0].tolist(), strict=True)
-    found: dict[int, str] = {}
-    for (confidence, index), word in sorted(zip(best, words, strict=True), reverse=True):
-        if confidence and len(found) < _MOST_FOUND:
-            found.setdefault(index, word)
-    logger.info("Found %s seed pairs for the mapping in the other evidence.", f"{len(found):,}")
-    return [(word, pool.target.words[index]) for index, word in found.items()]

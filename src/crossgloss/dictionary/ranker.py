@@ -1,14 +1,22 @@
-"""The pipeline's fourth stage: learn from known translations how likely a candidate is right."""
+"""The pipeline's fourth stage: tell how likely each candidate is to be right.
 
+One ranker is shipped, which `benchmarks/fit_ranker.py` fits on several language pairs. The user's
+seeds and decisions grow further trees on it, and then calibrate the whole.
+"""
+
+import hashlib
 import json
 import logging
+import lzma
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.errors import InputError
@@ -20,14 +28,14 @@ from crossgloss.dictionary.lexicon import NONE
 
 logger = logging.getLogger(__name__)
 
+SHIPPED = Path(__file__).with_name("ranker.txt.xz")
+
 _FEWEST_WORDS, _MOST_WORDS = 150, 6000
 _FEWEST_REJECTIONS = 5
-_TREES = 160
+_TREES = 60
 _WORDS_FOR_HALF_THE_SCALING = 50
-_SUREST = 0.999
-_RISING = ("margin", "share", "strength", "log_share", "dice", "lead", "csls")
-# Mappings of release 0.3 store the features under these earlier names.
-_RENAMED = {"behind": "margin", "closeness": "csls", "rarity": "log_rank"}
+_SUREST, _SUREST_STRANGER = 0.999, 0.95
+_RISING = ("margin", "share", "strength", "dice", "lead", "csls", "back", "class", "fusion")
 _SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.06,
@@ -43,50 +51,73 @@ _SETTINGS = {
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    """Boosted `trees` that correct a fixed estimate, and then a slope and an intercept.
-
-    Without trees, the estimate stands alone.
-    """
+    """The shipped ranker, with any `trees` that correct it, and then a slope and an intercept."""
 
     names: Sequence[str] = ()
     trees: Any = None
     scaling: Sequence[float] = (1, 0)
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether its confidence rests on the user's own words."""
+        return self.trees is not None
+
     def __call__(self, shortlist: Shortlist) -> Doubles:
         """Return each candidate's probability of being right."""
         slope, intercept = self.scaling
-        return np.asarray(expit(slope * self.log_odds(shortlist) + intercept).clip(max=_SUREST))
+        log_odds = self.corrected(shortlist, _shipped_log_odds(shortlist))
+        return np.asarray(expit(slope * log_odds + intercept).clip(max=_SUREST))
 
-    def log_odds(self, shortlist: Shortlist) -> Doubles:
-        """Score each candidate, before the scaling."""
-        log_odds, real = _estimate(shortlist), shortlist.candidates != NONE
-        if self.trees is not None and real.any():
-            if shortlist.names != tuple(self.names):
-                problem = "the stored ranker was learnt from other kinds of evidence"
-                raise InputError(f"{problem}; give the same ones, or fit again.")
-            values = shortlist.values[real]
-            log_odds[real] += self.trees.predict(values, raw_score=True, num_threads=_threads())
-        return np.where(real, log_odds, -np.inf)
+    def corrected(self, shortlist: Shortlist, log_odds: Doubles) -> Doubles:
+        """Add the trees' correction to the shipped ranker's scores."""
+        if self.trees is None:
+            return log_odds
+        if shortlist.names != tuple(self.names):
+            problem = "the stored ranker was learnt from other kinds of evidence"
+            raise InputError(f"{problem}; give the same ones, or fit again.")
+        return log_odds + log_odds_by(self.trees, shortlist, self.names)
 
     def dump(self) -> str | None:
-        """Write the trees as text."""
-        return self.trees and json.dumps([self.names, self.trees.model_to_string(), self.scaling])
+        """Write the correction as text."""
+        return self.trees and json.dumps(
+            [_shipped_digest(), self.names, self.trees.model_to_string(), self.scaling]
+        )
 
     @classmethod
-    def parse(cls, text: str) -> "Ranker":
-        """Undo `dump`."""
+    def parse(cls, text: str) -> "Ranker | None":
+        """Undo `dump`. Trees that corrected another release's ranker must be grown again."""
         import lightgbm
 
         try:
-            stored, trees, scaling = json.loads(text)
-            parts = (str(name).rpartition(".") for name in stored)
-            names = [kind + dot + _RENAMED.get(last, last) for kind, dot, last in parts]
+            digest, *stored = json.loads(text)
+            if digest != _shipped_digest():
+                return None
+            names, trees, scaling = stored
             return cls(names, lightgbm.Booster(model_str=trees), scaling)
         except (TypeError, ValueError, lightgbm.basic.LightGBMError) as error:
             raise InputError("the stored ranker is damaged; fit the mapping again.") from error
 
 
-def learn_ranker(
+def log_odds_by(trees: Any, shortlist: Shortlist, names: Sequence[str] = ()) -> Doubles:
+    """Score each candidate. A feature that the trees know and the shortlist lacks is unknown."""
+    real = shortlist.candidates != NONE
+    log_odds = np.full(real.shape, -np.inf)
+    if real.any():
+        values = np.stack([shortlist[name][real] for name in names or trees.feature_name()], axis=1)
+        log_odds[real] = trees.predict(values, raw_score=True, num_threads=_threads())
+    return log_odds
+
+
+def grow(data: Any, names: Sequence[str], count: int, **settings: Any) -> Any:
+    """Grow trees on LightGBM's `Dataset`. More of what speaks for a candidate never harms it."""
+    import lightgbm
+
+    rising = [int(name.rpartition(".")[2] in _RISING) for name in names]
+    fixed = {"monotone_constraints": rising, "num_threads": _threads()}
+    return lightgbm.train(_SETTINGS | fixed | settings, data, count)
+
+
+def refit_ranker(
     pool: CandidatePool, seeds: Collection[Pair], decisions: Decisions, progress: Progress
 ) -> Ranker:
     """Learn from the seed words and the reviewed ones, each described as if it were unknown."""
@@ -97,8 +128,8 @@ def learn_ranker(
     # Whoever only accepts tells nothing of how often the guesses are wrong.
     if not has_seeds and (len(words) < _FEWEST_WORDS or len(rejected) < _FEWEST_REJECTIONS):
         logger.warning(
-            "With %d seed words there is nothing to learn from, so the confidence is only an "
-            "estimate; give %d or more as `seeds` to have it measured.",
+            "With %d seed words the confidence is only an estimate, from other languages; "
+            "give %d or more as `seeds` to have it measured.",
             *(len(seeded), _FEWEST_WORDS),
         )
         return Ranker()
@@ -130,10 +161,14 @@ def _fit(listed: Shortlist, right: Mask, labelled: Mask, is_fair: Mask) -> Ranke
     their own. Seeds are commoner, and so easier, than the words that a dictionary is made for. So
     the confidence is scaled to how trees from the other words fare on the rarest quarter.
     """
-    offsets = _estimate(listed)
+    import lightgbm
+
+    shipped = _shipped_log_odds(listed)
+    offsets = shipped.copy()
 
     def grown(rows: Mask) -> Ranker:
-        return Ranker(listed.names, _grow(listed, right, offsets, rows))
+        data = lightgbm.Dataset(listed.values[rows], right[rows], init_score=offsets[rows])
+        return Ranker(listed.names, grow(data, listed.names, _TREES))
 
     ranks = np.argsort(np.argsort(listed["source.log_rank"][is_fair, 0], kind="stable"))
     rarest = np.zeros(len(right), bool)
@@ -141,11 +176,11 @@ def _fit(listed: Shortlist, right: Mask, labelled: Mask, is_fair: Mask) -> Ranke
     if not right[is_fair & ~rarest].any():
         return Ranker()
     if (chosen := labelled & ~is_fair[:, None]).any():
-        fair = grown(labelled & ~chosen).log_odds(listed)[chosen]
+        fair = grown(labelled & ~chosen).corrected(listed, shipped)[chosen]
         offsets[chosen] += fit_logistic(
             np.ones((len(fair), 1)), soft_targets(right[chosen]), 0, fair
         )
-    trial = grown(labelled & ~rarest[:, None]).log_odds(listed)
+    trial = grown(labelled & ~rarest[:, None]).corrected(listed, shipped)
     firsts = rarest[:, None] & labelled & (np.arange(trial.shape[1]) == trial.argmax(1)[:, None])
     slope, intercept = platt_scaling(trial[firsts], right[firsts])
     # Few words tell little, so the scaling is drawn towards none.
@@ -153,22 +188,24 @@ def _fit(listed: Shortlist, right: Mask, labelled: Mask, is_fair: Mask) -> Ranke
     return replace(grown(labelled), scaling=(1 + weight * (slope - 1), weight * intercept))
 
 
-def _grow(listed: Shortlist, right: Mask, offsets: Doubles, rows: Mask) -> Any:
+def _shipped_log_odds(shortlist: Shortlist) -> Doubles:
+    """Score by the shipped trees. A generator that they do not know is taken at its word."""
+    log_odds = log_odds_by(_shipped(), shortlist)
+    for name in {*shortlist.names} - {*_shipped().feature_name()}:
+        if name.endswith(".strength"):
+            log_odds = np.fmax(log_odds, logit(shortlist[name].clip(0, _SUREST_STRANGER)))
+    return log_odds
+
+
+@cache
+def _shipped() -> Any:
     import lightgbm
 
-    rising = [int(name.rpartition(".")[2] in _RISING) for name in listed.names]
-    settings = _SETTINGS | {"monotone_constraints": rising, "num_threads": _threads()}
-    data = lightgbm.Dataset(listed.values[rows], right[rows], init_score=offsets[rows])
-    return lightgbm.train(settings, data, _TREES)
+    return lightgbm.Booster(model_str=lzma.decompress(SHIPPED.read_bytes()).decode())
 
 
-def _estimate(shortlist: Shortlist) -> Doubles:
-    """Take each candidate's share of the estimate, less a tenth for a word that the list lacks."""
-    share = 0.9 * np.exp(shortlist["estimate.log_share"].astype(float)).clip(min=1e-3)
-    # A word that no two kinds of evidence have met wins its short list too easily.
-    alone = np.isnan(shortlist["encoder.cosine"]) & np.isnan(shortlist["vectors.cosine"])
-    share = np.where(alone & ~(shortlist["parallel.count"] > 1), share / 2, share)
-    return np.asarray(np.log(share / (1 - share)))
+def _shipped_digest() -> str:
+    return hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:16]
 
 
 def _threads() -> int:

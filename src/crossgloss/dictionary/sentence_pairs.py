@@ -57,6 +57,9 @@ def split_pairs(
 def _words(sentence: str, pretokenized: bool) -> list[str]:
     # Moses's tokeniser writes quotes and ampersands as entities.
     text = html.unescape(sentence) if "&" in sentence and ";" in sentence else sentence
-    if pretokenized:
-        return [word for word in text.split() if any(map(str.isalnum, word))]
-    return split_words(text)
+    return split_tokens(text) if pretokenized else split_words(text)
+
+
+def split_tokens(text: str) -> list[str]:
+    """Return the words of pretokenised text, without its punctuation."""
+    return [word for word in text.split() if any(map(str.isalnum, word))]

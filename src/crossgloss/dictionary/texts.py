@@ -7,9 +7,11 @@ from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
+import regex
+
 from crossgloss.core.logs import collected_warnings
 from crossgloss.core.progress import Progress, Step
-from crossgloss.dictionary.sentence_pairs import SentencePair
+from crossgloss.dictionary.sentence_pairs import SentencePair, split_tokens
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.corpora.corpus import read_corpus
 from crossgloss.text.language_id import STREAM_SAMPLE, Identification
@@ -17,10 +19,10 @@ from crossgloss.text.sentences import split_at_plain_ends
 from crossgloss.text.token_ids import TokenIdBuilder
 from crossgloss.text.words import compose, fold, split_words
 
-_QUOTABLE_WORDS = range(4, 19)
+_QUOTABLE_WORDS = range(4, 15)
 _MOST_QUOTABLE = 1_000_000
 # A whole sentence of running text: no figures, brackets, quotations or placeholders.
-_PLAIN_SENTENCE = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,'’-]){8,160}[.!?]")
+_PLAIN_SENTENCE = regex.compile(r"\p{L}[\p{L}\p{M} ,，'’-]{6,120}\p{Sentence_Terminal}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,41 +31,48 @@ class Quotable:
 
     at: int
     text: str
-    source: str
+    path: str
     translation: str | None
 
 
 @dataclass
 class TextCollector:
-    """Takes in sentences as token ids. With `keeps_sentences` it keeps the quotable ones whole."""
+    """Takes in sentences as token ids. With `keeps_sentences` it keeps the quotable ones whole.
+
+    `files` has the number of each file's first sentence.
+    """
 
     keeps_sentences: bool
+    pretokenized: bool = False
+    files: dict[str, int] = field(default_factory=dict)
     quotable: list[Quotable] = field(default_factory=list)
     ids: TokenIdBuilder = field(default_factory=TokenIdBuilder)
 
     def add(
-        self, sentence: str, words: Sequence[str], source: str, translation: str | None = None
+        self, sentence: str, words: Sequence[str], path: str, translation: str | None = None
     ) -> None:
-        """Add one sentence, from the file named `source`."""
+        """Add one sentence of a file."""
+        if path not in self.files:
+            self.files[path] = len(self.ids)
         has_room = translation is not None or len(self.quotable) < _MOST_QUOTABLE
         if self.keeps_sentences and has_room and len(words) in _QUOTABLE_WORDS:
             bare = sentence.lstrip("–—- ")
             if _PLAIN_SENTENCE.fullmatch(bare) and not bare[0].islower():
-                self.quotable.append(Quotable(len(self.ids), bare, source, translation))
+                self.quotable.append(Quotable(len(self.ids), bare, path, translation))
         self.ids.add(words)
 
     def read(self, paths: Iterable[FilePath], encoding: str | None, progress: Progress) -> None:
         """Add the sentences of corpora in any format."""
         # A text repeats its words, so splitting each once is several times as fast.
-        words_of = lru_cache(maxsize=1 << 17)(split_words)
-        for path in paths:
-            name = source_name(str(path))
+        words_of = lru_cache(maxsize=1 << 17)(split_tokens if self.pretokenized else split_words)
+        for path in map(str, paths):
+            name = source_name(path)
             for number, paragraph in enumerate(read_corpus(path, encoding=encoding)):
                 if not number % 1000:
                     progress(Step(f"Reading {name}", number, None, "paragraphs"))
                 for sentence in split_at_plain_ends(compose(paragraph)):
                     if words := [word for run in sentence.split() for word in words_of(run)]:
-                        self.add(sentence.strip(), words, name)
+                        self.add(sentence.strip(), words, path)
 
 
 def collect_parallel(
@@ -74,9 +83,8 @@ def collect_parallel(
     for path, texts, words in pairs:
         if (key := hash(tuple(fold(" ".join(side)) for side in words))) not in seen:
             seen.add(key)
-            name = source_name(str(path))
-            source.add(texts[0], words[0], name, texts[1])
-            target.add(texts[1], words[1], name)
+            source.add(texts[0], words[0], str(path), texts[1])
+            target.add(texts[1], words[1], str(path))
 
 
 def require_language(paths: Iterable[FilePath], language: str, encoding: str | None) -> None:

@@ -51,6 +51,7 @@ class CacheArea:
 
 ENCODINGS = CacheArea("encodings", 2, max_megabytes=2_000, max_days=90)
 LEMMA_VECTORS = CacheArea("lemma-vectors", 1, max_megabytes=4_000, max_days=90)
+STEMS = CacheArea("stems", 1, max_megabytes=500, max_days=90)
 DOCUMENTS = CacheArea("documents", 2, max_megabytes=200, max_days=30)
 MODELS = CacheArea("models", 1, max_megabytes=8_000, max_days=90)
 READINGS = CacheArea("readings", 1, max_megabytes=500, max_days=90)
@@ -66,7 +67,7 @@ def tidy_cache() -> None:
     # It may be absent or read-only, and another run may be deleting the same items.
     with suppress(OSError):
         cache_root().chmod(0o700)
-    for area in (ENCODINGS, LEMMA_VECTORS, DOCUMENTS, MODELS, READINGS):
+    for area in (ENCODINGS, LEMMA_VECTORS, STEMS, DOCUMENTS, MODELS, READINGS):
         with suppress(OSError):
             area.trim()
 

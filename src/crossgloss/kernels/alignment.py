@@ -49,11 +49,13 @@ def expect_links(
     null: Floats,
     null_counts: Floats,
     tension: float,
+    partners: Ints,
 ) -> None:
     """Add each link's posterior to `counts`. Each slot has P(t | s) and P(s | t) in `probs`.
 
     With no `tension` this is IBM Model 1: `null` is P(t | NULL). With it, links near the
     diagonal are likelier (Dyer et al. 2013), and both directions must agree (Liang et al. 2006).
+    Each target token's partner is the position of the source token that it likely has, or -1.
     """
     slots = np.empty((LONGEST_SENTENCE, LONGEST_SENTENCE), np.int64)
     forward = np.empty((LONGEST_SENTENCE, LONGEST_SENTENCE))
@@ -74,6 +76,10 @@ def expect_links(
         for j in range(len(right)):
             totals[j] += null[right[j]] + 1e-30
             null_counts[right[j]] += null[right[j]] / totals[j]
+            best, partner = 0.5, -1
             for i in range(len(left)):
                 link = forward[i, j] / totals[j]
+                if link > best:
+                    best, partner = link, source_ends[line] + i
                 counts[slots[i, j]] += np.sqrt(link * backward[i, j]) if tension else link
+            partners[target_ends[line] + j] = partner

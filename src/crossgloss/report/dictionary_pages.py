@@ -2,22 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from markupsafe import Markup
-
-from crossgloss.dictionary.formats.article_html import DOUBTFUL, article_html
-from crossgloss.dictionary.formats.base import Edition, ExportFormat
+from crossgloss.dictionary.formats.article_html import article_html
+from crossgloss.dictionary.formats.base import DOUBTFUL, Edition, ExportFormat
 from crossgloss.report.pages import write_page
-from crossgloss.text.words import search_key
+from crossgloss.text.alphabets import Alphabet
 
 
 def _page(edition: Edition, path: Path) -> None:
     if edition.review is None:
-        letters = _letters(edition)
-        write_page(path, "edition.html", edition=edition, letters=letters, doubtful=DOUBTFUL)
+        _book(edition, path)
         return
     # Lists in place of objects keep a page of 50,000 entries at a few megabytes.
     entries = [
@@ -36,14 +33,17 @@ def _page(edition: Edition, path: Path) -> None:
     write_page(path, "dictionary.html", name=edition.title, data=data)
 
 
-def _letters(edition: Edition) -> Iterator[tuple[str, list[tuple[str, Markup]]]]:
-    for letter, articles in groupby(edition.articles, lambda article: _initial(article.source)):
-        yield letter, [(each.source, article_html(each, edition.languages)) for each in articles]
+def _book(edition: Edition, path: Path) -> None:
+    cited = Counter(example.source for article in edition.articles for example in article.examples)
+    sources = {name: number for number, (name, _) in enumerate(cited.most_common(), 1)}
+    alphabet = Alphabet(edition.languages[0])
+    letters = (
+        (letter, [(each, article_html(each, edition.languages, sources)) for each in articles])
+        for letter, articles in groupby(edition.articles, lambda each: alphabet.letter(each.source))
+    )
+    guesses = [c.confidence for each in edition.articles for c in each.candidates if not c.status]
+    values = {"letters": letters, "sources": sources, "guesses": guesses, "doubtful": DOUBTFUL}
+    write_page(path, "edition.html", edition=edition, **values)
 
 
-def _initial(headword: str) -> str:
-    first = search_key(headword)[:1]
-    return first.upper() if first.isalpha() else "#"
-
-
-PAGE = ExportFormat("HTML page", _page)
+PAGE = ExportFormat("HTML page", _page, for_readers=True)

@@ -12,7 +12,8 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
 from crossgloss.files.opening import FilePath, require_file
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same tables, and no homographs. It becomes format 2 when it is drafted again."""
 _APPLICATION_ID = int.from_bytes(b"xgls")
 _SECONDS_TO_WAIT = 60
 

@@ -20,7 +20,7 @@ from crossgloss.review.events import ActionKind, DraftEntry, Status
 from crossgloss.review.importing import ImportedDecisions, import_into
 from crossgloss.review.options import EditOptions, Kind, ListOptions, Sort, typed_word
 from crossgloss.review.rerun import Rejections
-from crossgloss.review.searching import find_entries, offensive_entries
+from crossgloss.review.searching import entry_named, find_entries, offensive_entries
 from crossgloss.text.languages import language_tag
 from crossgloss.text.words import compose, fold
 
@@ -71,7 +71,8 @@ class Draft:
     """A drafted dictionary with its review. Threads and processes may use one file at once.
 
     Each change is on disk when its method returns, with the reviewer's name, by default the login
-    name, and the time. A method that takes `source` takes a headword or an entry's `id`. Give it
+    name, and the time. A method that takes `source` takes a headword or an entry's `id`. Of
+    homographs, a headword means the one that has the translation, or else the commonest. Give it
     the `revision` that you saw, and it raises `ConflictError` if the entry has changed since.
 
     Args:
@@ -164,15 +165,13 @@ class Draft:
             require_choice("decision", decision, get_args(Decision))
         name = reviewer_name(reviewer)
         with transaction(self.path, write=True) as db:
-            entry = _entry(db, source, revision)
+            entry = _entry(db, source, revision, target)
             candidate = _candidate(entry, target)
             if candidate.decision == decision:
                 return entry
             if revision is None:
                 _require_own(entry, candidate, name)
-            rows.log(
-                db, "decide", name, [(entry.drafted_as, "decision", candidate.target, decision)]
-            )
+            rows.log(db, "decide", name, [(entry.id, "decision", candidate.target, decision)])
             return _entry(db, entry.id)
 
     @takes(EditOptions)
@@ -199,7 +198,7 @@ class Draft:
         """
         options, name = EditOptions.among(locals()), reviewer_name(reviewer)
         with transaction(self.path, write=True) as db:
-            entry = _entry(db, source, revision)
+            entry = _entry(db, source, revision, options.instead_of or options.add)
             if options.headword not in (None, entry.source) and rows.column(
                 db, "SELECT id FROM entries WHERE headword = ?", options.headword
             ):
@@ -228,7 +227,7 @@ class Draft:
             held = {*offensive_entries(db), *rejections.numbers} if dry_run else {*numbers}
             read = [number for number in numbers if number in held]
             changes: list[rows.Change] = [
-                (entry.drafted_as, "decision", candidate.target, "accepted")
+                (entry.id, "decision", candidate.target, "accepted")
                 for entry in map(rejections.applied, rows.load(db, read))
                 if not entry.headword_rejected
                 for candidate in entry.candidates
@@ -285,18 +284,14 @@ def reviewer_name(reviewer: str | None) -> str:
         return "anonymous"
 
 
-def _entry(db: Connection, source: str | int, revision: int | None = None) -> DraftEntry:
+def _entry(
+    db: Connection, source: str | int, revision: int | None = None, target: str | None = None
+) -> DraftEntry:
     if isinstance(source, int):
-        numbers = [source] if 0 < source < 2**63 else []
+        entry = next(rows.load(db, [source] if 0 < source < 2**63 else []), None)
     else:
-        word = compose(source).encode(errors="replace").decode()
-        query = "SELECT id FROM entries WHERE headword = ? ORDER BY revision DESC"
-        numbers = rows.column(db, query, word)
-        numbers = numbers or rows.column(db, "SELECT id FROM articles WHERE source = ?", word)
-        if not numbers:
-            folded, entries = fold(word), db.execute("SELECT id, headword FROM entries")
-            numbers = [number for number, headword in entries if fold(headword) == folded]
-    if (entry := next(rows.load(db, numbers[:1]), None)) is None:
+        entry = entry_named(db, source, target)
+    if entry is None:
         raise NotInDraftError(f"the draft has no entry {source!r:.80}; check the spelling.")
     if revision is not None and revision != entry.revision:
         last = max(reversed(entry.history), key=lambda e: e.undone or e.time, default=None)
@@ -328,7 +323,7 @@ def _require_own_fields(entry: DraftEntry, changes: Sequence[rows.Change], revie
 
 
 def _edits(entry: DraftEntry, options: EditOptions) -> Iterator[rows.Change]:
-    source = entry.drafted_as
+    source = entry.id
     if options.headword not in (None, entry.source):
         yield source, "headword", None, options.headword
     if options.headword_rejected not in (None, entry.headword_rejected):

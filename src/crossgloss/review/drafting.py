@@ -14,22 +14,25 @@ from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import Result
 from crossgloss.dictionary.building import warn_if_poor, warn_of_untranslated
 from crossgloss.dictionary.cutoffs import expected_precision
-from crossgloss.dictionary.describing import EntryDescriber
+from crossgloss.dictionary.describing import EntryDescriber, numbered_homographs
 from crossgloss.dictionary.entry import Entry, Pair, by_source
 from crossgloss.dictionary.formats.pairs import Pairs, TaggedPairs, as_pairs, as_words
-from crossgloss.dictionary.inputs import read_inputs
+from crossgloss.dictionary.inputs import Material, read_inputs
 from crossgloss.dictionary.lexicon import first_spellings
 from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabulary
+from crossgloss.dictionary.morphology.annotations import read_annotations
 from crossgloss.dictionary.pipeline import Translator, learn_translator, rank_candidates
 from crossgloss.dictionary.texts import paths_of, require_language
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming
 from crossgloss.models.encoder import EncoderSource
+from crossgloss.review.entry_tables import name_of
 from crossgloss.review.options import DEFAULT_ENCODER, DraftOptions
 from crossgloss.review.relearning import TooFewDecisionsError, relearn
 from crossgloss.review.store import read_review, require_draft_output, write_draft
 from crossgloss.text.language_id import STREAM_SAMPLE, Identification
+from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import VectorSource, as_vectors
 
 _CANDIDATES = 5
@@ -70,8 +73,14 @@ def draft_dictionary(
     parallel: Sequence[FilePath] = (),
     pivots: Sequence[tuple[Pairs, Pairs]] = (),
     encoder: EncoderSource = DEFAULT_ENCODER,
+    source_treebank: FilePath | Sequence[FilePath] = (),
+    target_treebank: FilePath | Sequence[FilePath] = (),
+    lemma_table: FilePath | None = None,
+    pretokenized: bool = False,
+    examples_from: FilePath | Sequence[FilePath] = (),
+    no_names: bool = False,
     words: FilePath | Iterable[str] | None = None,
-    max_words: int = 20_000,
+    max_words: int = 22_000,
     offensive: FilePath | Iterable[str] | None = None,
     device: str = "cpu",
     cluster: str | None = None,
@@ -101,62 +110,82 @@ def draft_dictionary(
     first, second = options.languages or ()
     given_seeds = [seeds] if isinstance(seeds, str | PathLike) else list(seeds)
     corpora = paths_of(source), paths_of(target)
+    treebanks = paths_of(source_treebank), paths_of(target_treebank)
     dictionaries = paths_among(*given_seeds, *chain.from_iterable(pivots))
-    others = paths_among(source_vectors, target_vectors, words, offensive)
-    files = [*corpora[0], *corpora[1], *paths_of(parallel), *dictionaries, *others]
+    others = paths_among(source_vectors, target_vectors, lemma_table, words, offensive)
+    files = [*chain(*corpora, paths_of(parallel), *treebanks), *dictionaries, *others]
     for path in files:
         if not Path(path).is_dir():
             require_file(path)
     require_draft_output(output, files, languages=(first, second))
     _require_evidence(options)
+    preferred = _preferred(paths_of(examples_from), [*corpora[0], *paths_of(parallel)])
     require_language(corpora[0], first, encoding)
     require_language(corpora[1], second, encoding)
     pairs, own_offensive = _read_seeds(given_seeds, options), as_words(offensive, encoding)
     wanted = as_words(options.words, encoding, first)
+    annotations = (
+        read_annotations(treebanks[0], lemma_table, first, encoding),
+        read_annotations(treebanks[1], None, second, encoding),
+    )
     vectors = [
         _given_vectors(source_vectors, first, "source", progress),
         _given_vectors(target_vectors, second, "target", progress),
     ]
+    own = [side.vectors if side else None for side in vectors]
+    materials = (
+        Material(corpora[0], annotations[0], own[0], wanted),
+        Material(corpora[1], annotations[1], own[1]),
+    )
     with claiming(output):
         inputs = read_inputs(
-            options, pairs, encoding, progress, corpora=corpora, words=wanted, is_draft=True
+            options, pairs, encoding, progress, draft=materials, pretokenized=pretokenized
         )
-        review = read_review(output)
+        review, classes = read_review(output), inputs.classes
+        assert classes is not None
+        decisions, examined = map(classes.by_homograph, (review.decisions, review.examined))
         translator = learn_translator(
             inputs,
             vectors,
             MappingOptions(max_words=_VECTORS_MAPPED),
             progress,
             headwords=max_words,
-            decisions=review.decisions,
-            examined=review.examined,
+            decisions=decisions,
+            examined=examined,
             seed=seed,
         )
         if words is None:
-            wanted = [*(word for word, _ in pairs), *translator.headwords[:max_words]]
-        headwords, describe = first_spellings(wanted), EntryDescriber(inputs, pairs, translator)
-        # A reviewed word is a seed now, which would flatter its own candidates.
-        reviewed = by_source(review.decisions)
-        groups = (
-            [w for w in headwords if w not in reviewed],
-            [w for w in headwords if w in reviewed],
+            wanted = [*(word for word, _ in inputs.seeds), *translator.headwords[:max_words]]
+        else:
+            wanted = [key for word in wanted for key in classes.homographs.get(fold(word), [word])]
+        headwords = first_spellings(wanted)
+        describe = EntryDescriber(
+            inputs, translator.pool, classes.source.likeliest([*headwords]), preferred
         )
+        # A reviewed word is a seed now, which would flatter its own candidates.
+        reviewed = by_source(decisions)
         described = [
             describe(entry, features, headwords[entry.source])
-            for held_out, group in zip((False, True), groups, strict=True)
+            for held_out in (False, True)
             for entry, features in rank_candidates(
-                translator, group, _CANDIDATES, progress, held_out=held_out
+                translator,
+                [word for word in headwords if (word in reviewed) == held_out],
+                _CANDIDATES,
+                progress,
+                held_out=held_out,
             )
         ]
+        described = [each for each in described if not (no_names and each[0].name)]
         warn_of_untranslated([entry.source for entry, _ in described if not entry.candidates])
-        entries = [entry for entry, _ in described if entry.candidates]
+        described = [each for each in described if each[0].candidates]
+        entries = numbered_homographs([entry for entry, _ in described])
         summary = _summary(entries, translator)
         write_draft(
             output,
             entries,
             languages=(first, second),
             about={"inputs": [Path(path).name for path in files], **summary.to_dict()},
-            features={entry.source: features for entry, features in described},
+            features={name_of(e): rows for e, (_, rows) in zip(entries, described, strict=True)},
             offensive=own_offensive,
         )
         if review.was_relearnt:
@@ -176,6 +205,17 @@ def _require_evidence(options: DraftOptions) -> None:
         raise InputError("there are no translations to choose from; give `target` or `parallel`.")
     if not (is_bilingual or options.has_encoder or (options.seeds and has_source)):
         raise InputError("nothing joins the languages; give `seeds`, `parallel` or an `encoder`.")
+
+
+def _preferred(wanted: Sequence[FilePath], texts: Sequence[FilePath]) -> set[str]:
+    """Find the texts to quote first, however their paths are written."""
+    given = {Path(path).resolve(): str(path) for path in texts}
+    for path in wanted:
+        if Path(path).resolve() not in given:
+            raise InputError(
+                "give this file as `source` or `parallel` too, to quote from it.", path
+            )
+    return {given[Path(path).resolve()] for path in wanted}
 
 
 def _read_seeds(given: Sequence[FilePath | Pair], options: DraftOptions) -> TaggedPairs:
@@ -206,6 +246,6 @@ def _summary(entries: Sequence[Entry], translator: Translator) -> DraftSummary:
         known=sum(not entry.is_new for entry in entries),
         with_examples=sum(bool(entry.examples) for entry in entries),
         expected_precision=expected,
-        is_measured=translator.ranker.trees is not None,
+        is_measured=translator.ranker.is_measured,
         evidence=translator.evidence,
     )

@@ -14,10 +14,15 @@ from crossgloss.review.database import read_fact
 from crossgloss.review.events import ActionKind, DraftEntry, Event, EventField, play_back
 from crossgloss.text.words import search_key
 
-Change = tuple[str, EventField, str | None, str | None]
-"""An event to be logged: the drafted headword, the field, the target and the value."""
+Change = tuple[int, EventField, str | None, str | None]
+"""An event to be logged: the entry's number, the field, the target and the value."""
 
 _AT_ONCE = 500
+
+
+def name_of(article: Entry) -> str:
+    """Give the name under which an article is stored. That of a homograph has its class."""
+    return f"{article.source} #{','.join(article.pos)}" if article.homograph else article.source
 
 
 def encode(article: Entry) -> str:
@@ -93,7 +98,8 @@ def log(db: Connection, kind: ActionKind, reviewer: str, changes: Iterable[Chang
         "INSERT INTO actions (kind, reviewer, time) VALUES (?, ?, ?)", (kind, reviewer, now())
     ).lastrowid
     db.executemany(
-        "INSERT INTO events (action, source, field, target, value) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO events (action, source, field, target, value)"
+        " VALUES (?, (SELECT source FROM articles WHERE id = ?), ?, ?, ?)",
         ((action, *change) for change in listed),
     )
     refresh(db, touched_by(db, action))

@@ -125,8 +125,7 @@ def _decide(candidates: dict[str, Candidate], target: str, event: Event) -> None
     decision = cast(Decision | None, "accepted" if is_correction else event.value)
     if target not in candidates:
         model = candidates.get(event.value or "") if is_correction else None
-        new_sense = max((each.sense for each in candidates.values()), default=0) + 1
-        sense, pos = (model.sense, model.pos) if model else (new_sense, None)
+        sense, pos = (model.sense, model.pos) if model else (1, None)
         candidates[target] = Candidate(target, 1.0, sense=sense, pos=pos, evidence=ADDED)
     if decision is None and candidates[target].evidence == ADDED:
         del candidates[target]

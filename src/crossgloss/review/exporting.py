@@ -1,5 +1,6 @@
 """Write a draft in a format that a lexicographer's tools open."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,15 +11,22 @@ from crossgloss.core.options import takes
 from crossgloss.core.results import Result
 from crossgloss.dictionary.cutoffs import cutoff_for_precision
 from crossgloss.dictionary.entry import Candidate, Entry
-from crossgloss.dictionary.formats.base import Edition
+from crossgloss.dictionary.formats.base import DOUBTFUL, Edition, numbered_senses
 from crossgloss.dictionary.formats.pairs import as_words
-from crossgloss.dictionary.formats.writing import require_dictionary_output, write_edition
+from crossgloss.dictionary.formats.writing import (
+    find_format,
+    require_dictionary_output,
+    write_edition,
+)
 from crossgloss.dictionary.offensive.labels import tell_of_missing_lists
 from crossgloss.files.opening import FilePath
 from crossgloss.review.database import read_fact, transaction
 from crossgloss.review.draft import Draft
 from crossgloss.review.entry_tables import labeller
 from crossgloss.review.options import ExportFileOptions, ExportOptions
+from crossgloss.text.alphabets import Alphabet
+from crossgloss.text.languages import language_name
+from crossgloss.text.words import fold
 
 
 @dataclass(frozen=True)
@@ -50,11 +58,17 @@ def export_dictionary(
     accepted: bool | None = None,
     min_precision: float | None = None,
     top: int | None = None,
+    all: bool | None = None,  # noqa: A002
+    max_entries: int | None = None,
+    reverse: bool | None = None,
+    no_names: bool | None = None,
     title: str | None = None,
+    format: str | None = None,  # noqa: A002
     offensive: FilePath | Iterable[str] | None = None,
 ) -> Exported:
-    """Write a draft's entries, without what reviewers rejected, in alphabetical order.
+    """Write a draft's entries, without what reviewers rejected, in the order of its alphabet.
 
+    The formats for readers leave out unreviewed guesses under 0.5. Tables and JSON Lines keep all.
     A pair with an offensive word is written only if a reviewer has accepted it, and is labelled.
 
     Args:
@@ -71,16 +85,22 @@ def export_dictionary(
     """
     options = ExportFileOptions.among(locals())
     draft = draft if isinstance(draft, Draft) else Draft(draft)
-    files = require_dictionary_output(output, paths_among(draft.path, offensive))
+    files = require_dictionary_output(output, paths_among(draft.path, offensive), name=format)
+    least = DOUBTFUL if find_format(output, format).for_readers and not options.all else 0
     printable, withheld = printable_entries(draft, as_words(offensive))
-    articles = chosen_entries(printable, options)
+    articles = chosen_entries(printable, options, least)
     if not articles:
         advice = "review some first" if options.accepted else "lower `min_precision` or raise `top`"
         if withheld and not any(each.candidates for each in printable):
             advice = "accept those that are withheld as offensive"
+        elif chosen_entries(printable, options):
+            advice = "every guess is weak, so review some, or keep them with `all`"
         raise InputError(f"no translation is left to export; {advice}.", draft.path)
-    name = options.title or f"{'–'.join(draft.languages)} dictionary"
-    write_edition(Edition(name, draft.languages, articles), output)
+    first, second = draft.languages[:: -1 if options.reverse else 1]
+    order = Alphabet(first).key
+    articles.sort(key=lambda each: (order(each.source), each.homograph or 0))
+    name = options.title or f"{language_name(first)}–{language_name(second)} dictionary"
+    write_edition(Edition(name, (first, second), articles), output, format)
     unreviewed = unreviewed_confidences(articles)
     precision = sum(unreviewed) / len(unreviewed) if unreviewed else None
     translations = sum(len(article.candidates) for article in articles)
@@ -101,15 +121,65 @@ def printable_entries(draft: Draft, offensive: Sequence[str]) -> tuple[list[Entr
     return articles, withheld
 
 
-def chosen_entries(articles: Iterable[Entry], options: ExportOptions) -> list[Entry]:
-    """Keep the translations that the options ask for, and the entries that then have any."""
-    kept = [replace(each, candidates=_eligible(each.candidates, options)) for each in articles]
+def chosen_entries(
+    articles: Iterable[Entry], options: ExportOptions, least: float = 0
+) -> list[Entry]:
+    """Keep what the options ask for, and no guess of less than the `least` confidence."""
+    kept = [
+        replace(each, candidates=_eligible(each.candidates, options))
+        for each in articles
+        if not (options.no_names and each.name)
+    ]
+    kept = _likely(_reversed(kept) if options.reverse else kept, least)
+    if options.max_entries:
+        kept = sorted(kept, key=lambda each: -(each.frequency or 0))[: options.max_entries]
     if options.min_precision:
-        least = cutoff_for_precision(unreviewed_confidences(kept), options.min_precision)
-        for at, article in enumerate(kept):
-            likely = [c for c in article.candidates if c.status or c.confidence >= least]
-            kept[at] = replace(article, candidates=tuple(likely))
-    return [article for article in kept if article.candidates]
+        kept = _likely(
+            kept, cutoff_for_precision(unreviewed_confidences(kept), options.min_precision)
+        )
+    return _renumbered(kept)
+
+
+def _likely(articles: Iterable[Entry], least: float) -> list[Entry]:
+    return [
+        replace(article, candidates=likely)
+        for article in articles
+        if (likely := tuple(c for c in article.candidates if c.status or c.confidence >= least))
+    ]
+
+
+def _reversed(articles: Iterable[Entry]) -> list[Entry]:
+    """Make an entry of each translation, with the headwords that it translates."""
+    uses = defaultdict(list)
+    for article in articles:
+        for sense in numbered_senses(article):
+            for each in sense.candidates:
+                uses[each.target].append((article, each, sense.pos))
+    index = []
+    for word, found in uses.items():
+        found.sort(key=lambda use: (not use[1].status, -use[1].confidence))
+        turned: dict[str, Candidate] = {}
+        for article, each, pos in found:
+            own = {name: getattr(article, name) for name in ("frequency", "forms", "offensive")}
+            turned.setdefault(
+                article.source, replace(each, target=article.source, sense=1, pos=pos, **own)
+            )
+        article, each, _ = found[0]
+        own = {name: getattr(each, name) for name in ("frequency", "forms", "offensive")}
+        index.append(Entry(word, tuple(turned.values()), name=article.name, **own))
+    return index
+
+
+def _renumbered(articles: list[Entry]) -> list[Entry]:
+    """Number the homographs that are left."""
+    alike = defaultdict(list)
+    for at, article in enumerate(articles):
+        if article.homograph:
+            alike[fold(article.source)].append((article.homograph, at))
+    for found in alike.values():
+        for number, (_, at) in enumerate(sorted(found), 1):
+            articles[at] = replace(articles[at], homograph=number if found[1:] else None)
+    return articles
 
 
 def _eligible(candidates: Sequence[Candidate], options: ExportOptions) -> tuple[Candidate, ...]:

@@ -7,6 +7,7 @@ from crossgloss.core.results import Result
 from crossgloss.dictionary.entry import Decisions, Entry
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.options import typed_word
+from crossgloss.review.searching import entry_named
 from crossgloss.text.words import fold
 
 
@@ -29,26 +30,20 @@ class ImportedDecisions(Result):
 
 def import_into(db: Connection, decisions: Decisions, reviewer: str) -> ImportedDecisions:
     """Log decisions as one action. Words match without regard to case, if none matches exactly."""
-    numbers = dict(db.execute("SELECT source, id FROM articles"))
-    numbers |= dict(db.execute("SELECT headword, id FROM entries"))
-    numbers = {fold(word): number for word, number in numbers.items()} | numbers
-    changes: dict[tuple[str, str], rows.Change] = {}
+    changes: dict[tuple[int, str], rows.Change] = {}
     conflicts, new_headwords = [], 0
     for pair, right in decisions.items():
         source, target = typed_word(pair[0], "source"), typed_word(pair[1], "target")
-        number = numbers.get(source) or numbers.get(fold(source))
-        if number is None:
-            number = numbers[source] = db.execute(
-                "INSERT INTO articles (source, in_last_run, json) VALUES (?, 0, ?)",
-                (source, rows.encode(Entry(source, ()))),
-            ).lastrowid
-            new_headwords += 1
-        entry = next(rows.load(db, [number or 0]))
+        if (entry := entry_named(db, source, target)) is None:
+            insert = "INSERT INTO articles (source, in_last_run, json) VALUES (?, 0, ?)"
+            number = db.execute(insert, (source, rows.encode(Entry(source, ())))).lastrowid or 0
+            rows.refresh(db, [number])
+            entry, new_headwords = next(rows.load(db, [number])), new_headwords + 1
         alike = [each for each in entry.candidates if fold(each.target) == fold(target)]
         found = min(alike, key=lambda each: each.target != target, default=None)
         decision = "accepted" if right else "rejected"
         if found is None or found.decision is None:
-            key = entry.drafted_as, found.target if found else target
+            key = entry.id, found.target if found else target
             changes[key] = key[0], "decision", key[1], decision
         elif found.decision != decision:
             conflicts.append(pair)

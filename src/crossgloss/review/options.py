@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ValidationInfo, model_validator
 
 from crossgloss.core.errors import InputError
-from crossgloss.core.options import Encoding, Flag, Offensive, Options, Seed, about
+from crossgloss.core.options import Encoding, Flag, Offensive, OneOf, Options, Seed, about
 from crossgloss.dictionary.entry import PartOfSpeech
+from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.review.events import Status
 from crossgloss.text.words import compose
@@ -43,6 +44,7 @@ def _word(text: str, field: ValidationInfo) -> str:
 _Word = Annotated[str, AfterValidator(_word)]
 _Query = Annotated[str, AfterValidator(lambda text: _typed(text, "q", MAX_WORD_CHARACTERS))]
 _Note = Annotated[str, AfterValidator(lambda text: _typed(text, "note", MAX_NOTE_CHARACTERS))]
+_NoNames = Annotated[bool, about("Leave out the names of people, places and the like.")]
 Kind = Literal["new", "known", "name", "phrase", "noted", "offensive"]
 Sort = Literal["priority", "confidence", "doubt", "frequency", "headword"]
 
@@ -93,21 +95,34 @@ class ExportOptions(Options):
     top: Annotated[
         int | None, about("At most this many unreviewed translations of a headword.", 0, 100)
     ] = None
+    all: Annotated[
+        bool, about("Keep the guesses under 0.5 in the formats for readers too, as tables do.")
+    ] = False
+    max_entries: Annotated[
+        int | None, about("Only this many of the commonest headwords.", 1, 10**9), Flag(metavar="N")
+    ] = None
+    reverse: Annotated[bool, about("Write the index from the target language to the source.")] = (
+        False
+    )
+    no_names: _NoNames = False
     title: Annotated[str | None, about("The dictionary's title; by default, its languages.")] = None
 
 
 class ExportFileOptions(ExportOptions):
-    """The further option of an export that may name a file, as no request to a server may."""
+    """The further options of an export that may name a file, as no request to a server may."""
 
+    format: Annotated[
+        str | None,
+        OneOf(EXPORT_FORMATS),
+        about("In place of the one that the suffix names; OmegaT needs tbx-2008."),
+    ] = None
     offensive: Offensive = None
 
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 
-
 _TEXTS = Flag(metavar="TEXT", kind=list[Path])
-
-
+_FILES = Flag(metavar="FILE", kind=list[Path])
 _VECTORS = Flag(metavar="V", kind=Path)
 
 
@@ -121,11 +136,27 @@ class DraftOptions(EvidenceOptions):
     seeds: Annotated[
         Any, about("Known translations. Repeatable."), Flag(metavar="PAIRS", kind=list[Path])
     ] = ()
+    source_treebank: Annotated[
+        Any, about("CoNLL-U or a vertical, for lemmas and parts of speech. Repeatable."), _FILES
+    ] = ()
+    target_treebank: Annotated[Any, about("The same for the target. Repeatable."), _FILES] = ()
+    lemma_table: Annotated[
+        Any,
+        about("The source's forms, their lemmas and perhaps parts of speech; it overrules all."),
+        Flag(metavar="FILE", kind=Path),
+    ] = None
+    pretokenized: Annotated[bool, about("The texts are split into words by spaces already.")] = (
+        False
+    )
+    examples_from: Annotated[
+        Any, about("Quote this one of the texts before the others. Repeatable."), _FILES
+    ] = ()
+    no_names: _NoNames = False
     words: Annotated[
         Any, about("The headwords that are wanted."), Flag(metavar="FILE", kind=Path)
     ] = None
     max_words: Annotated[int, about("Take this many of the commonest headwords.", 1, 10**6)] = (
-        20_000
+        22_000
     )
     encoder: Annotated[
         Any,

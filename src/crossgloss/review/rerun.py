@@ -20,7 +20,7 @@ def carry_over(db: Connection, drafted: Stored) -> Stored:
     What a reviewer has seen keeps its spelling, whatever capitals the rerun gives it, and an entry
     whose headword was edited takes in the article of that word.
     """
-    reviewed = {entry.drafted_as: entry for entry in reviewed_entries(db)}
+    reviewed = reviewed_entries(db)
     known = set(rows.column(db, "SELECT source FROM articles"))
     headwords = _headwords(drafted, reviewed, known)
     _respell_unreviewed(db, known - reviewed.keys() - drafted.keys(), headwords.values(), known)
@@ -40,10 +40,12 @@ def carry_over(db: Connection, drafted: Stored) -> Stored:
     return carried
 
 
-def reviewed_entries(db: Connection) -> list[DraftEntry]:
-    """Read the entries that hold a reviewer's work."""
-    entries = rows.load(db, rows.column(db, "SELECT id FROM entries WHERE revision > 0"))
-    return [entry for entry in entries if any(not event.undone for event in entry.history)]
+def reviewed_entries(db: Connection) -> dict[str, DraftEntry]:
+    """Read the entries that hold a reviewer's work, by the names under which they are stored."""
+    query = "SELECT DISTINCT articles.id, source FROM articles JOIN events USING (source)"
+    names = dict(db.execute(query))
+    entries = rows.load(db, sorted(names))
+    return {names[e.id]: e for e in entries if any(not event.undone for event in e.history)}
 
 
 def _headwords(
@@ -52,7 +54,7 @@ def _headwords(
     """Name, for each new word, the reviewed entry that it belongs to, or else the word itself."""
     words = dict.fromkeys(drafted)
     by_fold = {fold(word): word for word in reviewed if word not in words}
-    edited = {e.source: word for word, e in reviewed.items() if e.source != word}
+    edited = {e.source: word for word, e in reviewed.items() if e.source != e.drafted_as}
     # A reviewer may have set `polish` beside a `Polish` that was there already.
     had = set(map(fold, known))
     edited_by_fold = {fold(new): word for new, word in edited.items() if fold(new) not in had}
@@ -86,9 +88,8 @@ def _with_decided(new: Entry, before: Entry, entry: DraftEntry) -> Entry:
     decided = [event.target for event in entry.history if event.target and not event.undone]
     targets = _as_decided([each.target for each in new.candidates], decided)
     candidates = [replace(c, target=t) for c, t in zip(new.candidates, targets, strict=True)]
-    last_sense = max((each.sense for each in candidates), default=0)
     candidates += [
-        replace(each, sense=last_sense + each.sense)
+        replace(each, sense=1)
         for each in before.candidates
         if each.target in decided and each.target not in targets
     ]
@@ -103,7 +104,10 @@ def _as_decided(targets: Sequence[str], decided: Sequence[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Rejections:
-    """The entries that share their headword with another but for its capitals, by that word."""
+    """The entries that share their headword with another but for its capitals, by that word.
+
+    Homographs are two words, and what is rejected in one says nothing of the other.
+    """
 
     twins: Mapping[str, Sequence[DraftEntry]]
 
@@ -124,7 +128,8 @@ class Rejections:
 
     def applied(self, entry: DraftEntry) -> DraftEntry:
         """Reject in an entry what is undecided there and rejected under another spelling."""
-        twins = self.twins.get(fold(entry.source), [entry])
+        alike = self.twins.get(fold(entry.source), ())
+        twins = [entry, *(twin for twin in alike if not (twin.homograph and entry.homograph))]
         is_accepted = entry.status == "accepted"
         if not is_accepted and any(twin.headword_rejected for twin in twins):
             return replace(entry, headword_rejected=True)

@@ -7,8 +7,9 @@ from typing import Any
 
 from crossgloss.dictionary.offensive.labels import parts_of
 from crossgloss.review import entry_tables as rows
+from crossgloss.review.events import DraftEntry
 from crossgloss.review.options import ListOptions
-from crossgloss.text.words import search_key
+from crossgloss.text.words import compose, fold, search_key
 
 _FILTERS = {
     "status": "status = :status",
@@ -63,6 +64,23 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
     rest += f" AND NOT {_LISTED}" * bool(words)
     left, offset = options.limit - len(first), max(0, options.offset - words)
     return total, first + select(f"{rest} ORDER BY {order}", limit=left, offset=offset)
+
+
+def entry_named(db: Connection, headword: str, target: str | None = None) -> DraftEntry | None:
+    """Find an entry by its headword, by what that was drafted as, or else in other capitals."""
+    word = compose(headword).encode(errors="replace").decode()
+    numbers = rows.column(db, "SELECT id FROM entries WHERE headword = ?", word)
+    numbers = numbers or rows.column(db, "SELECT id FROM articles WHERE source = ?", word)
+    if not numbers:
+        key = f"\n{glob.escape(search_key(word))}\n*"
+        alike = db.execute("SELECT id, headword FROM entries WHERE search GLOB ?", (key,))
+        numbers = [number for number, other in alike if fold(other) == fold(word)]
+
+    def fit(entry: DraftEntry) -> tuple[float, ...]:
+        offered = [c.confidence for c in entry.candidates if fold(c.target) == fold(target or "")]
+        return max(offered, default=-1), -(entry.homograph or 0), entry.revision
+
+    return max(rows.load(db, numbers), key=fit, default=None)
 
 
 def offensive_entries(db: Connection) -> list[int]:

@@ -10,11 +10,13 @@ import numpy as np
 
 from crossgloss.core.errors import InputError
 from crossgloss.dictionary.entry import Decisions, Entry
+from crossgloss.dictionary.morphology.lemma_text import homograph_key
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
 from crossgloss.review import entry_tables as rows
-from crossgloss.review.database import create, discard_journal, read_fact, transaction
+from crossgloss.review.database import FORMAT, create, discard_journal, read_fact, transaction
 from crossgloss.review.events import examined_decisions
+from crossgloss.review.mending import follow_mended_headwords
 from crossgloss.review.rerun import Stored, carry_over, reviewed_entries
 from crossgloss.text.languages import language_tag
 
@@ -32,12 +34,20 @@ def read_review(path: FilePath) -> Review:
     if not _holds_anything(path):
         return Review({}, {}, False)
     with transaction(path) as db:
-        entries = [entry for entry in reviewed_entries(db) if not entry.headword_rejected]
+        entries = [entry for entry in reviewed_entries(db).values() if not entry.headword_rejected]
         was_relearnt = rows.column(db, "SELECT 1 FROM articles WHERE learned IS NOT NULL LIMIT 1")
-    candidates = [(entry.source, each) for entry in entries for each in entry.candidates]
+    words = [
+        homograph_key(e.source, e.pos[0]) if e.homograph and e.pos else e.source for e in entries
+    ]
+    named = list(zip(words, entries, strict=True))
     return Review(
-        {(word, c.target): c.decision == "accepted" for word, c in candidates if c.decision},
-        {(e.source, t): right for e in entries for t, right in examined_decisions(e).items()},
+        {
+            (w, c.target): c.decision == "accepted"
+            for w, e in named
+            for c in e.candidates
+            if c.decision
+        },
+        {(w, t): right for w, e in named for t, right in examined_decisions(e).items()},
         bool(was_relearnt),
     )
 
@@ -70,11 +80,11 @@ def write_draft(
 
     Args:
         path: The draft's file.
-        articles: One for each headword.
+        articles: One for each headword, or for each of its homographs.
         languages: The codes of the source and the target language.
         about: JSON values that say how the draft was made.
-        features: By headword, a row for each candidate of what the ranker knew of it, with NaN
-            where it knew nothing. `Draft.learn` uses them.
+        features: By an article's name, a row for each candidate of what the ranker knew of it, with
+            NaN where it knew nothing. `Draft.learn` uses them.
         offensive: The user's own list of offensive words. Without one, the draft keeps its last.
 
     Example:
@@ -82,15 +92,16 @@ def write_draft(
         >>> write_draft("hu-en.draft", [house], languages=("hu", "en"))
     """
     require_draft_output(path, languages=languages)
+    articles = list(articles)
     stored, width = _serialised(articles, features or {})
     facts = {"languages": languages, "about": dict(about or {}), "features": width}
     facts |= {"offensive": list(offensive)} if offensive else {}
     if _holds_anything(path):
-        _update(path, stored, facts)
+        _update(path, articles, stored, facts)
     else:
         with replacing_file(path) as new:
             create(new)
-            _update(new, stored, facts)
+            _update(new, articles, stored, facts)
             discard_journal(path)
 
 
@@ -110,28 +121,32 @@ def _serialised(
     stored: Stored = {}
     width = 0
     for article in articles:
-        count = len(article.candidates)
-        if article.source in stored or len({each.target for each in article.candidates}) < count:
+        name, count = rows.name_of(article), len(article.candidates)
+        if name in stored or len({each.target for each in article.candidates}) < count:
             raise InputError(f"{article.source!r} or a translation of it is given twice.")
         if not all(0 <= each.confidence <= 1 for each in article.candidates):
             raise InputError(f"a confidence of {article.source!r} is not from 0 to 1.")
         packed = None
-        if count and (matrix := features.get(article.source)) is not None:
+        if count and (matrix := features.get(name)) is not None:
             width = width or matrix.shape[-1]
             if matrix.shape != (count, width):
                 problem = f"the features of {article.source!r} have the shape {matrix.shape}"
                 raise InputError(f"{problem}; give {count} rows of {width}.")
             packed = matrix.astype("<f4").tobytes()
-        stored[article.source] = rows.encode(article), packed
+        stored[name] = rows.encode(article), packed
     return stored, width
 
 
-def _update(path: FilePath, drafted: Stored, facts: Mapping[str, Any]) -> None:
+def _update(
+    path: FilePath, articles: Sequence[Entry], drafted: Stored, facts: Mapping[str, Any]
+) -> None:
     with transaction(path, write=True) as db:
         db.executemany(
             "INSERT OR REPLACE INTO facts VALUES (?, ?)",
             ((name, json.dumps(value)) for name, value in facts.items()),
         )
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+        follow_mended_headwords(db, articles)
         stored = carry_over(db, drafted)
         db.execute("UPDATE articles SET in_last_run = 0, features = NULL, learned = NULL")
         db.executemany(

@@ -1,5 +1,6 @@
 """Ask the `hunspell` program which words are well spelt, and for their stems."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,11 +17,13 @@ import regex
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.text.languages import language_tag, primary_language, supported_language
-from crossgloss.text.words import compose
+from crossgloss.text.words import compose, is_letters
 
 _ONE_WORD = regex.compile(r"[\p{L}\p{N}](?:[-'’·\u200c\u200d]?[\p{L}\p{M}\p{N}])*")
 _WITHIN_WORDS = regex.compile(r"[\p{M}\u200c\u200d]")
-_WORDS_PER_RUN = 5000
+_CLASS_TAG = re.compile(r"\b(?:po|ds):\S+")
+_COMPOUNDING = re.compile(rb"^COMPOUND(?:FLAG|BEGIN|MIDDLE|END|RULE|FIRST|LAST)\b.*", re.MULTILINE)
+_WORDS_PER_RUN = 10_000
 # Hunspell cuts a long line into pieces, and no real word is this long.
 _MAX_WORD_LENGTH = 100
 
@@ -38,6 +42,12 @@ class Speller:
         self._alphabet = set(filter(str.isalpha, characters.lower()))
         self._marks = "".join(_WITHIN_WORDS.findall(characters)).encode(encoding)
 
+    @cached_property
+    def key(self) -> str:
+        """A digest of the dictionary, under which its answers can be cached."""
+        parts = (Path(f"{self._dictionary}{suffix}").read_bytes() for suffix in (".aff", ".dic"))
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:20]
+
     def accepted(self, words: Sequence[str], progress: Progress = no_progress) -> dict[str, str]:
         """Return each well-spelt word with the capitals under which Hunspell accepts it.
 
@@ -45,30 +55,59 @@ class Speller:
         """
         spellings: dict[str, str] = {}
         doubtful = [word for word in words if self._can_judge(compose(word))]
+        wrong: set[str] = set()
         for recase in (str, str.capitalize, str.title, str.upper, _with_dotted_capital):
             forms = {word: recase(compose(word)) for word in doubtful}
+            untried = [form for form in forms.values() if form not in wrong]
             # -L prints whole lines, so a word that Hunspell splits at a hyphen is judged as one.
-            wrong = set(self._answers("-L", list(forms.values()), "Checking spelling", progress))
+            wrong.update(self._answers("-L", untried, "Checking spelling", progress))
             spellings |= {word: form for word, form in forms.items() if form not in wrong}
             doubtful = [word for word in doubtful if word not in spellings]
         return spellings
 
     def stems(self, words: Sequence[str], progress: Progress = no_progress) -> dict[str, list[str]]:
         """Return the stems that Hunspell offers for each word, which may be none or several."""
-        spellings = self.accepted(words, progress)
-        found = defaultdict(list)
+        plain = [word for word in words if is_letters(word) and self._can_judge(word)]
+        # Hunspell looks for a compound in every word, which takes nine tenths of its time.
+        stems = self._analyses("-s", plain, progress, compounds=False)
+        spellings = self.accepted([word for word in words if word not in stems], progress)
         # Of a hyphenated word only the last part inflects.
         parts = {word: form.rpartition("-") for word, form in spellings.items()}
-        asked = list({last: None for _, _, last in parts.values()})
-        for line in self._answers("-s", asked, "Finding stems", progress):
-            form, _, stem = line.partition(" ")
-            if stem:
-                found[form].append(stem)
-        stems = {
-            word: [first] if first.isdigit() else [first + hyphen + stem for stem in found[last]]
-            for word, (first, hyphen, last) in parts.items()
-        }
+        found = self._analyses("-s", list({last: None for *_, last in parts.values()}), progress)
+        for word, (first, hyphen, last) in parts.items():
+            # In a compound, Hunspell 1.7 may repeat a part or leave a tag in the stem.
+            sound = (s for s in found.get(last, ()) if is_letters(s) and len(s) <= len(last) + 2)
+            whole = [first + hyphen + stem for stem in sound]
+            stems[word] = [first] if first.isdigit() else whole
         return {word: list(dict.fromkeys(stems.get(word, ()))) for word in words}
+
+    def tags(self, words: Sequence[str], *, as_stems: bool) -> list[set[str]]:
+        """Name each word's classes or last derivations, or only those that it has `as_stems`.
+
+        Few dictionaries tell those.
+        """
+        has_tags = b"po:" in Path(f"{self._dictionary}.aff").read_bytes()
+        asked = [word for word in words if has_tags and is_letters(word) and self._can_judge(word)]
+        found = self._analyses("-m", asked, no_progress, compounds=False) if asked else {}
+        return [
+            {
+                tags[-1]
+                for analysis in found.get(word, ())
+                if (tags := _CLASS_TAG.findall(analysis))
+                and (not as_stems or f"st:{word}" in analysis.split())
+            }
+            for word in words
+        ]
+
+    def _analyses(
+        self, mode: str, words: Sequence[str], progress: Progress, *, compounds: bool = True
+    ) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for line in self._answers(mode, words, "Finding stems", progress, compounds=compounds):
+            form, _, analysis = line.partition(" ")
+            if analysis:
+                found[form].append(analysis)
+        return dict(found)
 
     def _can_judge(self, word: str) -> bool:
         """Hunspell never rejects numbers, addresses, or letters that its dictionary cannot hold."""
@@ -81,7 +120,13 @@ class Speller:
         )
 
     def _answers(
-        self, mode: str, words: Sequence[str], task: str, progress: Progress
+        self,
+        mode: str,
+        words: Sequence[str],
+        task: str,
+        progress: Progress,
+        *,
+        compounds: bool = True,
     ) -> Iterator[str]:
         def ask(start: int) -> str:
             lines = "".join(f"{word}\n" for word in words[start : start + _WORDS_PER_RUN])
@@ -92,19 +137,19 @@ class Speller:
 
         starts = range(0, len(words), _WORDS_PER_RUN)
         with TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-            self._copy_dictionary(Path(folder, "copy"))
+            self._copy_dictionary(Path(folder, "copy"), compounds)
             for start, output in zip(starts, pool.map(ask, starts), strict=True):
                 progress(Step(task, min(start + _WORDS_PER_RUN, len(words)), len(words), "words"))
                 yield from output.split("\n")
 
-    def _copy_dictionary(self, copy: Path) -> None:
+    def _copy_dictionary(self, copy: Path, compounds: bool) -> None:
         """Declare the marks as parts of words, or Hunspell cuts Hindi at its vowel signs."""
         affixes = Path(f"{self._dictionary}.aff").read_bytes()
         if declared := re.search(rb"^WORDCHARS[ \t]+", affixes, re.MULTILINE):
             affixes = affixes[: declared.end()] + self._marks + affixes[declared.end() :]
         elif self._marks:
             affixes += b"\nWORDCHARS %b\n" % self._marks
-        Path(f"{copy}.aff").write_bytes(affixes)
+        Path(f"{copy}.aff").write_bytes(affixes if compounds else _COMPOUNDING.sub(b"", affixes))
         shutil.copyfile(f"{self._dictionary}.dic", f"{copy}.dic")
 
 

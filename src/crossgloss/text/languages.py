@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from langcodes import Language
+from langcodes import Language, tag_is_valid
 from language_data.names import name_to_code
 
 _LONGEST_NAME = 40
@@ -30,6 +30,11 @@ def language_tag(name: str) -> str:
         if (language := Language.get(typed)).is_valid():
             return language.to_tag()
     return str(name_to_code("language", typed, "und") or typed)
+
+
+def language_name(tag: str) -> str:
+    """Name a language in English, or else repeat its tag."""
+    return Language.get(tag).display_name() if tag_is_valid(tag) else tag
 
 
 def primary_language(name: str) -> str:

@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from crossgloss.core.arrays import Ints, Longs
+from crossgloss.core.arrays import Ints, Longs, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,21 @@ class TokenIds:
         ids = {word: at for at, word in enumerate(dict.fromkeys(spellings))}
         table = np.array([ids[word] for word in spellings], np.int32)
         return TokenIds(list(ids), table[self.tokens], self.ends)
+
+    def count(self, word: str) -> int:
+        """Say how often a word occurs, which may be never."""
+        return int(self.counts[self.ids[word]]) if word in self.ids else 0
+
+    def respelt(self, positions: Sequence[int] | Longs, words: Sequence[str]) -> "TokenIds":
+        """Put other words at some positions. The old words keep their ids."""
+        ids, tokens = dict(self.ids), self.tokens.copy()
+        tokens[positions] = [ids.setdefault(word, len(ids)) for word in words]
+        return TokenIds(list(ids), tokens, self.ends)
+
+    def only(self, is_kept: Mask) -> "TokenIds":
+        """Leave out the other tokens."""
+        ends = self.ends - np.flatnonzero(~is_kept).searchsorted(self.ends)
+        return TokenIds(self.words, self.tokens[is_kept], ends)
 
     def head(self, sentences: int) -> "TokenIds":
         """Take the first sentences, with only the words that occur in them."""

@@ -16,6 +16,7 @@ _JOINER = r"[\-\u2010\u2011'\u2019\u00ad\u200c\u200d]"
 _WORD = rf"{_RUN}(?:{_JOINER}{_RUN})*|[{_UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}*"
 
 _WORDS = regex.compile(_WORD, regex.V1)
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _TOKENS = regex.compile(rf"({_WORD})|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.V1)
 
 _USUAL_SPELLINGS = {"\u2019": "'", "\u2010": "-", "\u2011": "-"} | {
@@ -97,3 +98,8 @@ class Splitting:
     def split(self, piece: str) -> list[str]:
         """Return the words in a piece of normalized text that holds no ASCII white space."""
         return [piece] if self.pretokenized else split_words(piece)
+
+
+def is_letters(word: str) -> bool:
+    """Say whether a word has only letters and their marks, such as the vowel signs of Hindi."""
+    return word.isalpha() or bool(_LETTERS.fullmatch(word))

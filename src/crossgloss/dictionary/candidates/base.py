@@ -9,6 +9,7 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress
+from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.inputs import Inputs
 from crossgloss.dictionary.lexicon import NONE, Lexicon
 
@@ -18,16 +19,20 @@ Features = dict[str, Floats]
 
 @dataclass(frozen=True)
 class Resources:
-    """What generators are made from: the user's inputs, and the words of both languages."""
+    """What generators are made from: the user's inputs, and the words of both languages.
+
+    `spans` counts the phrases that the parallel text aligns with each word.
+    """
 
     inputs: Inputs
     source: Lexicon
     target: Lexicon
+    spans: Mapping[Pair, int]
     progress: Progress
 
 
 class Proposals(NamedTuple):
-    """A row of target indices for each word, filled with `NONE`.
+    """A row of target indices for each word, the best first, filled with `NONE`.
 
     `describe` takes a slice of those words and the candidates that all the generators proposed for
     them, and returns this generator's features.
@@ -42,13 +47,10 @@ class CandidateGenerator(ABC):
 
     Attributes:
         name: What `evidence` calls it. The ranker knows its features as `NAME.feature`.
-        weights: By feature, its weight in the estimate that makes the shortlist, and the value that
-            stands for "not known". Ours were set by hand, and tried on Hungarian seeds.
         backs: It is named as evidence for a candidate in which this feature reaches this value.
     """
 
     name: str
-    weights: Mapping[str, tuple[float, float]]
     backs: tuple[str, float] | None = None
 
     @abstractmethod

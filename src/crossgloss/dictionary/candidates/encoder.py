@@ -18,17 +18,18 @@ class EncodedWords(CandidateGenerator):
     """Compares encodings. Centring each language takes out what marks it, and not the meaning."""
 
     def __init__(self, encoder: Encoder, resources: Resources) -> None:
-        self.name, self.weights, self.backs = "encoder", {"margin": (18, -0.2)}, ("margin", -0.05)
+        self.name, self.backs = "encoder", ("margin", -0.05)
         self._encoder, progress = encoder, resources.progress
-        frequent = encoder(resources.source.words[:HUBNESS_WORDS], progress)
+        self._spelt, spelt = (text.spelt for text in resources.inputs.texts)
+        frequent = encoder([*map(self._spelt, resources.source.words[:HUBNESS_WORDS])], progress)
         self._centre = frequent.mean(axis=0)
-        encoded = encoder(resources.target.words, progress)
+        encoded = encoder([*map(spelt, resources.target.words)], progress)
         encoded -= encoded[:HUBNESS_WORDS].mean(axis=0)
         self.space = Space.of(unit_length(encoded), self._centred(frequent), progress)
 
     def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
         """Search near each word."""
-        queries = self._centred(self._encoder(words, progress))
+        queries = self._centred(self._encoder([*map(self._spelt, words)], progress))
         return self.space.search(queries, _PROPOSALS, progress)
 
     def _centred(self, vectors: Floats) -> Floats:

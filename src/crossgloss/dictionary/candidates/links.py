@@ -1,6 +1,6 @@
 """Candidates from a table of linked words, each link with a few numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from crossgloss.core.progress import Progress
 from crossgloss.dictionary.candidates.base import CandidateGenerator, Features, Proposals, padded
 from crossgloss.dictionary.entry import Pair
 from crossgloss.dictionary.lexicon import NONE, Lexicon
-from crossgloss.text.lemmas import Lemmatizer
+from crossgloss.dictionary.morphology.lemma_text import bare
 
 _PROPOSALS = 12
 
@@ -22,7 +22,9 @@ class LinkTable(CandidateGenerator):
         columns: For each word of the target lexicon, the id that it has here, or `NONE`.
         offered: For each target id here, the lexicon's word to propose, or `NONE`.
         seen: How often each source word was met.
-        lemmatize: Looks a word up by its lemma, if given.
+
+    Attributes:
+        keys: Gives the names under which words are looked up.
     """
 
     def __init__(
@@ -34,23 +36,22 @@ class LinkTable(CandidateGenerator):
         columns: Longs,
         offered: Longs,
         seen: Longs,
-        lemmatize: Lemmatizer | None = None,
     ) -> None:
-        self.name, self._sources, self._columns, self._lemmatize = name, sources, columns, lemmatize
+        self.name, self._sources, self._columns = name, sources, columns
+        self.keys: Callable[[Sequence[str]], Sequence[str]] = list
         self._seen: Floats = np.log1p(np.append(seen, 0)).astype(np.float32)
         keys = links[0] << 32 | links[1]
         order = np.argsort(keys)
         self._keys = np.append(keys[order], np.iinfo(np.int64).max)
         self._values = {key: np.append(each[order], np.float32(0)) for key, each in values.items()}
-        usable = np.flatnonzero(offered[links[1]] != NONE)
+        usable = np.flatnonzero((offered[links[1]] != NONE) & (values["strength"] > 0))
         best = usable[np.lexsort((-values["strength"][usable], links[0][usable]))]
         self._ranked = offered[links[1][best]]
         self._firsts = links[0][best].searchsorted(np.arange(len(seen) + 1))
 
     def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
         """Look the words up. A missing link has the values 0, and a word never met has NaN."""
-        keys = self._lemmatize(words) if self._lemmatize else words
-        ids = np.array([self._sources.get(key, NONE) for key in keys], np.int64)
+        ids = np.array([self._sources.get(key, NONE) for key in self.keys(words)], np.int64)
         found = [
             () if at == NONE else self._ranked[self._firsts[at] : self._firsts[at + 1]]
             for at in ids.tolist()
@@ -95,4 +96,5 @@ class ScoredPairs(LinkTable):
         }
         links, own = (rows, target.indices(word for _, word in pairs)), np.arange(len(target.words))
         super().__init__(name, links, values, sources, own, own, np.bincount(rows))
-        self.weights, self.backs = {"strength": (1.5, 0), "share": (2.5, 0)}, ("strength", 1e-9)
+        self.keys = lambda words: [word if word in sources else bare(word) for word in words]
+        self.backs = "strength", 1e-9

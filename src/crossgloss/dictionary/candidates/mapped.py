@@ -18,12 +18,11 @@ from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.retrieval import log_rank
 from crossgloss.dictionary.mapping.vocabulary import Projection
+from crossgloss.dictionary.morphology.lemma_text import bare
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import unit_length
 
 _PROPOSALS = 20
-# The precision at 1 from which mapped vectors deserve their full weight in the estimate.
-_SOUND_PRECISION = 0.35
 
 
 class MappedVectors(CandidateGenerator):
@@ -39,20 +38,22 @@ class MappedVectors(CandidateGenerator):
         self._mapping, self._project = mapping, mapping.projections[0]
         sources = self._project(mapping.source.at(slice(HUBNESS_WORDS)))
         self.space = Space.of(self._images(mapping.projections[1]), sources, progress)
-        trust = min(self._held_out_precision(target) / _SOUND_PRECISION, 1)
         self.name, self.backs = "vectors", ("margin", -0.03)
-        self.weights = {"margin": (14 * trust, -0.15)}
+        self._precision = np.nan
+        self._precision = self._held_out_precision(target)
 
     def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
         """Search near each word's image. An unseen word may have one from its subwords."""
         vectors = self._mapping.source.vectors
         raw = np.zeros((len(words), vectors.dim), np.float32)
         for at, word in enumerate(words):
-            key = word.replace(" ", "_")
+            key = (word if word in vectors else bare(word)).replace(" ", "_")
             if (" " not in word or key in vectors) and (found := vectors.vector(key)) is not None:
                 raw[at] = found
         queries = unit_length(self._project(raw)) * raw.any(axis=1, keepdims=True)
-        return self.space.search(queries, _PROPOSALS, progress)
+        proposed, describe = self.space.search(queries, _PROPOSALS, progress)
+        precision = {"precision": np.full((1, 1), self._precision, np.float32)}
+        return Proposals(proposed, lambda rows, pool: describe(rows, pool) | precision)
 
     def without(self, words: Collection[str]) -> Self:
         """Fit again without these seeds. Hubness, a search of all by all, is borrowed."""

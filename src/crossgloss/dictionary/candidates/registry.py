@@ -11,6 +11,8 @@ GENERATORS: Registry[Callable[[Resources], CandidateGenerator | None]] = Registr
         "encoder": "crossgloss.dictionary.candidates.encoder:encoded_words",
         "parallel": "crossgloss.dictionary.candidates.parallel:aligned_lemmas",
         "forms": "crossgloss.dictionary.candidates.parallel:aligned_forms",
+        "phrases": "crossgloss.dictionary.candidates.parallel:aligned_phrases",
+        "parts": "crossgloss.dictionary.candidates.parts:WordParts",
         "pivot": "crossgloss.dictionary.candidates.pivots:pivoted_words",
         "spelling": "crossgloss.dictionary.candidates.spelling:Spelling",
     },

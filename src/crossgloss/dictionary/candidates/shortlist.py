@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.special import logsumexp
 
 from crossgloss.core.arrays import Floats, Longs
 from crossgloss.core.progress import Progress, Step, batches, no_progress
 from crossgloss.dictionary.candidates.base import CandidateGenerator, Features
 from crossgloss.dictionary.lexicon import NONE, Lexicon
 from crossgloss.dictionary.mapping.retrieval import log_rank
+from crossgloss.dictionary.morphology.lemma_text import bare
+from crossgloss.dictionary.word_classes import agreement
 
-SHORTLIST = 16
+SHORTLIST = 30
 
 _FOLDS = 5
 _WORDS_SEARCHED, _WORDS_DESCRIBED = 16_384, 1024
-# The part of the estimate that is no generator's own.
-_WEIGHTS = {"target.log_rank": (-0.45, 0.0), "target.phrase": (-1.0, 0.0)}
-_ENCODERS_LARGEST_SAY = 3.6
+_FUSION = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +47,30 @@ class CandidatePool:
     def shortlists(
         self, words: Sequence[str], size: int, progress: Progress
     ) -> Iterator[Shortlist]:
-        """Yield the best `size` candidates by the estimate, for a block of words at a time."""
-        targets = self._describe_targets()
+        """Yield the best `size` candidates by rank fusion, for a block of words at a time."""
         for searched in batches(len(words), _WORDS_SEARCHED):
             asked = words[searched]
             proposals = {each.name: each.propose(asked, progress) for each in self.generators}
-            proposed = np.sort(np.hstack([each.candidates for each in proposals.values()]), axis=1)
-            proposed[:, 1:][proposed[:, 1:] == proposed[:, :-1]] = NONE
-            sources = self._describe_sources(asked)
+            ranks = np.array([self.source.rank(word) for word in asked])
+            sources = _describe_words("source", asked, ranks, self.source)
+            classes = self.source.tagger(asked) if self.source.tagger else None
             for rows in batches(len(asked), _WORDS_DESCRIBED):
                 progress(Step("Ranking", searched.start + rows.start, len(words), "words"))
-                pool = proposed[rows]
-                features = {name: values[pool] for name, values in targets.items()}
+                pool, fused = _fuse([each.candidates[rows] for each in proposals.values()], size)
+                features = {name: values[pool] for name, values in self._targets.items()}
                 features |= {name: values[rows, None] for name, values in sources.items()}
                 features["rarer"] = features["target.log_rank"] - features["source.log_rank"]
+                features["fusion"], features["fusion.share"] = (
+                    fused,
+                    fused / fused[:, :1].clip(1e-6),
+                )
+                if classes is not None and self.target.classes is not None:
+                    features["class"] = agreement(classes[rows, None], self.target.classes[pool])
                 for name, (_, describe) in proposals.items():
                     features |= {f"{name}.{key}": v for key, v in describe(rows, pool).items()}
-                yield self._best(asked[rows], pool, features, size)
+                values = [np.broadcast_to(values, pool.shape) for values in features.values()]
+                stacked = np.stack(values, axis=-1, dtype=np.float32)
+                yield Shortlist(asked[rows], pool, tuple(features), stacked)
 
     def held_out(self, words: Sequence[str], size: int, progress: Progress) -> Iterator[Shortlist]:
         """Do the same for seed words, fold by fold, with generators that have not seen them."""
@@ -71,6 +78,7 @@ class CandidatePool:
             progress(Step("Holding seeds out", fold, _FOLDS, "folds"))
             held = words[fold::_FOLDS]
             blind = replace(self, generators=[each.without(held) for each in self.generators])
+            vars(blind)["_targets"] = self._targets
             yield from blind.shortlists(held, size, no_progress)
 
     def evidence(self, shortlist: Shortlist) -> list[list[tuple[str, ...]]]:
@@ -85,57 +93,40 @@ class CandidatePool:
         }
         return [[named[code] for code in row] for row in np.asarray(codes).tolist()]
 
-    def _describe_targets(self) -> Features:
+    @cached_property
+    def _targets(self) -> Features:
         words = self.target.words
-        return {
-            "target.log_rank": log_rank(np.arange(len(words))),
-            "target.listed": np.array(list(map(self.target.lemmatize.knows, words)), np.float32),
-            **_describe_forms("target", words, self.target.lemmas),
-        }
-
-    def _describe_sources(self, words: Sequence[str]) -> Features:
-        ranks = np.array([self.source.rank(word) for word in words])
-        forms = _describe_forms("source", words, self.source.lemmatize(words))
-        return {"source.log_rank": log_rank(ranks), **forms}
-
-    def _best(self, words: Sequence[str], pool: Longs, features: Features, size: int) -> Shortlist:
-        weights = {f"{g.name}.{key}": w for g in self.generators for key, w in g.weights.items()}
-        terms = {
-            name: weight * np.nan_to_num(features[name], nan=unknown)
-            for name, (weight, unknown) in (weights | _WEIGHTS).items()
-        }
-        # An encoder that mistakes a word is far off, and must not bury what the others found.
-        encoded = np.maximum(terms.pop("encoder.margin", 0), -_ENCODERS_LARGEST_SAY)
-        others = sum(terms.values(), np.where(pool == NONE, -1e4, 0).astype(np.float32))
-        scores = others + encoded
-        order = _best_first(-np.minimum(_ranks(scores), _ranks(others)))[:, :size]
-        order = np.take_along_axis(order, _best_first(np.take_along_axis(scores, order, 1)), 1)
-        ranked = np.take_along_axis(scores, order, axis=1)
-        # For the best candidate, its lead over the second; for the others, their lag.
-        other = np.where(np.arange(ranked.shape[1]), ranked[:, :1], ranked[:, 1:2].clip(min=-50))
-        kept = {
-            name: np.take_along_axis(np.broadcast_to(values, pool.shape), order, axis=1)
-            for name, values in features.items()
-        } | {
-            "estimate": ranked,
-            "estimate.log_share": ranked - logsumexp(ranked, axis=1, keepdims=True),
-            "estimate.margin": ranked - other,
-        }
-        values = np.stack(list(kept.values()), axis=-1, dtype=np.float32)
-        return Shortlist(words, np.take_along_axis(pool, order, axis=1), tuple(kept), values)
+        return _describe_words("target", words, np.arange(len(words)), self.target)
 
 
-def _best_first(scores: Floats | Longs) -> Longs:
-    return np.argsort(-scores, axis=1, kind="stable")
+def _fuse(proposals: Sequence[Longs], size: int) -> tuple[Longs, Floats]:
+    """Keep the best by reciprocal rank fusion (Cormack et al. 2009), with their scores."""
+    proposed = np.hstack([*proposals, np.full((len(proposals[0]), size), NONE)])
+    votes = np.concatenate([1 / (_FUSION + np.arange(each.shape[1])) for each in proposals])
+    keys = np.arange(len(proposed))[:, None] << 32 | (proposed + 1)
+    _, firsts, which = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    scores = np.zeros(proposed.shape, np.float32)
+    weights = np.append(votes, np.zeros(size)) * (proposed != NONE)
+    scores.flat[firsts] = np.bincount(which, weights.ravel())
+    order = np.argsort(-scores, axis=1, kind="stable")[:, :size]
+    scores = np.take_along_axis(scores, order, axis=1)
+    return np.where(scores > 0, np.take_along_axis(proposed, order, axis=1), NONE), scores
 
 
-def _ranks(scores: Floats) -> Longs:
-    return np.argsort(_best_first(scores), axis=1)
-
-
-def _describe_forms(side: str, words: Sequence[str], lemmas: Sequence[str]) -> Features:
-    return {
-        f"{side}.length": np.array(list(map(len, words)), np.float32),
-        f"{side}.phrase": np.array([" " in word for word in words], np.float32),
-        f"{side}.lemma": np.array(list(map(str.__eq__, words, lemmas)), np.float32),
+def _describe_words(side: str, words: Sequence[str], ranks: Longs, lexicon: Lexicon) -> Features:
+    plain, lemmatize = list(map(bare, words)), lexicon.lemmatize
+    analyses = lemmatize.of_folded(word.rpartition(" ")[2] for word in plain)
+    columns = {
+        "length": list(map(len, plain)),
+        "words": [word.count(" ") + 1 for word in plain],
+        "listed": list(map(lemmatize.knows, plain)),
+        "lemma": [
+            a.may_be_lemma + word.endswith(a.lemma.lower())
+            for word, a in zip(plain, analyses, strict=True)
+        ],
+        "capital": [analysis.lemma[:1].isupper() for analysis in analyses],
     }
+    if not lemmatize.simplemma:
+        del columns["listed"], columns["lemma"]
+    features = {f"{side}.{name}": np.array(values, np.float32) for name, values in columns.items()}
+    return features | {f"{side}.log_rank": log_rank(ranks)}

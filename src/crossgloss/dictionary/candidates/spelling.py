@@ -18,6 +18,7 @@ from crossgloss.dictionary.candidates.base import (
     Resources,
     padded,
 )
+from crossgloss.dictionary.morphology.lemma_text import bare
 
 _PROPOSALS = 6
 _SHARED_START = 6
@@ -28,15 +29,15 @@ _SAME_SOUND = str.maketrans("cqyjwzx", "kkiivsk")
 
 def skeleton(word: str) -> str:
     """Spell a word roughly as it sounds, without accents and double letters."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word)).replace("ph", "f")
-    return _DIGRAPHS.sub("", bare).translate(_SAME_SOUND)
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", bare(word))).replace("ph", "f")
+    return _DIGRAPHS.sub("", plain).translate(_SAME_SOUND)
 
 
 class Spelling(CandidateGenerator):
     """Proposes the frequent targets that begin as a word does."""
 
     def __init__(self, resources: Resources) -> None:
-        self.name, self.weights, self.backs = "spelling", {"letters": (0.5, 0)}, ("letters", 0.7)
+        self.name, self.backs = "spelling", ("letters", 0.7)
         self._skeletons = np.array(list(map(skeleton, resources.target.words)), object)
         self._alike = defaultdict(list)
         for index, spelt in enumerate(self._skeletons):

@@ -1,15 +1,18 @@
 """What the readers and the writers of dictionary formats have in common."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from crossgloss.dictionary.entry import Candidate, Decisions, Entry, PartOfSpeech
+from crossgloss.dictionary.entry import Candidate, Decisions, Entry, PartOfSpeech, Quotation
 from crossgloss.text.languages import primary_language
 
 OFFENSIVE = "offensive"
 """The usage label of such a word, in every format."""
+
+DOUBTFUL = 0.5
+"""Below this confidence, a translation that no one vouches for is not for readers."""
 
 Languages = tuple[str | None, str | None]
 """The codes of a source and a target language, with None for one that is not known."""
@@ -54,25 +57,42 @@ class ExportFormat:
         name: What people call it.
         write: Writes an edition to a temporary path, and any other parts beside it.
         parts: The suffixes of those other files.
+        for_readers: It is read as a dictionary, so an export leaves its weak guesses out.
     """
 
     name: str
     write: Callable[[Edition, Path], None]
     parts: tuple[str, ...] = ()
+    for_readers: bool = False
 
 
-def numbered_senses(
-    article: Entry,
-) -> Iterator[tuple[int, PartOfSpeech | None, list[Candidate]]]:
+class Sense(NamedTuple):
+    """One meaning of an article, with the examples that are known to show it."""
+
+    number: int
+    pos: PartOfSpeech | None
+    candidates: list[Candidate]
+    examples: list[Quotation]
+
+
+def numbered_senses(article: Entry) -> list[Sense]:
     """Find an article's senses from 1, split where their translations differ in part of speech."""
     groups: dict[tuple[int, PartOfSpeech | None], list[Candidate]] = {}
-    for number, sense in enumerate(article.senses):
+    for sense in article.senses:
         told = {candidate.pos for candidate in sense} - {None} or set(article.pos)
         common = told.pop() if len(told) == 1 else None
         for candidate in sense:
-            groups.setdefault((number, candidate.pos or common), []).append(candidate)
-    for number, ((_, pos), candidates) in enumerate(groups.items(), 1):
-        yield number, pos, candidates
+            groups.setdefault((candidate.sense, candidate.pos or common), []).append(candidate)
+    examples = {own: [e for e in article.examples if e.sense == own] for own, _ in groups}
+    return [
+        Sense(number, pos, candidates, examples.pop(own, []))
+        for number, ((own, pos), candidates) in enumerate(groups.items(), 1)
+    ]
+
+
+def general_examples(article: Entry) -> list[Quotation]:
+    """List the examples that belong to no sense in particular."""
+    return [example for example in article.examples if example.sense is None]
 
 
 def language_code(tag: object) -> str | None:

@@ -40,8 +40,10 @@ def without_notes(text: str) -> str:
 
 
 def listed_translations(cell: str) -> list[str]:
-    """Split a list such as `house (building, home); household`."""
-    return _BETWEEN_TRANSLATIONS.split(" ".join(without_notes(cell).split()))
+    """Split a list such as `house (building, home); household`, or one on several lines."""
+    lines = [line for line in cell.splitlines() if line.strip()] or [cell]
+    tidied = (" ".join(without_notes(line.rstrip(" ,;") or line).split()) for line in lines)
+    return [word for line in tidied for word in _BETWEEN_TRANSLATIONS.split(line)]
 
 
 def short_glosses(gloss: str, pos: PartOfSpeech | None) -> list[str]:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+import regex
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
@@ -25,6 +26,7 @@ from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import FilePath, read_lines
 
 _Row = tuple[int, dict[str, str]]
+_STRESS = regex.compile(r"(?<=[аеёиоуыэюяіїєъ])[\u0300\u0301]|(?<=р)\u0301", regex.IGNORECASE)
 
 
 def read_json_entries(
@@ -76,8 +78,16 @@ class _Model(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
+def _as_running_text(word: str) -> str:
+    """Drop the marks of stress, which Cyrillic has only in dictionaries."""
+    return _STRESS.sub("", word)
+
+
+_Word = Annotated[str, AfterValidator(_as_running_text)]
+
+
 class _Translation(_Model):
-    word: str = ""
+    word: _Word = ""
     code: str | None = None
     lang_code: str | None = None
     sense: str | None = None
@@ -94,7 +104,7 @@ class _Sense(_Model):
 
 
 class _Entry(_Model):
-    word: str
+    word: _Word
     lang_code: str | None = None
     pos: str | None = None
     pos_title: str | None = None
@@ -111,7 +121,13 @@ def kaikki_equivalents(fields: dict[str, Any], wanted: Languages) -> Iterator[Eq
     entry = _Entry.model_validate(fields)
     language, pos = language_code(entry.lang_code), part_of_speech(entry.pos)
     translations = [*entry.translations, *(t for s in entry.senses for t in s.translations)]
-    translations = [each for each in translations if each.word and each.language]
+    # Chinese is given in both of its scripts, as in `帶來 /带来`.
+    translations = [
+        each.model_copy(update={"word": word.strip()})
+        for each in translations
+        for word in each.word.split(" /")
+        if word.strip() and each.language
+    ]
     if all(wanted) and language not in wanted:
         yield from _through_senses(translations, wanted, pos)
     for each in translations:

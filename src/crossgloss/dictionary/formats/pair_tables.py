@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 
 from crossgloss.dictionary.formats.base import Equivalent, Languages
 from crossgloss.dictionary.formats.glosses import listed_translations, part_of_speech, without_notes
@@ -50,6 +51,8 @@ def read_pair_table(
         found = vetted([(row.line, {k: row.cell(n) for k, n in at.items()}) for row in rows], path)
         return map(Equivalent.swapped, found) if turn else found, by_language
     tagged = next((at for at, key in enumerate(keys) if key in _POS_HEADINGS), None)
+    width = len(keys) or mode([_width(row) for row in head] or [0])
+    rows = _telling_of_further_cells(rows, width, path) if table.separator != " " else rows
     return _equivalents(rows, sides, tagged, keys, table.separator, path), by_language
 
 
@@ -88,6 +91,22 @@ def _equivalents(
             yield Equivalent(
                 without_notes(source), translation, parts.get(tag), unreviewed=unreviewed
             )
+
+
+def _width(row: Row) -> int:
+    return max((at for at, cell in enumerate(row.cells, 1) if cell), default=0)
+
+
+def _telling_of_further_cells(rows: Iterable[Row], width: int, path: FilePath) -> Iterator[Row]:
+    """Name the lines with words past the table's edge, which may be translations or remarks."""
+    lines = []
+    for row in rows:
+        further = [cell for cell in row.cells[max(width, 2) :] if without_notes(cell)]
+        if not all(part_of_speech(cell) or NUMBER.fullmatch(cell) for cell in further):
+            lines.append(row.line)
+        yield row
+    advice = "if they are translations, give each a line, or part them with semicolons in one cell"
+    warn_of_lines(path, lines, advice, what="the further cells of ")
 
 
 def _only_notes_follow(row: Row) -> bool:

@@ -14,6 +14,7 @@ EXPORT_FORMATS: "Registry[ExportFormat]" = Registry(
         "xml": "crossgloss.dictionary.formats.tei:TEI",
         "lift": "crossgloss.dictionary.formats.lift:LIFT",
         "tbx": "crossgloss.dictionary.formats.tbx:TBX",
+        "tbx-2008": "crossgloss.dictionary.formats.tbx:TBX_2008",
         "ifo": "crossgloss.dictionary.formats.stardict:STARDICT",
         "csv": "crossgloss.dictionary.formats.sheets:CSV",
         "tsv": "crossgloss.dictionary.formats.sheets:TSV",
@@ -22,4 +23,4 @@ EXPORT_FORMATS: "Registry[ExportFormat]" = Registry(
         "html": "crossgloss.report.dictionary_pages:PAGE",
     },
 )
-"""By suffix, without the dot."""
+"""By name, which is the suffix that chooses a format where none is named."""

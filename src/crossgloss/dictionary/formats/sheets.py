@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from crossgloss.dictionary.formats.base import OFFENSIVE, Edition, ExportFormat, numbered_senses
+from crossgloss.dictionary.formats.base import (
+    OFFENSIVE,
+    Edition,
+    ExportFormat,
+    general_examples,
+    numbered_senses,
+)
 from crossgloss.files.tables import write_table
 
 RANKING_COLUMNS = (
@@ -14,7 +20,7 @@ RANKING_COLUMNS = (
 EXPORT_COLUMNS = (
     *("source", "target", "rank", "confidence", "known", "accepted", "pos", "sense", "frequency"),
     *("forms", "evidence", "example", "example_translation", "example_source", "note"),
-    "usage",
+    *("usage", "homograph"),
 )
 
 
@@ -35,16 +41,18 @@ def _ranking_rows(edition: Edition) -> Iterator[list[Any]]:
 
 def _export_rows(edition: Edition) -> Iterator[list[Any]]:
     for entry in edition.articles:
-        senses = {c.target: (pos, n) for n, pos, group in numbered_senses(entry) for c in group}
-        first = entry.examples[0] if entry.examples else None
-        example = (first.text, first.translation, first.source) if first else (None,) * 3
+        senses = {c.target: sense for sense in numbered_senses(entry) for c in sense.candidates}
         for rank, each in enumerate(entry.candidates, 1):
+            sense = senses[each.target]
+            first = next(iter([*sense.examples, *general_examples(entry)]), None)
+            example = (first.text, first.translation, first.source) if first else (None,) * 3
             yield [
                 *(entry.source, each.target, rank, round(each.confidence, 4)),
                 *(str(flag).lower() for flag in (each.known, each.decision == "accepted")),
-                *(*senses[each.target], entry.frequency),
+                *(sense.pos, sense.number, entry.frequency),
                 *(", ".join(entry.forms), ", ".join(each.evidence), *example, entry.note),
                 OFFENSIVE if entry.offensive or each.offensive else "",
+                entry.homograph,
             ]
 
 

@@ -131,4 +131,4 @@ def _order(word: str) -> tuple[bytes, bytes]:
     return word.encode().lower(), word.encode()
 
 
-STARDICT = ExportFormat("StarDict", _write, parts=(".idx", ".dict", ".syn"))
+STARDICT = ExportFormat("StarDict", _write, parts=(".idx", ".dict", ".syn"), for_readers=True)

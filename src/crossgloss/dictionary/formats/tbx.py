@@ -1,4 +1,4 @@
-"""TBX, the termbases of translation tools: TBX-Basic of 2019 is written, and 2008's also read."""
+"""TBX, the termbases of translation tools: TBX-Basic of 2019, and that of 2008 for OmegaT."""
 
 from collections.abc import Iterator
 from itertools import combinations, product
@@ -14,6 +14,7 @@ from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
     ExportFormat,
+    general_examples,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.glosses import part_of_speech
@@ -26,6 +27,7 @@ from crossgloss.files.xml import LANG, Element, read_elements
 MAX_TERMS = 1000
 # TBX-Basic has no status for a term that is only proposed.
 _NOT_REVIEWED = "Not reviewed; confidence"
+_TAGS_OF_2008 = {"conceptEntry": "termEntry", "langSec": "langSet", "termSec": "tig"}
 _BASIC_PARTS = {name: name for name in ("noun", "verb", "adjective", "adverb")}
 _BASIC_PARTS["proper noun"] = "noun"
 
@@ -85,19 +87,31 @@ def _withholds(element: Element) -> bool:
 def _write(edition: Edition, path: Path) -> None:
     attributes = {"type": "TBX-Basic", "style": "dca", LANG: edition.languages[0]}
     root = etree.Element("tbx", attributes, xmlns="urn:iso:std:iso:30042:ed-2")
-    description = child(child(root, "tbxHeader"), "fileDesc")
+    _fill(root, "tbxHeader", edition, path, {})
+
+
+def _write_2008(edition: Edition, path: Path) -> None:
+    root = etree.Element("martif", {"type": "TBX", LANG: edition.languages[0]})
+    _fill(root, "martifHeader", edition, path, _TAGS_OF_2008)
+
+
+def _fill(root: Element, header: str, edition: Edition, path: Path, tags: dict[str, str]) -> None:
+    description = child(child(root, header), "fileDesc")
     child(description, "titleStmt/title", edition.title)
     child(description, "sourceDesc/p", "Drafted with crossgloss.")
-    concepts = (
-        concept
-        for number, article in enumerate(edition.articles, 1)
-        for concept in _concepts(article, f"c{number}", edition.languages)
-    )
-    write_xml(path, root, child(child(root, "text"), "body"), concepts)
+
+    def concepts() -> Iterator[Element]:
+        for number, article in enumerate(edition.articles, 1):
+            for concept in _concepts(article, f"c{number}", edition.languages):
+                for element in concept.iter(*tags) if tags else ():
+                    element.tag = tags[str(element.tag)]
+                yield concept
+
+    write_xml(path, root, child(child(root, "text"), "body"), concepts())
 
 
 def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator[Element]:
-    for number, pos, candidates in numbered_senses(article):
+    for number, pos, candidates, examples in numbered_senses(article):
         concept = etree.Element("conceptEntry", id=f"{name}.{number}")
         if article.note:
             child(concept, "note", article.note)
@@ -105,9 +119,11 @@ def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator
         headword = child(source, "termSec/term", article.source)
         if pos:
             child(headword, "termNote", _BASIC_PARTS.get(pos, "other"), type="partOfSpeech")
+        if article.homograph:
+            child(headword, "note", f"Homograph {article.homograph}.")
         if article.offensive:
             child(headword, "note", OFFENSIVE)
-        for example in article.examples if number == 1 else ():
+        for example in examples + general_examples(article) * (number == 1):
             context = child(headword, "descripGrp")
             child(context, "descrip", example.text, type="context")
             child(context, "admin", example.source, type="source")
@@ -120,4 +136,5 @@ def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator
         yield concept
 
 
-TBX = ExportFormat("TBX", _write)
+TBX = ExportFormat("TBX", _write, for_readers=True)
+TBX_2008 = ExportFormat("TBX of 2008", _write_2008, for_readers=True)

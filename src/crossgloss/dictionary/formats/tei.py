@@ -5,12 +5,14 @@ from pathlib import Path
 
 from lxml import etree
 
-from crossgloss.dictionary.entry import Entry, PartOfSpeech, Quotation
+from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation
 from crossgloss.dictionary.formats.base import (
+    DOUBTFUL,
     OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
+    general_examples,
     numbered_senses,
 )
 from crossgloss.dictionary.formats.glosses import part_of_speech, without_notes
@@ -27,7 +29,7 @@ from crossgloss.files.text_file import TextFile
 from crossgloss.files.xml import LANG, Element, read_elements
 
 _TRANSLATIONS = ("translationEquivalent", "translation", "trans")
-_SURE, _LIKELY = 0.8, 0.5
+_SURE = 0.8
 _CERTAIN = {"high", "1", "1.0"}
 _CREDIT = "Drafted with crossgloss."
 
@@ -101,41 +103,49 @@ def _write(edition: Edition, path: Path) -> None:
 
 def _entry(article: Entry, name: str, languages: tuple[str, str]) -> Element:
     entry = etree.Element("entry", {ID: name, LANG: languages[0], "type": "mainEntry"})
+    if article.homograph:
+        entry.set("n", str(article.homograph))
     child(entry, "form/orth", article.source, type="lemma")
     for form in article.forms:
         if form != article.source:
             child(entry, "form/orth", form, type="inflected")
-    senses = list(numbered_senses(article))
-    shared = {pos for _, pos, _ in senses}
+    senses = numbered_senses(article)
+    shared = {sense.pos for sense in senses}
     for pos in article.pos if len(shared) > 1 or None in shared else filter(None, shared):
         _add_pos(entry, pos)
     if article.offensive:
         child(entry, "usg", OFFENSIVE, type="attitude")
-    for number, own_pos, candidates in senses:
+    for number, own_pos, candidates, examples in senses:
         sense = child(entry, "sense", **{ID: f"{name}.{number}", "n": str(number)})
         if own_pos and len(shared) > 1:
             _add_pos(sense, own_pos)
         for each in candidates:
-            cit = child(sense, "cit/form/orth", each.target, type="translationEquivalent")
-            cit.set(LANG, languages[1])
-            if each.offensive:
-                child(cit, "usg", OFFENSIVE, type="attitude")
-            if not each.status:
-                grade = (each.confidence >= _LIKELY) + (each.confidence >= _SURE)
-                cit.set("cert", ("low", "medium", "high")[grade])
-    for example in article.examples:
+            _add_translation(sense, each, languages[1])
+        for example in examples:
+            _add_example(sense, example, languages[1])
+    for example in general_examples(article):
         _add_example(entry, example, languages[1])
     if article.note:
         child(entry, "note", article.note)
     return entry
 
 
+def _add_translation(sense: Element, candidate: Candidate, language: str) -> None:
+    cit = child(sense, "cit/form/orth", candidate.target, type="translationEquivalent")
+    cit.set(LANG, language)
+    if candidate.offensive:
+        child(cit, "usg", OFFENSIVE, type="attitude")
+    if not candidate.status:
+        grade = (candidate.confidence >= DOUBTFUL) + (candidate.confidence >= _SURE)
+        cit.set("cert", ("low", "medium", "high")[grade])
+
+
 def _add_pos(parent: Element, pos: str) -> None:
     child(child(parent, "gramGrp"), "gram", pos, type="pos")
 
 
-def _add_example(entry: Element, example: Quotation, target_language: str) -> None:
-    cit = child(entry, "cit", type="example")
+def _add_example(parent: Element, example: Quotation, target_language: str) -> None:
+    cit = child(parent, "cit", type="example")
     quote = child(cit, "quote", example.text[: example.start])
     word = child(quote, "ref", example.text[example.start : example.end], type="oRef")
     word.tail = xml_text(example.text[example.end :])
@@ -144,4 +154,4 @@ def _add_example(entry: Element, example: Quotation, target_language: str) -> No
     child(cit, "bibl/title", example.source)
 
 
-TEI = ExportFormat("TEI Lex-0", _write)
+TEI = ExportFormat("TEI Lex-0", _write, for_readers=True)

@@ -15,34 +15,41 @@ from crossgloss.files.output import replacing_file, require_output
 from crossgloss.files.tables import write_table
 
 
+def find_format(
+    path: FilePath, name: str | None = None, *, is_ranking: bool = False
+) -> ExportFormat:
+    """Look up a name, or else the suffix. A ranking may go to a device or a pipe, as a table."""
+    name = name or Path(path).suffix.lower()[1:] or ("tsv" if is_ranking else "")
+    if name not in EXPORT_FORMATS:
+        problem = f"cannot write {f'.{name}' if name else 'a file with no suffix'}"
+        suffixes = ", .".join(each for each in EXPORT_FORMATS if "-" not in each)
+        raise InputError(f"{problem}; end the name in .{suffixes}.", path)
+    return EXPORT_FORMATS[name]
+
+
 def require_dictionary_output(
-    path: FilePath, inputs: Sequence[FilePath] = (), review: Decisions | None = None
+    path: FilePath,
+    inputs: Sequence[FilePath] = (),
+    review: Decisions | None = None,
+    name: str | None = None,
 ) -> tuple[Path, ...]:
     """List the files that would be written, and refuse those that must not be."""
-    files = Path(path), *map(Path(path).with_suffix, _format_of(path, review).parts)
+    parts = find_format(path, name, is_ranking=review is not None).parts
+    files = Path(path), *map(Path(path).with_suffix, parts)
     for file in files:
         require_output(file, inputs=inputs)
     require_no_lost_review(path, as_decisions(review))
     return files
 
 
-def write_edition(edition: Edition, path: FilePath) -> None:
+def write_edition(edition: Edition, path: FilePath, name: str | None = None) -> None:
     """Write a dictionary, and any other parts that its format has."""
-    _, *parts = require_dictionary_output(path, review=edition.review)
+    _, *parts = require_dictionary_output(path, review=edition.review, name=name)
     with replacing_file(path) as temporary:
-        _format_of(path, edition.review).write(edition, temporary)
+        find_format(path, name, is_ranking=edition.review is not None).write(edition, temporary)
         for part in parts:
             with replacing_file(part) as temporary_part:
                 temporary.with_suffix(part.suffix).replace(temporary_part)
-
-
-def _format_of(path: FilePath, review: Decisions | None) -> ExportFormat:
-    """Look the suffix up. A ranking may also go to a device or a pipe, as a table."""
-    suffix = Path(path).suffix.lower() or ("" if review is None else ".tsv")
-    if suffix[1:] not in EXPORT_FORMATS:
-        problem = f"cannot write {suffix or 'a file with no suffix'}"
-        raise InputError(f"{problem}; end the name in .{', .'.join(EXPORT_FORMATS)}.", path)
-    return EXPORT_FORMATS[suffix[1:]]
 
 
 def write_pairs(pairs: Sequence[Any], path: FilePath) -> None:

@@ -24,6 +24,7 @@ UNNAMED = "an unnamed language"
 
 _CODES_OF_THE_ORIGINAL = {"bpt", "ept", "it", "ph", "ut", ""}
 _PLACEHOLDER = re.compile(r"%(\(\w+\)|\d+\$)?[-#\d.]*l*[sdifux]\b|%\d|\$?\{[\w:,.]*\}")
+_FORMATTING = re.compile(r"</?[a-z]\d+>")
 _SHORTCUT_MARK = re.compile(r"(?<![A-Z])&(?=\w)|&(?=[a-z])")
 _UNDERLINED = re.compile(r"[^_]*_[^\W_][^_]*")
 _CATALOGUE = re.compile(r'(?:\s|#.*\n)*+(?:msgctxt|msgid)\s+"')
@@ -31,6 +32,8 @@ _CATALOGUE = re.compile(r'(?:\s|#.*\n)*+(?:msgctxt|msgid)\s+"')
 
 def _wording(message: str) -> str:
     """Drop what a program fills in, and the marks of keyboard shortcuts."""
+    # OmegaT's tags, such as <f0>, mark a change of font, which may come inside a word.
+    message = _FORMATTING.sub("", message)
     text = _PLACEHOLDER.sub(" ", without_tags(message) if re.search("[<;]", message) else message)
     return " ".join(_SHORTCUT_MARK.sub("", text).split())
 

@@ -130,8 +130,8 @@ async def export(
         options = ExportOptions.among(asked.given()).given()
         with TemporaryDirectory() as folder:
             (inner := Path(folder, "dictionary")).mkdir()
-            output = inner / f"{draft.path.stem}.{asked.format}"
-            if len(export_dictionary(draft, output, **options).files) > 1:
+            output = inner / f"{draft.path.stem}.{asked.format.partition('-')[0]}"
+            if len(export_dictionary(draft, output, format=asked.format, **options).files) > 1:
                 output = Path(shutil.make_archive(str(inner), "zip", inner))
             return output.read_bytes(), output.suffix
 

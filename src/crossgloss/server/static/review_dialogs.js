@@ -89,7 +89,7 @@ export function exporting(session, formats) {
     title: "Export the dictionary",
     body: [field("Format", h("select", { name: "format" }, formats.map(([label, value]) => h("option", { value }, `${label} (.${value})`)))), field("Entries", scope), precision],
     action: "Download",
-    submit: (given) => session.exportAs({ format: given.format, accepted: given.scope === "accepted", min_precision: given.scope === "likely" ? given.precision / 100 : null }),
+    submit: (given) => session.exportAs({ format: given.format, accepted: given.scope === "accepted", all: given.scope === "all", min_precision: given.scope === "likely" ? given.precision / 100 : null }),
   });
 }
 

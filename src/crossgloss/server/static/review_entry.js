@@ -4,13 +4,15 @@ import { capital, count, h, key, percent, slicer, spoken } from "./dom.js";
 const MARKS = { open: "", accepted: "✓", rejected: "✕" };
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 const word = (text) => h("bdi", null, text);
+const headword = ({ source, homograph }) => [word(source), homograph && h("sup", null, homograph)];
+const FORMS_SHOWN = 12;
 const offensive = () => h("span.badge.offensive", { title: "No export holds it until it is accepted" }, "offensive");
 
 export function listItem(entry, onclick) {
   const accepted = entry.candidates.filter(({ decision }) => decision === "accepted");
   const shown = accepted.length ? accepted : entry.candidates.filter(({ decision }) => !decision).slice(0, 1);
   return h(`li.${entry.status}`, null, h("button", { tabindex: -1, onclick },
-    h("b", null, word(entry.source)), h("span", null, word(shown.map(({ target }) => target).join(", "))),
+    h("b", null, headword(entry)), h("span", null, word(shown.map(({ target }) => target).join(", "))),
     h("i", { role: "img", "aria-label": entry.status }, MARKS[entry.status])));
 }
 
@@ -20,12 +22,13 @@ export function entryCard(entry, chosen, choose) {
   const last = entry.history.findLast(({ undone }) => !undone);
   return [
     h("header", null,
-      h(".row", null, h(entry.headword_rejected ? "h2.struck" : "h2", null, word(entry.source)),
+      h(".row", null, h(entry.headword_rejected ? "h2.struck" : "h2", null, headword(entry)),
         entry.pos.map((pos) => h("i.pos", null, pos)), entry.name && h("span.badge", null, "name"), entry.offensive && offensive(),
         h(`span.badge.push.${entry.status}`, null, entry.headword_rejected ? "headword rejected" : entry.status)),
       h("p.hint", null, [
         entry.frequency != null && `${count(entry.frequency, "time")} in the texts`,
-        forms.length > 0 && word(forms.join(", ")),
+        forms.length > 0 && word(forms.slice(0, FORMS_SHOWN).join(", ")),
+        forms.length > FORMS_SHOWN && count(forms.length - FORMS_SHOWN, "more form"),
         entry.drafted_as !== entry.source && ["drafted as ", word(entry.drafted_as)],
       ].filter(Boolean).map((part, index) => [index > 0 && " · ", part]))),
     entry.candidates.length
@@ -59,9 +62,9 @@ function candidateRow(candidate, index, isChosen, senses, choose) {
     h(".row", null, toggle("accepted", "Accept"), toggle("rejected", "Reject")));
 }
 
-function example({ text, start, end, translation, source }) {
+function example({ text, start, end, translation, source, sense }) {
   const slice = slicer(text);
   return h("li", null,
     h("p", { dir: "auto" }, slice(0, start), h("mark", null, slice(start, end)), slice(end)),
-    h("p.muted", null, translation && [word(translation), " "], h("cite", null, source)));
+    h("p.muted", null, translation && [word(translation), " "], h("cite", null, source), sense && ` · sense ${sense}`));
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from crossgloss.core.arrays import Ints, Longs
-from crossgloss.text.phrases import is_collocation
+from crossgloss.text.collocations import is_collocation
 
 JOINER = "_"
 

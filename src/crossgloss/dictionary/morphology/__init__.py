@@ -1,0 +1,1 @@
+"""Lemmas, parts of speech, homographs and expressions of several words."""

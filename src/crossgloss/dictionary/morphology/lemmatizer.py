@@ -1,0 +1,177 @@
+"""Find each form's lemma, by the analysers that do best on the user's own words."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from crossgloss.core.arrays import Doubles
+from crossgloss.core.progress import Progress, no_progress
+from crossgloss.dictionary.morphology.analysers import (
+    Analyser,
+    Hunspell,
+    Simplemma,
+    Treebank,
+)
+from crossgloss.dictionary.morphology.annotations import Annotations, Word
+from crossgloss.dictionary.morphology.readings import VOTERS, Readings, fit_weights
+from crossgloss.text.hunspell import installed_speller
+from crossgloss.text.words import fold
+
+logger = logging.getLogger(__name__)
+
+# The weights of the votes, until a treebank corrects them. The leading analyser's is doubled.
+_PRIOR = {"treebank": 3.0, "simplemma": 1.5, "hunspell": 1.5, "rules": 1.0, "listed": 1.0}
+_LISTS = VOTERS.index("rules")
+_LEAST_OWN = 0.02
+_PROBES = 2000
+_MOST_SENTENCES_FITTED = 5000
+
+
+class Analysis(NamedTuple):
+    """A form's `lemma` with its capitals, and how likely that is.
+
+    A form `may_be_lemma` if some list has it as one, as with `meeting` and `tired`.
+    """
+
+    lemma: str
+    probability: float = 1.0
+    may_be_lemma: bool = True
+
+
+class Lemmatizer:
+    """Weighs simplemma, Hunspell and a treebank. Without a language a word is its own lemma.
+
+    Args:
+        language: Its tag.
+        annotations: The user's treebanks and lemma table.
+        listed: The words that the user's dictionaries have.
+        commonest: The forms of the text as they are typed, the commonest first.
+    """
+
+    def __init__(
+        self,
+        language: str | None,
+        annotations: Annotations | None = None,
+        listed: Collection[str] = (),
+        commonest: Sequence[str] = (),
+    ) -> None:
+        self.language, self.annotations = language or "", annotations or Annotations()
+        self.simplemma = Simplemma.of(language) if language else None
+        self.speller = installed_speller(language) if language else None
+        self._listed, self._analyses = set(map(fold, listed)), dict[str, Analysis]()
+        self._usual = {fold(form): form for form in reversed(commonest)}
+        self._analysers: dict[str, Analyser] = {}
+        if self.simplemma:
+            self._analysers["simplemma"] = self.simplemma
+        if self.speller:
+            self._analysers["hunspell"] = Hunspell(self.speller, self.simplemma)
+        leader = self._leader(chain(listed, commonest))
+        self._weights = np.tile([_PRIOR[name] * (1 + (name == leader)) for name in VOTERS], 2)
+        if sentences := self.annotations.sentences:
+            self._learn(sentences)
+        if language and not self:
+            message = "No lemmas are known for %r, so forms stay; Hunspell or a treebank helps."
+            logger.warning(message, language)
+
+    def __bool__(self) -> bool:
+        return bool(self._analysers or self.annotations.table)
+
+    def __call__(self, words: Iterable[str]) -> list[str]:
+        """List the folded lemmas of folded words. In a phrase only the last word changes."""
+        split = [word.rpartition(" ") for word in words]
+        found = zip(split, self.of_folded([last for *_, last in split]), strict=True)
+        return [first + gap + fold(analysis.lemma) for (first, gap, _), analysis in found]
+
+    def of_folded(self, words: Iterable[str]) -> list[Analysis]:
+        """Analyse words with the capitals that the text usually gives them."""
+        return self.analyse([self._usual.get(word, word) for word in words])
+
+    def analyse(self, forms: Sequence[str], progress: Progress = no_progress) -> list[Analysis]:
+        """Analyse forms as they are typed inside a sentence."""
+        new = [f for f in dict.fromkeys(forms) if f not in self._analyses and f[:1].isalpha()]
+        if new and self:
+            self._analyses.update(zip(new, self._analysed(new, progress), strict=True))
+        return [self._analyses.get(form) or Analysis(form) for form in forms]
+
+    def overruled(self, form: str) -> Analysis | None:
+        """Look a form up in the user's lemma table."""
+        if not (rows := self.annotations.table.get(fold(form))):
+            return None
+        lemma = min(rows, key=lambda row: row.form != form).lemma
+        return Analysis(lemma, 1.0, fold(lemma) == fold(form))
+
+    def knows(self, word: str) -> bool:
+        """Say whether simplemma's list has the word."""
+        return bool(self.simplemma and self.simplemma.knows(word))
+
+    def _analysed(self, forms: Sequence[str], progress: Progress) -> Iterator[Analysis]:
+        readings = self._readings(forms, self._analysers, self._listed, progress)
+        scores = readings.features(endings=len(self._weights) > 2 * len(VOTERS)) @ self._weights
+        own = readings.shares(scores)[readings.own]
+        # What is itself read as a form, as `akart` is, makes a poor lemma for other forms.
+        as_lemma = {fold(forms[at]): own[at] for at in np.argsort(own).tolist()}
+        doubts = np.log([max(as_lemma.get(lemma, 1), _LEAST_OWN) for lemma in readings.lemmas])
+        doubts[readings.own] = 0
+        shares = readings.shares(scores + doubts)
+        best = np.lexsort((-shares, readings.rows))[readings.own]
+        is_listed = readings.votes[readings.own, :_LISTS].any(axis=1) & (own >= _LEAST_OWN)
+        columns = best, shares[best], is_listed | (best == readings.own)
+        for form, at, share, may_be in zip(forms, *map(np.ndarray.tolist, columns), strict=True):
+            yield self.overruled(form) or Analysis(readings.spellings[at], share, may_be)
+
+    def _leader(self, words: Iterable[str]) -> str | None:
+        """Find the analyser that leaves the most of the user's lemmas alone."""
+        if not (self.simplemma and self.speller):
+            return next(iter(self._analysers), None)
+        lemmas = list(islice(filter(self.simplemma.inflects, words), _PROBES))
+        votes = [analyser(lemmas, no_progress) for analyser in self._analysers.values()]
+        alone = [
+            [fold(max(each, key=each.__getitem__)) == fold(lemma) for each in both]
+            for lemma, *both in zip(lemmas, *votes, strict=True)
+            if all(both)
+        ]
+        simplemmas, hunspells = np.reshape(alone, (-1, 2)).T
+        if alone:
+            message = "Of %s %s lemmas, simplemma leaves %.0f%% alone, and Hunspell %.0f%%."
+            shares = 100 * simplemmas.mean(), 100 * hunspells.mean()
+            logger.info(message, f"{len(alone):,}", self.language, *shares)
+        # Most spelling dictionaries list many forms as stems, so a lead must be more than chance.
+        lead, differing = hunspells.sum() - simplemmas.sum(), (hunspells != simplemmas).sum()
+        return "hunspell" if lead > 2 * np.sqrt(differing) else "simplemma"
+
+    def _learn(self, sentences: Sequence[Sequence[Word]]) -> None:
+        """Fit the weights on each half of a treebank, with what the other half teaches."""
+        fitted = sentences[:: len(sentences) // _MOST_SENTENCES_FITTED + 1]
+        halves = [
+            [word for words in half for word in words if word.lemma and word.form[0].isalpha()]
+            for half in (fitted[: len(fitted) // 2], fitted[len(fitted) // 2 :])
+        ]
+        if all(halves):
+            parts = [self._labelled(*halves), self._labelled(*reversed(halves))]
+            self._weights = fit_weights(parts, self._weights)
+        self._analysers |= Treebank(chain.from_iterable(sentences)).analysers
+        self._listed |= {fold(word.lemma) for words in sentences for word in words}
+
+    def _labelled(self, taught: list[Word], tested: list[Word]) -> tuple[Readings, Doubles]:
+        gold: dict[str, Counter[str]] = defaultdict(Counter)
+        for word in tested:
+            gold[word.form if word.lemma[0].isupper() else fold(word.form)][fold(word.lemma)] += 1
+        listed = self._listed | {fold(word.lemma) for word in taught}
+        readings = self._readings([*gold], self._analysers | Treebank(taught).analysers, listed)
+        counts = list(gold.values())
+        pairs = zip(readings.rows.tolist(), readings.lemmas, strict=True)
+        return readings, np.array([counts[at][lemma] / counts[at].total() for at, lemma in pairs])
+
+    @staticmethod
+    def _readings(
+        forms: Sequence[str],
+        analysers: dict[str, Analyser],
+        listed: Collection[str],
+        progress: Progress = no_progress,
+    ) -> Readings:
+        votes = {name: analyser(forms, progress) for name, analyser in analysers.items()}
+        return Readings.of(forms, votes, listed)

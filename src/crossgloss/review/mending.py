@@ -1,0 +1,111 @@
+"""Move a reviewer's work to the right headword, when a rerun has read a word's forms anew."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from sqlite3 import Connection
+
+from crossgloss.dictionary.entry import Entry
+from crossgloss.review import entry_tables as rows
+from crossgloss.review.events import DraftEntry
+from crossgloss.review.rerun import reviewed_entries
+from crossgloss.text.words import fold
+
+
+def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
+    """Let decisions follow the forms of their word to its heirs: from `éle` to `élet`, life.
+
+    A headword that a reviewer has edited or rejected is their own decision, and stays.
+    """
+    if not (reviewed := reviewed_entries(db)):
+        return
+    articles = {rows.name_of(article): article for article in drafted}
+    stored = {
+        name: _forms(rows.decode(old))
+        for name, old in db.execute("SELECT source, json FROM articles")
+    }
+    gained_by = defaultdict(list)
+    for name, article in articles.items():
+        for form in _forms(article).keys() - stored.get(name, ()):
+            gained_by[form].append(name)
+    spellings = {fold(name): name for name in articles}
+    for name, entry in reviewed.items():
+        same = articles.get(name) or articles.get(spellings.get(fold(name), ""))
+        kept = _forms(same) if same else {}
+        heirs = {
+            n: articles[n] for form in stored[name] if form not in kept for n in gained_by[form]
+        }
+        if heirs and entry.source == entry.drafted_as and not entry.headword_rejected:
+            _bequeath(db, name, entry, same, heirs)
+
+
+def _forms(article: Entry) -> dict[str, None]:
+    return dict.fromkeys(map(fold, (*article.forms, article.source)))
+
+
+def _bequeath(
+    db: Connection, name: str, entry: DraftEntry, same: Entry | None, heirs: Mapping[str, Entry]
+) -> None:
+    """Give each accepted translation to whichever offers it best, and the rest to the main heir."""
+    homes = {name: same, **heirs} if same else heirs
+    accepted = [each.target for each in entry.candidates if each.decision == "accepted"]
+    best = {word: max(homes, key=lambda home: _offer(homes[home], word)) for word in accepted}
+    # If the headword is still there, it keeps all unless every accepted translation leaves it.
+    main = next(iter(best.values())) if len({*best.values()}) == 1 else next(iter(homes))
+    for word, home in best.items():
+        if home not in (main, name) and not _clashes(db, name, home, word):
+            _provide(db, home, homes[home])
+            db.execute(
+                "UPDATE events SET source = ? WHERE source = ? AND target = ?", (home, name, word)
+            )
+    rejected = [each.target for each in entry.candidates if each.decision == "rejected"]
+    for home, heir in heirs.items():
+        # What was rejected under this very spelling is rejected in each of its homographs.
+        if home != main and fold(heir.source) == fold(entry.source):
+            for word in (
+                w for w in rejected if _offer(heir, w) and not _clashes(db, name, home, w)
+            ):
+                _provide(db, home, heir)
+                db.execute(
+                    "INSERT INTO events (action, source, field, target, value) SELECT action, ?,"
+                    " field, target, value FROM events WHERE source = ? AND target = ? ORDER BY id",
+                    (home, name, word),
+                )
+    if main != name and not _clashes(db, name, main):
+        _rename(db, name, main, homes[main])
+
+
+def _offer(article: Entry, word: str) -> float:
+    return max(
+        (c.confidence for c in article.candidates if fold(c.target) == fold(word)), default=0
+    )
+
+
+def _clashes(db: Connection, name: str, home: str, target: str | None = None) -> bool:
+    """Say whether a move would overrule what a reviewer did under the other headword."""
+    query = (
+        "SELECT 1 FROM events AS own JOIN events AS other ON other.target IS own.target"
+        " AND (own.target NOT NULL OR other.field = own.field) AND other.value IS NOT own.value"
+        " WHERE own.source = ?1 AND other.source = ?2 AND (?3 IS NULL OR own.target = ?3)"
+    )
+    return bool(rows.column(db, query, name, home, target))
+
+
+def _provide(db: Connection, name: str, article: Entry) -> None:
+    insert = "INSERT OR IGNORE INTO articles (source, in_last_run, json) VALUES (?, 1, ?)"
+    db.execute(insert, (name, rows.encode(article)))
+
+
+def _rename(db: Connection, name: str, home: str, heir: Entry) -> None:
+    """Move all the events. The entry keeps its number, unless the heir has been reviewed too."""
+    if not rows.column(db, "SELECT 1 FROM events WHERE source = ?", home):
+        db.execute(
+            "DELETE FROM entries WHERE id IN (SELECT id FROM articles WHERE source = ?)", (home,)
+        )
+        db.execute("DELETE FROM articles WHERE source = ?", (home,))
+        (old,) = rows.column(db, "SELECT json FROM articles WHERE source = ?", name)
+        renamed = rows.encode(replace(rows.decode(old), source=heir.source, name=heir.name))
+        db.execute(
+            "UPDATE articles SET source = ?, json = ? WHERE source = ?", (home, renamed, name)
+        )
+    db.execute("UPDATE events SET source = ? WHERE source = ?", (home, name))
