@@ -87,6 +87,21 @@ def test_german_nouns_are_lemmatised_with_their_capitals(draft):
     assert not {"Schulen", "Hausen", "Garen"} & {word.title() for word in entries}
 
 
+def test_a_german_noun_is_not_the_verb_that_is_spelt_like_it(draft):
+    sentences = [
+        *(
+            (f"Das Leben ist {de}.", f"Life is {en}.")
+            for de, en in [("gut", "good"), ("kurz", "short")]
+        ),
+        *((f"Wir leben {de}.", f"We live {en}.") for de, en in [("hier", "here"), ("gut", "well")]),
+        ("Er lebt allein.", "He lives alone."),
+    ]
+    entries = draft(("de", "en"), sentences, seeds=[("Leben", "life"), ("leben", "live")])
+    noun, verb = entries["Leben2"], entries["leben1"]
+    assert (first(noun), noun.forms, noun.pos) == ("life", ("Leben",), ("noun",))
+    assert (first(verb), verb.forms) == ("live", ("leben", "lebt"))
+
+
 def test_chinese_that_is_segmented_keeps_its_words(draft):
     people, acts = {"学生": "student", "老师": "teacher"}, {"喜欢": "likes", "需要": "needs"}
     things = {"音乐": "music", "咖啡": "coffee", "电脑": "computer"}
@@ -121,6 +136,15 @@ def test_a_lemma_table_overrules_the_analysers(draft, write, table):
     entries = draft(("en", "sl"), ENGLISH, lemma_table=write(table, "lemmas.csv"))
     assert (entries["person"].forms, entries["person"].pos) == (("people",), ("noun",))
     assert "people" not in entries
+
+
+def test_a_lemma_table_holds_for_a_form_that_a_long_text_has_once(draft, write):
+    text = write("The dog sleeps here.\n" * 15_000 + "Two kine and a cow and a cow.\n", "long.txt")
+    table = write("kine\tcow\n", "lemmas.tsv")
+    entries = draft(("en", "sl"), ENGLISH, source=text, lemma_table=table, seeds=[("cow", "krava")])
+    assert entries["cow"].forms == ("cow", "kine")
+    with pytest.raises(InputError, match="line 1: the header lacks"):
+        draft(("en", "sl"), ENGLISH, lemma_table=write("lemma,pos\ncow,noun\n", "half.csv"))
 
 
 def test_names_can_be_left_out(draft):

@@ -41,6 +41,13 @@ def test_hunspell_is_found(name):
     assert Speller(name).stems(["kutyák"]) == {"kutyák": ["kutya"]}
 
 
+@pytest.mark.hunspell
+def test_the_stems_of_compounds_are_words():
+    stems = Speller("hu").stems(["kiesőzónában", "adófajták", "adatbázisfájlok"])
+    assert stems.pop("adatbázisfájlok") == ["adatbázisfájl"]
+    assert {stem for found in stems.values() for stem in found} <= {"kiesőzóna", "adófajta"}
+
+
 def test_an_export_has_well_formed_tags(write, tmp_path):
     sentences = write("The dog sleeps.\tO cão dorme.\nThe dog eats.\tO cão come.\n", "a.tsv")
     draft, tei = tmp_path / "x.draft", tmp_path / "x.tei"

@@ -14,10 +14,8 @@ from crossgloss.dictionary.formats.base import DOUBTFUL
 from crossgloss.dictionary.inputs import Inputs
 from crossgloss.dictionary.known import KnownPairs
 from crossgloss.dictionary.senses import SenseFinder
-from crossgloss.text.languages import primary_language
 from crossgloss.text.words import fold, is_letters
 
-_CAPITALISED_NOUNS = ("de", "lb")
 _FORMS_OF_A_TRANSLATION = 8
 
 
@@ -42,10 +40,8 @@ class EntryDescriber:
         self._classes, self._known = classes, KnownPairs(inputs.seeds, {})
         self._senses, self._examples = SenseFinder(inputs, pool), ExampleFinder(inputs, preferred)
         self._tags = {fold_pair(pair): tag for pair, tag in inputs.seeds.items()}
-        speller, words = (
-            self._target.lemmatize.speller,
-            [*(word for _, word in self._tags), *pool.target.words],
-        )
+        speller = self._target.lemmatize.speller
+        words = [*(word for _, word in self._tags), *pool.target.words]
         self._spellings = speller.accepted([*filter(is_letters, words)]) if speller else {}
 
     def __call__(self, ranked: Entry, features: Floats, typed: str) -> tuple[Entry, Floats]:
@@ -96,8 +92,8 @@ class EntryDescriber:
     def _part_of_speech(self, lemma: str, spelling: str) -> PartOfSpeech | None:
         """Let the capital tell names from nouns, in a language where it can."""
         pos = self._classes.get(lemma)
-        if primary_language(self._source.lemmatize.language) in _CAPITALISED_NOUNS:
-            return pos
+        if self._source.capitalises_nouns:
+            return pos or ("noun" if spelling.istitle() else None)
         if spelling[0].isupper() and pos in (None, "noun"):
             return "proper noun"
         return "noun" if spelling[0].islower() and pos == "proper noun" else pos

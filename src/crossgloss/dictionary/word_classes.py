@@ -116,7 +116,7 @@ class WordClasses:
     ) -> list[tuple[Pair, float]]:
         """Choose a homograph and a reading of its translation, and say how their classes agree."""
         offered = [
-            (row, key if key != fold(source) else source, target, lead)
+            (row, key, target, lead)
             for row, (source, targets) in enumerate(options)
             for key in self.homographs.get(fold(source), [source])
             for target, lead in targets.items()
@@ -131,6 +131,8 @@ class WordClasses:
         is_form = [target != next(iter(options[row][1])) for row, _, target, _ in offered]
         scores = np.nan_to_num(fits) + [lead for *_, lead in offered]
         scores -= 2 * left[:, CLASSES.index("verb")] * is_form
+        spelt = self.source.text.spelt
+        scores += [_LEAD * (spelt(key) == options[row][0]) for row, key, _, _ in offered]
         order = np.argsort(-scores, kind="stable")[::-1].tolist()
         best = {offered[at][0]: (offered[at][1:3], float(fits[at])) for at in order}
         return [best[row] for row in range(len(options))]

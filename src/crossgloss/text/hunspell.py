@@ -17,7 +17,7 @@ import regex
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.text.languages import language_tag, primary_language, supported_language
-from crossgloss.text.words import compose, is_letters
+from crossgloss.text.words import compose, is_letters, search_key
 
 _ONE_WORD = regex.compile(r"[\p{L}\p{N}](?:[-'’·\u200c\u200d]?[\p{L}\p{M}\p{N}])*")
 _WITHIN_WORDS = regex.compile(r"[\p{M}\u200c\u200d]")
@@ -75,9 +75,7 @@ class Speller:
         parts = {word: form.rpartition("-") for word, form in spellings.items()}
         found = self._analyses("-s", list({last: None for *_, last in parts.values()}), progress)
         for word, (first, hyphen, last) in parts.items():
-            # In a compound, Hunspell 1.7 may repeat a part or leave a tag in the stem.
-            sound = (s for s in found.get(last, ()) if is_letters(s) and len(s) <= len(last) + 2)
-            whole = [first + hyphen + stem for stem in sound]
+            whole = [first + hyphen + s for s in found.get(last, ()) if _is_whole_stem(s, last)]
             stems[word] = [first] if first.isdigit() else whole
         return {word: list(dict.fromkeys(stems.get(word, ()))) for word in words}
 
@@ -226,3 +224,9 @@ def installed_speller(language: str) -> Speller | None:
     except InputError:
         code = primary_language(language)
         return None if code == language else installed_speller(code)
+
+
+def _is_whole_stem(stem: str, compound: str) -> bool:
+    """Say no where Hunspell 1.7 drops a part of a compound, repeats one, or leaves a tag in."""
+    starts_alike = search_key(stem[0]) == search_key(compound[0])
+    return starts_alike and is_letters(stem) and len(stem) <= len(compound) + 2

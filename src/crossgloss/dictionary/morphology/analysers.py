@@ -95,19 +95,22 @@ class Hunspell:
     def __call__(self, forms: Sequence[str], progress: Progress) -> Votes:
         """Give each stem a vote."""
         return [
-            {stem: self._own_vote if fold(stem) == fold(form) else 1.0 for stem in stems}
+            {
+                stem: -math.log10(self.listed_forms) if fold(stem) == fold(form) else 1.0
+                for stem in stems
+            }
             for form, stems in zip(forms, self._stems(forms, progress), strict=True)
         ]
 
     @cached_property
-    def _own_vote(self) -> float:
-        """Measure what it says of a form that it is a stem: some dictionaries list every form."""
+    def listed_forms(self) -> float:
+        """The share of inflected forms that it has as stems, which weakens its vote for those."""
         listing = self._simplemma.listing if self._simplemma else {}
         spread = islice(listing, 0, None, len(listing) // _PROBES + 1)
         inflected = [form for form in spread if fold(listing[form]) != fold(form)]
         found = zip(inflected, self._stems(inflected, no_progress), strict=True)
         is_stem = [fold(form) in map(fold, stems) for form, stems in found if stems]
-        return -math.log10((sum(is_stem) + 1) / (len(is_stem) + 10))
+        return (sum(is_stem) + 1) / (len(is_stem) + 10)
 
     def _stems(self, forms: Sequence[str], progress: Progress) -> list[list[str]]:
         store = HashedStore(STEMS, self._speller.key)

@@ -103,6 +103,9 @@ def _find_columns(rows: list[Row], path: FilePath) -> tuple[tuple[int, int, int]
     for at, row in enumerate(islice(rows, _ROWS_BEFORE_HEADER + 1)):
         if {"form", "lemma"} <= (found := _HEADINGS.indices(row.cells)).keys():
             return (found["form"], found["lemma"], found.get("pos", len(row.cells))), rows[at + 1 :]
+    if rows and len(_HEADINGS.indices(rows[0].cells)) > 1:
+        problem = "the header lacks a column named form or lemma"
+        raise InputError(f"{problem}; give both.", path, rows[0].line)
     first, second = ({row.cell(at) for row in rows} for at in (0, 1))
     # Forms outnumber their lemmas.
     if len(first) < len(second):

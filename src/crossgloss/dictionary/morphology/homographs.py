@@ -3,13 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.special import softmax
 
 from crossgloss.core.arrays import Doubles, Longs
 from crossgloss.dictionary.entry import PartOfSpeech
-from crossgloss.dictionary.morphology.lemma_text import CONTEXTS, SURE, LemmaText, homograph_key
+from crossgloss.dictionary.morphology.lemma_text import (
+    CONTEXTS,
+    SURE,
+    LemmaText,
+    fewest_occurrences,
+    homograph_key,
+)
 from crossgloss.dictionary.morphology.tagger import CLASSES, Labels, hunspells_classes
 from crossgloss.text.words import fold
 
@@ -60,6 +67,20 @@ def split_homographs(
         keys[own] = np.array(names, object)[chosen]
         is_sure[positions[own]] &= shares.max(axis=1) >= SURE
     return replace(text, lemmas=text.lemmas.respelt(positions, [*keys]), is_sure=is_sure), labels
+
+
+def split_nouns(text: LemmaText) -> tuple[LemmaText, Labels]:
+    """Split off the nouns that only a capital tells from another word, as `Weg` from `weg`."""
+    lemmas = text.lemmas
+    nouns = np.bincount(lemmas.tokens[text.has_capital], minlength=len(lemmas.words))
+    rarer = np.minimum(nouns, lemmas.counts - nouns)
+    is_split = rarer >= np.maximum(fewest_occurrences(lemmas), _LEAST_SHARE * lemmas.counts)
+    keys = {w: homograph_key(w, "noun") for w in compress(lemmas.words, is_split)}
+    positions = np.flatnonzero(is_split[lemmas.tokens] & text.has_capital)
+    respelt = lemmas.respelt(positions, [keys[lemmas.words[at]] for at in lemmas.tokens[positions]])
+    capitals = {lemma: spelt for lemma, spelt in text.capitals.items() if lemma not in keys}
+    capitals |= {key: lemma.capitalize() for lemma, key in keys.items()}
+    return replace(text, lemmas=respelt, capitals=capitals), dict.fromkeys(keys.values(), "noun")
 
 
 class _Endings:

@@ -14,6 +14,7 @@ from crossgloss.core.progress import Progress
 from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.dictionary.morphology.analysers import ending
 from crossgloss.dictionary.morphology.lemmatizer import Analysis, Lemmatizer
+from crossgloss.text.languages import primary_language
 from crossgloss.text.token_ids import TokenIds
 from crossgloss.text.words import fold
 
@@ -52,6 +53,7 @@ class LemmaText:
         forms: The text as folded forms, in which each phrase is one token.
         lemmas: The same tokens as folded lemmas.
         is_sure: For each token, whether its lemma is beyond doubt.
+        has_capital: For each token, whether its lemma has a capital there.
         capitals: The spelling of the lemmas that have a capital.
         files: The number of each file's first sentence.
         translated: How many sentences have a translation.
@@ -61,6 +63,7 @@ class LemmaText:
     forms: TokenIds
     lemmas: TokenIds
     is_sure: Mask
+    has_capital: Mask
     capitals: Mapping[str, str]
     files: Sequence[int]
     translated: int
@@ -79,6 +82,8 @@ class LemmaText:
         is_read = np.zeros(len(typed.words), bool)
         is_read[typed.tokens[(forms.counts >= fewest_occurrences(forms))[forms.tokens]]] = True
         is_read[typed.tokens[: typed.ends[translated]]] = True
+        if table := lemmatize.annotations.table:
+            is_read |= [fold(form) in table for form in typed.words]
         read = [typed.words[at] for at in np.flatnonzero(is_read).tolist()]
         found = dict(zip(read, lemmatize.analyse(read, progress), strict=True))
         for form in read:
@@ -94,6 +99,7 @@ class LemmaText:
             forms,
             typed.remapped([fold(analysis.lemma) for analysis in analyses]),
             np.array([analysis.probability >= SURE for analysis in analyses], bool)[typed.tokens],
+            np.array([analysis.lemma[:1].isupper() for analysis in analyses], bool)[typed.tokens],
             {lemma: spelling for lemma, spelling in usual.items() if lemma != spelling},
             files,
             translated,
@@ -114,6 +120,7 @@ class LemmaText:
             forms=self.forms.respelt(firsts, forms).only(is_kept),
             lemmas=self.lemmas.respelt(firsts, lemmas).only(is_kept),
             is_sure=self.is_sure[is_kept],
+            has_capital=self.has_capital[is_kept],
         )
 
     def form_at(self, position: int) -> str:
@@ -148,6 +155,11 @@ class LemmaText:
     def _is_surely_met(self) -> Mask:
         return np.bincount(self.lemmas.tokens[self.is_sure], minlength=len(self.lemmas.words)) > 0
 
+    @property
+    def capitalises_nouns(self) -> bool:
+        """Whether the language gives every noun a capital, as German does."""
+        return primary_language(self.lemmatize.language) in ("de", "lb")
+
     def frequency(self, word: str) -> int | None:
         """Count a lemma's forms, if there is any text."""
         return (self.lemmas.count(word) or self.forms.count(word)) if len(self.is_sure) else None
@@ -158,7 +170,8 @@ class LemmaText:
 
     def spelt(self, word: str) -> str:
         """Give each word of a lemma or a phrase its capitals."""
-        return " ".join(self.capitals.get(part, part) for part in bare(word).split(" "))
+        parts = bare(word).split(" ")
+        return self.capitals.get(word) or " ".join(self.capitals.get(p, p) for p in parts)
 
     def shares(self, words: TokenIds) -> Doubles:
         """Give the `forms` or the `lemmas` a share of the text, by its mean root over the files.
@@ -189,7 +202,8 @@ def _is_misread(form: str, analysis: Analysis, typed: TokenIds) -> bool:
 
 def _with_capitals(form: str, lemma: str) -> str:
     shared = len(form) - len(ending(lemma.lower(), form)[1])
-    return lemma[:shared] + form[shared:]
+    spelt = lemma[:shared] + form[shared:]
+    return spelt[0].upper() + spelt[1:] if lemma[:1].isupper() else spelt
 
 
 def truecased(typed: TokenIds) -> TokenIds:

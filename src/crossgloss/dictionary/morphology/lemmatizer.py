@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 _PRIOR = {"treebank": 3.0, "simplemma": 1.5, "hunspell": 1.5, "rules": 1.0, "listed": 1.0}
 _LISTS = VOTERS.index("rules")
 _LEAST_OWN = 0.02
-_PROBES = 2000
+_PROBES, _FORMS_A_LEMMA = 2000, 3
 _MOST_SENTENCES_FITTED = 5000
 
 
@@ -125,7 +125,8 @@ class Lemmatizer:
 
     def _leader(self, words: Iterable[str]) -> str | None:
         """Find the analyser that leaves the most of the user's lemmas alone."""
-        if not (self.simplemma and self.speller):
+        hunspell = self._analysers.get("hunspell")
+        if not (self.simplemma and isinstance(hunspell, Hunspell)):
             return next(iter(self._analysers), None)
         lemmas = list(islice(filter(self.simplemma.inflects, words), _PROBES))
         votes = [analyser(lemmas, no_progress) for analyser in self._analysers.values()]
@@ -139,9 +140,11 @@ class Lemmatizer:
             message = "Of %s %s lemmas, simplemma leaves %.0f%% alone, and Hunspell %.0f%%."
             shares = 100 * simplemmas.mean(), 100 * hunspells.mean()
             logger.info(message, f"{len(alone):,}", self.language, *shares)
-        # Most spelling dictionaries list many forms as stems, so a lead must be more than chance.
-        lead, differing = hunspells.sum() - simplemmas.sum(), (hunspells != simplemmas).sum()
-        return "hunspell" if lead > 2 * np.sqrt(differing) else "simplemma"
+        # A dictionary that lists forms as stems leaves those alone too, and they outnumber lemmas.
+        lead = (
+            hunspells.sum() - simplemmas.sum() - _FORMS_A_LEMMA * hunspell.listed_forms * len(alone)
+        )
+        return "hunspell" if lead > 2 * np.sqrt((hunspells != simplemmas).sum()) else "simplemma"
 
     def _learn(self, sentences: Sequence[Sequence[Word]]) -> None:
         """Fit the weights on each half of a treebank, with what the other half teaches."""

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from crossgloss.dictionary.entry import PartOfSpeech
-from crossgloss.dictionary.morphology.homographs import split_homographs
-from crossgloss.dictionary.morphology.lemma_text import LemmaText
+from crossgloss.dictionary.morphology.homographs import split_homographs, split_nouns
+from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare
 from crossgloss.dictionary.morphology.particles import join_particles
 from crossgloss.dictionary.morphology.phrases import (
     PhraseFinder,
@@ -61,6 +61,15 @@ def find_lexemes(
     vectors: Vectors | None,
 ) -> tuple[LemmaText, Tagger]:
     """Split the homographs, and join the separable verbs, the given `phrases` and the real ones."""
+    if text.capitalises_nouns:
+        text, nouns = split_nouns(text)
+        split = set(map(bare, nouns))
+        others = {
+            w: [p for p in each if p != "noun" or w not in split] for w, each in listed.items()
+        }
+        listed = {w: each for w, each in others.items() if each} | {
+            w: [p] for w, p in nouns.items()
+        }
     ranked = np.argsort(-text.shares(text.lemmas), kind="stable")[:_LEMMAS_TAGGED].tolist()
     lemmas = [word for at in ranked if (word := text.lemmas.words[at])[:1].isalpha()]
     tagger = Tagger(text, first_classes(listed), vectors)
