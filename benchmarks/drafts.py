@@ -1,9 +1,11 @@
 """Measure a draft's headwords, parts of speech and translations, and print entries to be read.
 
 Usage: python benchmarks/drafts.py DRAFT --forms FILE [--gold PAIRS]... [--show 100]
+                                   [--baselines SEEDS SOURCE_VECTORS TARGET_VECTORS]
 
 `--forms` is a treebank, or a table of form, lemma, part of speech and count, that was no input of
 the draft. The new entries that the first `--gold` has are judged by all of them together.
+A baseline translates the same words, and its answer counts if it or its lemma is right.
 """
 
 import argparse
@@ -12,16 +14,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from crossgloss import Draft, Entry, read_pairs
+import numpy as np
+
+from crossgloss import Draft, Entry, Mapping, read_pairs
 from crossgloss.dictionary.formats.base import DOUBTFUL
 from crossgloss.dictionary.formats.glosses import part_of_speech
+from crossgloss.dictionary.mapping.retrieval import Retriever, measure_hubness, penalties
 from crossgloss.dictionary.morphology.annotations import read_annotations
+from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
 from crossgloss.files.opening import read_lines
+from crossgloss.models.encoder import Encoder
 from crossgloss.review.exporting import chosen_entries, printable_entries
-from crossgloss.review.options import ExportOptions
+from crossgloss.review.options import DEFAULT_ENCODER, ExportOptions
 from crossgloss.text.words import fold
 
-LEMMAS = 3000
+LEMMAS, WORDS = 3000, 50_000
 CONTENT = ("noun", "verb", "adjective", "adverb")
 
 
@@ -72,12 +79,16 @@ def headwords(entries: list[Entry], counts: Counter) -> None:
     report("right part of speech, of all that are annotated", map(has_class, present))
 
 
-def translations(entries: list[Entry], lists: list[Path]) -> None:
+def read_gold(lists: list[Path]) -> dict[str, set[str]]:
     gold = defaultdict(set)
     for path in lists:
         for source, target in read_pairs(path):
             if path == lists[0] or fold(source) in gold:
                 gold[fold(source)].add(fold(target))
+    return gold
+
+
+def translations(entries: list[Entry], gold: dict[str, set[str]]) -> None:
     print(
         f"words of the gold with an entry: {len(gold.keys() & {fold(e.source) for e in entries}):,}"
     )
@@ -91,6 +102,30 @@ def translations(entries: list[Entry], lists: list[Path]) -> None:
         report(f"first right, with a confidence of {least} or more", sure)
 
 
+def baselines(draft: Draft, gold: dict, seeds: Path, source: Path, target: Path) -> None:
+    headwords = [fold(e.source) for e in draft.articles() if e.is_new]
+    words = [word for word in dict.fromkeys(headwords) if word in gold]
+    lemmatize = Lemmatizer(draft.languages[1])
+
+    def score(name: str, answers: list[str]) -> None:
+        both = zip(words, map(fold, answers), lemmatize(map(fold, answers)), strict=True)
+        report(name, [bool(gold[word] & {form, lemma}) for word, form, lemma in both])
+
+    paper = {"mapping": "least-squares", "retrieval": "cosine"}
+    for name, options in {"Makrai's method": paper, "vectors alone": {}}.items():
+        mapping = Mapping.fit(source, target, seeds, max_words=WORDS, **options)
+        entries = mapping.translate(words, top=1)
+        score(name, [e.candidates[0].target if e.candidates else "" for e in entries])
+    encode = Encoder(DEFAULT_ENCODER)
+    targets = list(dict.fromkeys(lemmatize(map(fold, mapping.target.words))))
+    encoded = encode(targets)
+    hubness = measure_hubness(encoded, encode(headwords))
+    for prior in (0, 0.01, 0.02, 0.03, 0.05):
+        retriever = Retriever(encoded, "csls", penalties(np.arange(len(targets)), hubness, prior))
+        found = retriever.search(encode(words), 1).indices[:, 0]
+        score(f"the encoder alone, by CSLS with a prior of {prior}", [targets[at] for at in found])
+
+
 def show(entry: Entry) -> str:
     senses = "; ".join(", ".join(each.target for each in sense) for sense in entry.senses)
     examples = (f"{e.text[: e.start]}*{e.text[e.start :]}" for e in entry.examples)
@@ -102,6 +137,7 @@ if __name__ == "__main__":
     parser.add_argument("draft", type=Draft)
     parser.add_argument("--forms", type=Path)
     parser.add_argument("--gold", type=Path, action="append")
+    parser.add_argument("--baselines", type=Path, nargs=3)
     parser.add_argument("--show", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
@@ -112,5 +148,7 @@ if __name__ == "__main__":
     if given.forms:
         headwords(articles, annotated(given.forms, given.draft.languages[0]))
     if given.gold:
-        translations(articles, given.gold)
+        translations(articles, gold := read_gold(given.gold))
+        if given.baselines:
+            baselines(given.draft, gold, *given.baselines)
     print(*map(show, random.Random(given.seed).sample(for_readers, given.show)), sep="\n")

@@ -43,7 +43,9 @@ def evaluate_draft(
         logger.warning("%d test words are among the seeds; they are not scored.", overlap)
     gold = {word: translations for word, translations in gold.items() if word not in seeded}
     entries = chosen_entries(printable_entries(draft, ())[0], ExportOptions())
-    answers = {word: entry for entry in entries if (word := fold(entry.source)) in gold}
+    # Of homographs, the commonest answers.
+    ordered = sorted(entries, key=lambda entry: -(entry.homograph or 0))
+    answers = {word: entry for entry in ordered if (word := fold(entry.source)) in gold}
     if not answers:
         problem = "no test word is a headword of this draft, but for its seeds"
         raise InputError(f"{problem}; give other pairs as `test`.", draft.path)
