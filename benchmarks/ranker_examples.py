@@ -29,6 +29,7 @@ from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.vocabulary import select_vocabulary
 from crossgloss.dictionary.morphology.annotations import read_annotations
 from crossgloss.dictionary.options import EvidenceOptions
+from crossgloss.dictionary.seed_lemmas import lemmatised_seeds
 from crossgloss.review.options import DEFAULT_ENCODER
 
 SEED_WORDS, WORDS, WORDS_WITH_LESS = 5000, 4000, 700
@@ -93,7 +94,7 @@ def judged_words(data: Path, inputs: Inputs, pair: str) -> dict[str, dict[str, s
     for path in lists.glob(f"{pair}.test.tsv"):
         words = [*by_source(as_pairs(path, pair.split("-")))]
         tested = {*words, *inputs.texts[0].lemmatize(words)}
-    seeds, judged = by_source(inputs.seeds), by_source(inputs.classes.as_lemmas(pairs))
+    seeds, judged = by_source(inputs.seeds), by_source(lemmatised_seeds(inputs.classes, pairs))
     return {
         "seeds": {word: set(found) for word, found in seeds.items()},
         "judged": {w: set(judged[w]) for w in judged if w not in seeds and w not in tested},

@@ -72,6 +72,18 @@ def test_seeds_in_lower_case_get_the_capitals_that_they_need(draft):
     assert [first(entries[word]) for word, _ in seeds] == ["June", "turkey", "Turkey"]
 
 
+@pytest.mark.shared
+@pytest.mark.parametrize("size", [30, 600])
+def test_a_lexicographers_seeds_stay_as_they_are(draft, shared_data, size):
+    pairs = crossgloss.read_pairs(shared_data / "dictionaries" / "freedict-sl-en.tsv")
+    seeds = [*random.Random(0).sample(pairs, size), ("kanclerka", "chancellor")]
+    entries = draft(("sl", "en"), [pair[::-1] for pair in ENGLISH], seeds=seeds).values()
+    known = {(e.source.lower(), c.target.lower()) for e in entries for c in e.candidates if c.known}
+    lost = {(source.lower(), target.lower()) for source, target in seeds} - known
+    assert ("kanclerka", "chancellor") in known
+    assert len(lost) <= (size < 100)
+
+
 def test_german_nouns_are_lemmatised_with_their_capitals(draft):
     nouns = {"Schule": "die", "Haus": "das", "Garten": "den"}
     english = dict(zip(nouns, ("school", "house", "garden"), strict=True))

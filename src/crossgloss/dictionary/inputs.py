@@ -18,6 +18,7 @@ from crossgloss.dictionary.morphology.lexemes import find_lexemes, first_classes
 from crossgloss.dictionary.morphology.phrases import PhraseFinder, find_collocations
 from crossgloss.dictionary.morphology.tagger import Tagger
 from crossgloss.dictionary.options import EvidenceOptions
+from crossgloss.dictionary.seed_lemmas import lemmatised_seeds
 from crossgloss.dictionary.sentence_pairs import ParallelFile, split_pairs
 from crossgloss.dictionary.spans import usual_phrases
 from crossgloss.dictionary.texts import Quotable, TextCollector, collect_parallel, paths_of
@@ -124,7 +125,7 @@ def read_inputs(
         told = listed_classes(target, listed(1))
         other = Tagger(target, first_classes(told), materials[1].vectors)
         classes = WordClasses.learn(tagger, other, seeds, links)
-        tagged = classes.as_lemmas(tagged)
+        tagged = lemmatised_seeds(classes, tagged)
     quotable, words = collectors[0].quotable, materials[0].words
     return Inputs((source, target), links, quotable, tagged, words, pivots, encoder, classes)
 

@@ -9,21 +9,13 @@ from itertools import compress
 import numpy as np
 
 from crossgloss.core.arrays import Floats
-from crossgloss.dictionary.entry import Decisions, Pair, PartOfSpeech, fold_pair
-from crossgloss.dictionary.formats.pairs import TaggedPairs
+from crossgloss.dictionary.entry import Pair, PartOfSpeech, fold_pair
 from crossgloss.dictionary.morphology.analysers import ending
 from crossgloss.dictionary.morphology.lemma_text import bare
-from crossgloss.dictionary.morphology.lemmatizer import Analysis
-from crossgloss.dictionary.morphology.tagger import CLASSES, Labels, Tagger
+from crossgloss.dictionary.morphology.tagger import Labels, Tagger
 from crossgloss.dictionary.word_alignment import SURE_LINK, Links
 from crossgloss.text.words import fold
 
-# A side of the seeds with this share of lemmas was made by a lexicographer.
-_LEMMA_SHARE = 0.9
-# The likelier reading of a translation gives way only to one whose class fits this much better.
-_LEAD = 0.5
-_LIKELY = 0.7
-_LEAST_AGREEMENT = 0.05
 _CHANGING_SHARE = 2 / 3
 
 
@@ -61,82 +53,6 @@ class WordClasses:
         count = self.source.text.lemmas.count
         return {lemma: sorted(keys, key=lambda key: -count(key)) for lemma, keys in found.items()}
 
-    def as_lemmas(self, seeds: TaggedPairs) -> TaggedPairs:
-        """Turn a list of forms into one of lemmas: `lát sees` into `see`, but `fáradt tired` not.
-
-        A source word becomes the name of its homograph. A pair whose lemmas differ in class, as in
-        `során during`, stays as it is, and what stays keeps its spelling.
-        """
-        typed = [pair[0] for pair in seeds]
-        analyses, is_trusted = _analysed(typed, self.source)
-        sources = [
-            word if _is_own(word, each) or (is_trusted and each.may_be_lemma) else each.lemma
-            for word, each in zip(typed, analyses, strict=True)
-        ]
-        are_forms = list(map(str.__ne__, typed, sources))
-        targets = self._readings([pair[1] for pair in seeds], are_forms)
-        chosen = self._choose([*zip(sources, targets, strict=True)], [*seeds.values()])
-        found: TaggedPairs = {}
-        for at, ((pair, tag), (lemmas, fit)) in enumerate(zip(seeds.items(), chosen, strict=True)):
-            is_misread = are_forms[at] and analyses[at].may_be_lemma and fit < _LEAST_AGREEMENT
-            kept = pair if is_misread else lemmas
-            found[kept] = found.get(kept) or tag
-        return found
-
-    def by_homograph(self, decisions: Decisions) -> Decisions:
-        """Give each decision to its homograph: the one that it names, or that has its class."""
-        options = [(bare(source), {target: 0.0}) for source, target in decisions]
-        chosen, found = self._choose(options, [None] * len(options)), {}
-        for (source, target), ((by_class, _), _) in zip(decisions, chosen, strict=True):
-            named = source if fold(source) in self.source.told else bare(source)
-            found[by_class if source == bare(source) else named, target] = decisions[source, target]
-        return found
-
-    def _readings(self, words: Sequence[str], of_forms: Sequence[bool]) -> list[dict[str, float]]:
-        """Offer each translation as its lemma, and as it is if it may be meant so, with leads."""
-        analyses, is_trusted = _analysed(words, self.target)
-        simplemma, found = self.target.text.lemmatize.simplemma, list[dict[str, float]]()
-        for word, each, of_form in zip(words, analyses, of_forms, strict=True):
-            if _is_own(word, each):
-                # Beside `látta`, `saw` is a form of `see`.
-                other = simplemma.listing.get(word, word) if of_form and simplemma else word
-                found.append({other: 0.0, word: _LEAD})
-            elif each.may_be_lemma and each.probability < _LIKELY:
-                found.append({word: 0.0})
-            elif of_form:
-                found.append({each.lemma: 0.0})
-            elif is_trusted and (self.target.is_trained or each.may_be_lemma):
-                found.append({each.lemma: 0.0, word: _LEAD})
-            else:
-                found.append({each.lemma: _LEAD, word: 0.0})
-        return found
-
-    def _choose(
-        self, options: Sequence[tuple[str, dict[str, float]]], tags: Sequence[PartOfSpeech | None]
-    ) -> list[tuple[Pair, float]]:
-        """Choose a homograph and a reading of its translation, and say how their classes agree."""
-        offered = [
-            (row, key, target, lead)
-            for row, (source, targets) in enumerate(options)
-            for key in self.homographs.get(fold(source), [source])
-            for target, lead in targets.items()
-        ]
-        left = self.source([fold(source) for _, source, _, _ in offered])
-        right = self.target([fold(target) for _, _, target, _ in offered])
-        for at, (row, *_) in enumerate(offered):
-            if tag := tags[row]:
-                right[at] = np.eye(len(CLASSES))[CLASSES.index(tag)]
-        fits = agreement(left, right)
-        # No verb is cited in another form than its lemma, which is the first reading.
-        is_form = [target != next(iter(options[row][1])) for row, _, target, _ in offered]
-        scores = np.nan_to_num(fits) + [lead for *_, lead in offered]
-        scores -= 2 * left[:, CLASSES.index("verb")] * is_form
-        spelt = self.source.text.spelt
-        scores += [_LEAD * (spelt(key) == options[row][0]) for row, key, _, _ in offered]
-        order = np.argsort(-scores, kind="stable")[::-1].tolist()
-        best = {offered[at][0]: (offered[at][1:3], float(fits[at])) for at in order}
-        return [best[row] for row in range(len(options))]
-
 
 def own_words(forms: Sequence[str], tagger: Tagger) -> set[str]:
     """Keep the folded forms that are words in their own right, as `tired` and `meeting` are.
@@ -172,14 +88,3 @@ def _projected(tagger: Tagger, other: Tagger, pairs: Sequence[Pair]) -> Labels:
         elif pos and word == lemma:
             votes[translation][pos] += 1
     return {word: counts.most_common(1)[0][0] for word, counts in votes.items()}
-
-
-def _analysed(words: Sequence[str], tagger: Tagger) -> tuple[list[Analysis], bool]:
-    """Analyse one side of the seeds, and say whether to believe that a doubtful word is a lemma."""
-    analyses = tagger.text.lemmatize.of_folded(map(fold, words))
-    own = sum(map(_is_own, words, analyses))
-    return analyses, own >= _LEMMA_SHARE * len(words) or not tagger.is_trained
-
-
-def _is_own(word: str, analysis: Analysis) -> bool:
-    return " " in word or fold(word) == fold(analysis.lemma)

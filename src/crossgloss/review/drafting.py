@@ -23,6 +23,7 @@ from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabulary
 from crossgloss.dictionary.morphology.annotations import read_annotations
 from crossgloss.dictionary.pipeline import Translator, learn_translator, rank_candidates
+from crossgloss.dictionary.seed_lemmas import by_homograph
 from crossgloss.dictionary.texts import paths_of, require_language
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming
@@ -143,7 +144,7 @@ def draft_dictionary(
         )
         review, classes = read_review(output), inputs.classes
         assert classes is not None
-        decisions, examined = map(classes.by_homograph, (review.decisions, review.examined))
+        decisions = by_homograph(classes, review.decisions)
         translator = learn_translator(
             inputs,
             vectors,
@@ -151,7 +152,7 @@ def draft_dictionary(
             progress,
             headwords=max_words,
             decisions=decisions,
-            examined=examined,
+            examined=by_homograph(classes, review.examined),
             seed=seed,
         )
         if words is None:

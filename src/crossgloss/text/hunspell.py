@@ -75,9 +75,12 @@ class Speller:
         parts = {word: form.rpartition("-") for word, form in spellings.items()}
         found = self._analyses("-s", list({last: None for *_, last in parts.values()}), progress)
         for word, (first, hyphen, last) in parts.items():
-            whole = [first + hyphen + s for s in found.get(last, ()) if _is_whole_stem(s, last)]
+            whole = [first + hyphen + s for s in found.get(last, ()) if _starts_alike(s, last)]
             stems[word] = [first] if first.isdigit() else whole
-        return {word: list(dict.fromkeys(stems.get(word, ()))) for word in words}
+        return {
+            word: [stem for stem in dict.fromkeys(stems.get(word, ())) if _is_sound(stem, word)]
+            for word in words
+        }
 
     def tags(self, words: Sequence[str], *, as_stems: bool) -> list[set[str]]:
         """Name each word's classes or last derivations, or only those that it has `as_stems`.
@@ -226,7 +229,11 @@ def installed_speller(language: str) -> Speller | None:
         return None if code == language else installed_speller(code)
 
 
-def _is_whole_stem(stem: str, compound: str) -> bool:
-    """Say no where Hunspell 1.7 drops a part of a compound, repeats one, or leaves a tag in."""
-    starts_alike = search_key(stem[0]) == search_key(compound[0])
-    return starts_alike and is_letters(stem) and len(stem) <= len(compound) + 2
+def _starts_alike(stem: str, compound: str) -> bool:
+    """Say no where Hunspell has dropped a compound's first part."""
+    return search_key(stem[0]) == search_key(compound[0])
+
+
+def _is_sound(stem: str, word: str) -> bool:
+    """Say no where Hunspell 1.7 has repeated a part of a compound, or left a tag in it."""
+    return ":" not in stem and len(stem) <= len(word) + 3
