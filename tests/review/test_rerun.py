@@ -169,3 +169,13 @@ def test_a_released_drafts_decisions_go_to_the_right_homographs(run, tmp_path):
         ("noun",): {"castle": "accepted"},
     }
     assert found["verb",].note == "Two words."
+
+
+def test_a_word_that_only_loses_a_form_keeps_its_review(run):
+    draft = run(with_forms("szeder", "szeder szederjes", "blackberry"))
+    draft.decide("szeder", "blackberry", "accepted")
+    run(Entry("szederjes", (Candidate("livid", 0.4), Candidate("blackberry", 0.2))))
+    assert {entry.source: decisions(entry) for entry in draft.articles()} == {
+        "szeder": {"blackberry": "accepted"},
+        "szederjes": {},
+    }

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from crossgloss.dictionary.entry import Entry
+from crossgloss.dictionary.formats.base import DOUBTFUL
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.events import DraftEntry
 from crossgloss.review.rerun import reviewed_entries
@@ -35,12 +36,24 @@ def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
         heirs = {
             n: articles[n] for form in stored[name] if form not in kept for n in gained_by[form]
         }
+        heirs = {n: heir for n, heir in heirs.items() if _succeeds(heir, entry, same)}
         if heirs and entry.source == entry.drafted_as and not entry.headword_rejected:
             _bequeath(db, name, entry, same, heirs)
 
 
 def _forms(article: Entry) -> dict[str, None]:
     return dict.fromkeys(map(fold, (*article.forms, article.source)))
+
+
+def _succeeds(heir: Entry, entry: DraftEntry, same: Entry | None) -> bool:
+    """Say whether an heir is the word that was reviewed, and has not just taken a form from it."""
+    if fold(entry.source) in _forms(heir) and (not same or fold(heir.source) == fold(same.source)):
+        return True
+    accepted = [each for each in entry.candidates if each.decision == "accepted"]
+    return any(
+        _offer(heir, each.target) >= DOUBTFUL > (_offer(same, each.target) * 2 if same else 0)
+        for each in accepted or entry.candidates[:1]
+    )
 
 
 def _bequeath(
