@@ -9,7 +9,9 @@ from contextlib import closing
 import pytest
 from starlette.testclient import TestClient
 
-from crossgloss import Checker, create_app
+from crossgloss import Checker, create_app, embed_words
+from crossgloss.files.cache import ENCODINGS
+from crossgloss.models import encoder
 
 LABELS = ["entailment", "neutral", "contradiction"]
 EVIDENCE = " ".join(f"The secret of dog {number} is cream." for number in range(400))
@@ -77,3 +79,30 @@ def test_what_was_used_longest_ago_goes_first(cache):
     os.utime(area.path / "c", (0, 0))
     area.trim()
     assert [item.name for item in area.path.iterdir()] == ["a"]
+
+
+SHORT_EVIDENCE = EVIDENCE[:2000]
+
+
+def test_a_rerun_encodes_nothing_again(make_model, cache, monkeypatch):
+    checker = Checker(sure, labels=LABELS, encoder=make_model("BertModel"))
+    first = checker.check("A dog.", SHORT_EVIDENCE).to_dict()
+    monkeypatch.setattr("crossgloss.models.encoder._loaded", None)
+    assert checker.check("A dog.", SHORT_EVIDENCE).to_dict() == first
+    with pytest.raises(TypeError):
+        checker.check("A cat.", SHORT_EVIDENCE)
+
+
+def test_a_check_needs_no_cache(make_model, cache):
+    checker = Checker(sure, labels=LABELS, encoder=make_model("BertModel"))
+    (cache / ENCODINGS.path.name).touch()
+    assert checker.check("A dog.", SHORT_EVIDENCE).claims
+
+
+@pytest.mark.avx2
+def test_encodings_in_integers_do_not_answer_for_those_in_floats(make_model, cache, monkeypatch):
+    folder = make_model("BertModel", initializer_range=0.5)
+    in_integers = embed_words(["ice cream"], model=folder).matrix
+    monkeypatch.setenv("CROSSGLOSS_FLOAT32", "1")
+    encoder.unload()
+    assert (embed_words(["ice cream"], model=folder).matrix != in_integers).any()

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
@@ -27,8 +28,8 @@ logger = logging.getLogger(__name__)
 
 _PREMISE_SUBWORDS, _SENTENCE_SUBWORDS = 300, 120
 _PREMISE_TOKENS = 200
-# Less evidence is encoded in a moment, so its vectors are not cached.
-_SENTENCES_WORTH_KEEPING = 300
+# Less evidence is encoded in a moment, and only if a claim needs it.
+_SENTENCES_ENCODED_AHEAD = 300
 _HEADINGS_READ = 2
 _LONGEST_HEADING = 80
 _NO_ROWS = np.zeros(0, np.int64)
@@ -117,8 +118,8 @@ class Passages:
         self.lengths = np.array([len(found) for found in self.term_lists])
         self.encoder = encoder
         self._vectors: Floats | None = None
-        if encoder and len(self) >= _SENTENCES_WORTH_KEEPING:
-            self._encode(encoder, progress, keep=index.cache)
+        if encoder and len(self) >= _SENTENCES_ENCODED_AHEAD:
+            self._encode(encoder, progress)
 
     def document(self, row: int) -> Document:
         """Find the document that a row is from."""
@@ -141,15 +142,22 @@ class Passages:
         """Compare every sentence with a text by meaning. Without an encoder all get 0."""
         if self.encoder is None:
             return np.zeros(len(self), np.float32)
-        vectors = self._encode(self.encoder, no_progress, keep=False)
-        query = self.encoder([self.encoder.prompts[0] + text], keep=False)[0]
+        vectors = self._encode(self.encoder, no_progress)
+        query = self._encoded(self.encoder, [self.encoder.prompts[0] + text], no_progress)[0]
         return np.asarray(vectors @ query)
 
-    def _encode(self, encoder: Encoder, progress: Progress, *, keep: bool) -> Floats:
+    def _encode(self, encoder: Encoder, progress: Progress) -> Floats:
         if self._vectors is None:
             texts = [encoder.prompts[1] + text for text in self._worded]
-            self._vectors = encoder(texts, progress, keep=keep)
+            self._vectors = self._encoded(encoder, texts, progress)
         return self._vectors
+
+    def _encoded(self, encoder: Encoder, texts: Sequence[str], progress: Progress) -> Floats:
+        """Go through the cache, so that a rerun is quick. A cache that fails only costs time."""
+        if self.index.cache:
+            with suppress(InputError):
+                return encoder(texts, progress)
+        return encoder(texts, progress, keep=False)
 
     def __len__(self) -> int:
         return len(self.sentences)

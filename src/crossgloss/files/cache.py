@@ -28,11 +28,16 @@ class CacheArea:
 
     def use(self, item: str) -> Path:
         """Return the path of a file or folder to read or write, and mark it as just used."""
+        path = self.touch(item)
+        tidy_cache()
+        return path
+
+    def touch(self, item: str) -> Path:
+        """Do the same without holding the cache to its limits, which reading cannot pass."""
         for folder in (cache_root(), self.path):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with suppress(OSError):
             os.utime(self.path / item)
-        tidy_cache()
         return self.path / item
 
     def trim(self) -> None:
@@ -53,8 +58,9 @@ ENCODINGS = CacheArea("encodings", 2, max_megabytes=2_000, max_days=90)
 LEMMA_VECTORS = CacheArea("lemma-vectors", 1, max_megabytes=4_000, max_days=90)
 STEMS = CacheArea("stems", 1, max_megabytes=500, max_days=90)
 DOCUMENTS = CacheArea("documents", 2, max_megabytes=200, max_days=30)
-MODELS = CacheArea("models", 1, max_megabytes=8_000, max_days=90)
+MODELS = CacheArea("models", 2, max_megabytes=8_000, max_days=90)
 READINGS = CacheArea("readings", 1, max_megabytes=500, max_days=90)
+LLM_ANSWERS = CacheArea("llm-answers", 1, max_megabytes=200, max_days=90)
 
 
 def cache_root() -> Path:
@@ -67,7 +73,7 @@ def tidy_cache() -> None:
     # It may be absent or read-only, and another run may be deleting the same items.
     with suppress(OSError):
         cache_root().chmod(0o700)
-    for area in (ENCODINGS, LEMMA_VECTORS, STEMS, DOCUMENTS, MODELS, READINGS):
+    for area in (ENCODINGS, LEMMA_VECTORS, STEMS, DOCUMENTS, MODELS, READINGS, LLM_ANSWERS):
         with suppress(OSError):
             area.trim()
 

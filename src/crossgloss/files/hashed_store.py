@@ -1,9 +1,10 @@
-"""Bytes in the cache, each under a hash of its text. No text is stored."""
+"""Bytes in the cache, each under a hash of its text, which is not stored."""
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from crossgloss.core.errors import InputError
 from crossgloss.files.cache import CacheArea
@@ -21,7 +22,7 @@ class HashedStore:
     def read(self, texts: Sequence[str]) -> dict[str, bytes]:
         """Find the values of those texts that are stored."""
         found: dict[str, bytes] = {}
-        with self._connection() as database:
+        with self._connection(self._area.touch) as database:
             for start in range(0, len(texts), _TEXTS_PER_QUERY):
                 asked = {_digest(text): text for text in texts[start : start + _TEXTS_PER_QUERY]}
                 query = f"SELECT * FROM vectors WHERE digest IN ({','.join('?' * len(asked))})"
@@ -32,13 +33,13 @@ class HashedStore:
     def write(self, values: Mapping[str, bytes]) -> None:
         """Store values. They are on disk when this returns."""
         rows = zip(map(_digest, values), values.values(), strict=True)
-        with self._connection() as database:
+        with self._connection(self._area.use) as database:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _connection(self, locate: Callable[[str], Path]) -> Iterator[sqlite3.Connection]:
         try:
-            path = self._area.use(self._file)
+            path = locate(self._file)
             with closing(sqlite3.connect(path, _WAIT_SECONDS)) as database, database:
                 database.execute("PRAGMA page_size = 16384")
                 database.execute(

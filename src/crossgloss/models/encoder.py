@@ -48,10 +48,7 @@ class Encoder:
             return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-12))
         if not keep:
             return _encode(self.name, self._device, texts).astype(np.float32)
-        cache = HashedStore(
-            ENCODINGS, weights_key(self.name, model_folder(self.name, is_encoder=True))
-        )
-        found = {text: np.frombuffer(row, _STORED) for text, row in cache.read(texts).items()}
+        found = {text: np.frombuffer(row, _STORED) for text, row in self._cache.read(texts).items()}
         missing = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))
         steps = [missing[batch] for batch in batches(len(missing), _TEXTS_PER_STEP)]
         name = str(Path(self.name).resolve()) if Path(self.name).is_dir() else self.name
@@ -61,7 +58,7 @@ class Encoder:
             for number, step in enumerate(steps):
                 progress(Step("Encoding", number * _TEXTS_PER_STEP, len(missing), "texts"))
                 vectors = next(results)
-                cache.write(dict(zip(step, map(bytes, vectors.astype(_STORED)), strict=True)))
+                self._cache.write(dict(zip(step, map(bytes, vectors.astype(_STORED)), strict=True)))
                 found.update(zip(step, vectors, strict=True))
         return np.array([found[text] for text in texts], np.float32)
 
@@ -74,6 +71,14 @@ class Encoder:
         """Load the model now, so that any fault in it is found before the first text."""
         if not callable(self._model):
             _loaded(self.name, self._device)
+
+    @cached_property
+    def _cache(self) -> HashedStore:
+        from crossgloss.models.prepared import can_prepare, uses_integers
+
+        folder = model_folder(self.name, is_encoder=True)
+        arithmetic = "int8" if can_prepare(folder, self._device) and uses_integers() else "float32"
+        return HashedStore(ENCODINGS, f"{weights_key(self.name, folder)}-{arithmetic}")
 
     @cached_property
     def prompts(self) -> tuple[str, str]:
