@@ -1,6 +1,7 @@
 """A tiny model, and a hub of the test's own on loopback."""
 
 import hashlib
+import json
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -38,13 +39,16 @@ def make_model(tmp_path, monkeypatch):
 class Mirror:
     """Serves `folder` by file name as the model `name`, and answers 404 to all else.
 
-    Each of `faults` spoils one request: with a status, or by never answering.
+    Each of `faults` spoils one request: with a status, or by never answering. `listings` has the
+    answers to further paths, and `revisions` the folders of other commits.
     """
 
     name: str
     cache: Path
     folder: Path | None = None
     faults: list = field(default_factory=list)
+    listings: dict = field(default_factory=dict)
+    revisions: dict = field(default_factory=dict)
     asked: list = field(default_factory=list)
     closing: threading.Event = field(default_factory=threading.Event)
 
@@ -55,13 +59,19 @@ class Mirror:
             self.closing.wait(20)
             return
         model, _, rest = request.path[1:].partition("/resolve/")
-        file = self.folder / rest.partition("/")[2] if model == self.name else None
-        status = fault or (200 if file and file.is_file() else 404)
-        body = file.read_bytes() if status == 200 else b""
+        revision, _, name = rest.partition("/")
+        file = self.revisions.get(revision, self.folder) / name if model == self.name else None
+        listing = self.listings.get(request.path.partition("?")[0])
+        status = fault or (200 if listing or (file and file.is_file()) else 404)
+        body = b""
+        if status == 200:
+            body = json.dumps(listing).encode() if listing else file.read_bytes()
         request.send_response(status)
         request.send_header("Content-Length", str(len(body)))
         if status == 200:
-            request.send_header("X-Repo-Commit", "c" * 40)
+            request.send_header(
+                "X-Repo-Commit", revision if revision in self.revisions else "c" * 40
+            )
             request.send_header("ETag", hashlib.sha256(body).hexdigest())
         request.end_headers()
         request.wfile.write(body if request.command == "GET" else b"")

@@ -1,6 +1,7 @@
 """The model that was asked for is fetched whole, or the cause is named."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -86,3 +87,28 @@ def test_evidence_is_not_sought_by_words_alone_for_want_of_the_encoder(
     go_offline(monkeypatch)
     with pytest.raises(InputError, match=r"multilingual-MiniLM.*not cached"):
         Checker(make_model(), language="hu").check("Kutya.", "Macska.")
+
+
+@pytest.mark.parametrize(
+    ("author", "parent", "is_taken"),
+    [("SFconvertbot", "c", True), ("a-stranger", "c", False), ("SFconvertbot", "b", False)],
+)
+def test_pickled_weights_give_way_to_the_hubs_own_conversion_of_them(
+    mirror, make_model, tmp_path, monkeypatch, author, parent, is_taken
+):
+    converted, api = make_model(), f"/api/models/{mirror.name}"
+    mirror.folder = shutil.copytree(converted, tmp_path / "main")
+    (mirror.folder / "model.safetensors").rename(mirror.folder / "pytorch_model.bin")
+    mirror.revisions = {"d" * 40: converted}
+    mirror.listings = {
+        f"{api}/discussions": {"discussions": [{"num": 2, "author": {"name": author}}]},
+        f"{api}/commits/refs%2Fpr%2F2": [{"id": "d" * 40}, {"id": parent * 40}],
+    }
+    if is_taken:
+        probabilities(mirror.name)
+        go_offline(monkeypatch)
+        np.testing.assert_array_equal(probabilities(mirror.name), probabilities(converted))
+    else:
+        with pytest.raises(InputError, match="pickled ones are never opened"):
+            probabilities(mirror.name)
+    assert not any("pytorch_model" in path for path in mirror.asked)

@@ -7,6 +7,7 @@ The hub's client fetches them one by one, by name. Listing a repository, as `fro
 import hashlib
 import json
 import logging
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,14 +16,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from huggingface_hub import (
+    constants,
     errors,
     get_cached_repo_tree,
     get_hf_file_metadata,
+    get_session,
     hf_hub_download,
     hf_hub_url,
     try_to_load_from_cache,
 )
-from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+from huggingface_hub.utils import build_hf_headers, validate_repo_id  # type: ignore[attr-defined]
 
 from crossgloss.core.errors import InputError
 
@@ -36,6 +39,7 @@ _VOCABULARIES = (
     *("tokenizer.json", "vocab.txt", "vocab.json"),
     *("spm.model", "spiece.model", "sentencepiece.bpe.model", "tokenizer.model"),
 )
+_CONVERTER = "SFconvertbot"
 _ANNOUNCED_BYTES = 20_000_000
 _NO_SUCH_MODEL = "no such folder, and no such public model on the hub; check the name."
 
@@ -115,7 +119,7 @@ class _ModelFiles:
 
     def note_what_it_lacks(self) -> None:
         """Mark the absent files as the hub's cache does, so that the model loads offline."""
-        for file in self.lacking:
+        for file in (file for file in self.lacking if not self.holds(file)):
             mark = self.folder.parents[1] / ".no_exist" / self.folder.name / file
             with suppress(OSError):
                 mark.parent.mkdir(parents=True, exist_ok=True)
@@ -169,12 +173,39 @@ def _gather_modules(files: _ModelFiles) -> None:
 
 def _gather_weights(files: _ModelFiles) -> None:
     weights = files.first_of([_WEIGHTS, _SHARD_INDEX])
-    if weights is None:
+    if weights is None and not (files.commit and _fetch_conversion(files)):
         problem = "it has no safetensors weights, and pickled ones are never opened"
         raise InputError(f"{problem}; give a complete copy, or convert them.", files.name)
     if weights == _SHARD_INDEX:
         for shard in files.read(weights, lambda index: sorted(set(index["weight_map"].values()))):
             files.require(shard)
+
+
+def _fetch_conversion(files: _ModelFiles) -> bool:
+    """Take the safetensors that the hub's own bot has offered for pickled weights, if it has.
+
+    Only a pull request on top of the very commit counts, and of that only the one file.
+    """
+
+    def listed(path: str) -> Any:
+        address = f"{constants.ENDPOINT}/api/models/{files.name}/{path}"
+        reply = get_session().get(address, headers=build_hf_headers(), timeout=_SECONDS_TO_ANSWER)
+        return reply.raise_for_status().json()
+
+    try:
+        offers = listed(f"discussions?type=pull_request&author={_CONVERTER}")["discussions"]
+        numbers = (o["num"] for o in offers if o.get("author", {}).get("name") == _CONVERTER)
+        histories = ([c["id"] for c in listed(f"commits/refs%2Fpr%2F{n}")] for n in numbers)
+        commit = next((each[0] for each in histories if each[1:2] == [files.commit]), None)
+    except Exception as error:
+        # Mirrors list no pull requests.
+        if _status(error) in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+            return False
+        raise InputError(_cause(error, _WEIGHTS), files.name) from error
+    if found := commit and _download(files.name, _WEIGHTS, commit):
+        (files.folder / _WEIGHTS).unlink(missing_ok=True)
+        os.link(Path(found).resolve(), files.folder / _WEIGHTS)
+    return bool(found)
 
 
 def _download(name: str, file: str, revision: str | None) -> str | None:
