@@ -11,11 +11,14 @@ nav:
   - Home: index.md
   - Tutorials:
       - Check a text: tutorials/checking.md
+      - Gate a RAG bot: tutorials/gate.md
       - Draft a dictionary: tutorials/dictionary.md
       - Compare explainers: tutorials/explainers.md
       - Train word vectors: tutorials/vectors.md
   - Guides:
       - Checking a text: checking.md
+      - Gates and comparisons: gating.md
+      - Other checkers, and LLMs: judges.md
       - Reading documents: documents.md
       - Explaining verdicts: explaining.md
       - NLI models: nli-models.md

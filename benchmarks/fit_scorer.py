@@ -262,7 +262,7 @@ def fit(
 
 
 def marked(claims: Sequence[tuple[Example, scoring.Scores]], least: float, cut: float) -> list:
-    failed = ((e.query.statement, scores.risks) for e, scores in claims if scores.support < least)
+    failed = ((e.query.statement, scores) for e, scores in claims if scores.support < least)
     return [(span.start, span.end) for each in failed for span in unsupported_spans(*each, cut)]
 
 

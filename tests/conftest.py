@@ -5,8 +5,11 @@ import json
 import os
 import shutil
 import subprocess
-from dataclasses import dataclass
+import threading
+import uuid
+from dataclasses import dataclass, field
 from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -134,6 +137,71 @@ def cli(capsys):
         return Outcome(ending.value.code, *capsys.readouterr())
 
     return run
+
+
+@dataclass
+class ChatServer:
+    """Answers each request by `reply(data)`: with an object or a text, a status, or raw bytes."""
+
+    url: str = ""
+    reply: object = None
+    requests: list = field(default_factory=list)
+    keys: set = field(default_factory=set)
+    closing: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def flags(self):
+        return "--llm", "tiny", "--llm-url", self.url
+
+    @property
+    def cases(self):
+        return [json.loads(request["messages"][1]["content"]) for request in self.requests]
+
+    def answer(self, http):
+        self.requests.append(
+            request := json.loads(http.rfile.read(int(http.headers["Content-Length"])))
+        )
+        self.keys.add(key := http.headers["Authorization"])
+        reply = self.reply(json.loads(request["messages"][1]["content"]))
+        if reply == "stall":
+            self.closing.wait(20)
+            return
+        status, said = reply if isinstance(reply, tuple) else (reply, key)
+        body = {"error": {"message": said}}
+        if not isinstance(status, int):
+            content = json.dumps(reply) if isinstance(reply, dict) else reply
+            status, body = 200, {"choices": [{"message": {"content": content}}]}
+        body = reply if isinstance(reply, bytes) else json.dumps(body).encode()
+        http.send_response(status)
+        http.send_header("Content-Type", "application/json")
+        http.send_header("Content-Length", str(len(body)))
+        http.send_header("Retry-After-Ms", "1")
+        http.send_header("Location", f"{self.url}/elsewhere")
+        http.end_headers()
+        http.wfile.write(body)
+
+
+@pytest.fixture
+def chat(monkeypatch):
+    """A server of the test's own that speaks the OpenAI API, with no answers in the cache."""
+    found = ChatServer()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            found.answer(self)
+
+        def log_message(self, *_):
+            pass
+
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        # The address is part of an answer's key in the cache.
+        found.url = f"http://127.0.0.1:{server.server_port}/{uuid.uuid4().hex}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield found
+        found.closing.set()
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import crossgloss
 from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.loading import load_for_reading
@@ -20,8 +21,8 @@ PAGES = {"README": ROOT / "README.md"} | {
     for page in sorted((ROOT / "docs").rglob("*.md"))
 }
 BLOCK = re.compile(r'^```(\w*)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-# That guide has a test of its own, which also checks the verdict.
-TESTED_ELSEWHERE = {"across-languages"}
+# These have tests of their own, which also check the verdicts, and `.ci/check-recipes`.
+TESTED_ELSEWHERE = {"across-languages", "tutorials/gate", "gating"}
 
 
 def blocks(name):
@@ -50,6 +51,7 @@ def common_files(tmp_path_factory):
 
 
 def run_shell(code, cli, monkeypatch):
+    """Run the commands, and yield what each prints."""
     for line in code.replace("\\\n", " ").splitlines():
         program, *arguments = shlex.split(line, comments=True) or [""]
         if program == "cd":
@@ -57,7 +59,8 @@ def run_shell(code, cli, monkeypatch):
         # Commands on the full data sets take minutes; they give the figures in the manual.
         elif program == "crossgloss" and not re.search(r"\bdata\b", line):
             outcome = cli(*arguments)
-            assert outcome.status == 0, f"{line}\n{outcome.stderr}"
+            assert outcome.status == line.endswith("# exit status 1"), f"{line}\n{outcome.stderr}"
+            yield outcome.stdout
 
 
 @pytest.fixture
@@ -79,7 +82,33 @@ def _small_model(monkeypatch):
 def test_examples_run(name, common_files, tmp_path, monkeypatch, cli):
     folder = shutil.copytree(common_files, tmp_path / "work")
     prepare(name, folder)
-    variables = {}
+    run_page(name, folder, cli, monkeypatch)
+
+
+@pytest.mark.defaults
+def test_the_gate_of_the_tutorial_fails_on_just_what_version_two_broke(tmp_path, monkeypatch, cli):
+    _, gated, compared = run_page("tutorials/gate", tmp_path, cli, monkeypatch)
+    shown = [code for language, _, code in blocks("tutorials/gate") if language == "text"]
+    assert gated.split() == shown[0].split()
+    assert compared.split()[-len(shown[1].split()) :] == shown[1].split()
+    worse = crossgloss.compare_claims("baseline.jsonl", "checked.jsonl").worse
+    assert [(text.id, each.kind, each.sentence) for text in worse for each in text.new] == [
+        ("leave", "not_found", "Unused days are paid out in cash."),
+        ("travel", "miscited", "Travel expenses are repaid within 30 days [1]."),
+    ]
+
+
+@pytest.mark.defaults
+def test_the_assertion_fails_as_the_manual_shows():
+    (_, _, code), (_, _, shown) = [b for b in blocks("gating") if b[0] in ("python", "text")][:2]
+    exec(code, variables := {})
+    with pytest.raises(AssertionError) as failure:
+        variables["test_the_answer_keeps_to_its_sources"]()
+    assert f"AssertionError: {failure.value}".split() == re.sub("(?m)^E", "", shown).split()
+
+
+def run_page(name, folder, cli, monkeypatch):
+    variables, printed = {}, []
     for language, title, code in blocks(name):
         monkeypatch.chdir(folder)
         if title or language == "toml":
@@ -89,7 +118,8 @@ def test_examples_run(name, common_files, tmp_path, monkeypatch, cli):
         elif language == "python":
             exec(code, variables)
         elif language == "sh":
-            run_shell(code, cli, monkeypatch)
+            printed += run_shell(code, cli, monkeypatch)
+    return printed
 
 
 def anchors(page):

@@ -1,12 +1,17 @@
 # The public names: type checkers read this file, and __init__.py makes __all__ from it.
+from .checking.assertion import assert_supported as assert_supported
 from .checking.batches import CheckedFile as CheckedFile
 from .checking.batches import check_file as check_file
 from .checking.calibration import Calibration as Calibration
 from .checking.checker import Checker as Checker
 from .checking.checker import check as check
+from .checking.comparison import RunComparison as RunComparison
+from .checking.comparison import compare_claims as compare_claims
 from .checking.evaluation import ClaimEvaluation as ClaimEvaluation
 from .checking.evaluation import calibrate_claims as calibrate_claims
 from .checking.evaluation import evaluate_claims as evaluate_claims
+from .checking.findings import Finding as Finding
+from .checking.gate_outcome import GateOutcome as GateOutcome
 from .checking.verdicts import CheckedText as CheckedText
 from .checking.verdicts import Claim as Claim
 from .core.errors import InputError as InputError

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from crossgloss.checking.checker import Checker
@@ -6,6 +8,7 @@ from crossgloss.text.words import fold, split_words
 
 LABELS = ["entailment", "neutral", "contradiction"]
 COLOURS = {"red", "green", "blue"}
+FERRY = ["The ferry is red.", "Gulls follow boats."]
 
 
 class RashModel:
@@ -48,3 +51,19 @@ def check_command(cli, model, monkeypatch):
     classifier = load_classifier(model, labels=LABELS)
     monkeypatch.setattr("crossgloss.checking.routing.load_for_reading", lambda *_: classifier)
     return lambda *arguments: cli("check", "--model=stub/model", *arguments)
+
+
+@pytest.fixture
+def run_rows(check_command, write, tmp_path):
+    """Check rows, or texts with FERRY as their evidence, into the file `name`."""
+
+    def run(name, rows, *flags):
+        rows = [row if isinstance(row, dict) else {"text": row} for row in rows]
+        lines = write("\n".join(json.dumps({"evidence": FERRY} | row) for row in rows), "rows")
+        outcome = check_command("--input", lines, "-o", tmp_path / name, *flags)
+        outcome.path = tmp_path / name
+        if outcome.path.exists():
+            outcome.lines = list(map(json.loads, outcome.path.read_text("utf-8").splitlines()))
+        return outcome
+
+    return run

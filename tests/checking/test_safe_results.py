@@ -104,7 +104,7 @@ def test_a_run_counts_the_texts_with_no_claim_apart(check_command, model, write,
     assert check_command(*command, "--json").json["without_claims"] == 1
     assert "1 of them with no claim" in check_command(*command, "--html", tmp_path / "p").stdout
     page = (tmp_path / "p").read_text("utf-8")
-    assert page.index("Row <bdi>2") < page.index("Row <bdi>1</bdi> · no claim")
+    assert page.index(">2</bdi> ·") < page.index(">1</bdi> ·")
     assert crossgloss.evaluate_claims(rows, model=model, labels=LABELS).without_claims == 1
 
 

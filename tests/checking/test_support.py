@@ -136,7 +136,7 @@ def test_rows_of_ragas_give_a_page_with_the_worst_first(check_command, write, tm
     )
     page = (tmp_path / "p.html").read_text("utf-8")
     assert outcome.status == 0
-    assert page.index("Row <bdi>2") < page.index("Row <bdi>1")
+    assert page.index(">2</bdi> ·") < page.index(">1</bdi> ·")
     assert "<b>The" not in page
 
 

@@ -11,7 +11,7 @@ from crossgloss.text.verbs import finite_verb
 from crossgloss.text.words import split_words
 
 Reason = Literal[
-    "heading", "table header", "code", "citation", "question", "struck out", PhraseKind
+    "heading", "table header", "code", "citation", "question", "struck out", "ignored", PhraseKind
 ]
 
 _ENGLISH_QUESTION = any_of(

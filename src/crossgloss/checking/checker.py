@@ -7,6 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from crossgloss.batch.rows import paths_among
 from crossgloss.checking.calibration import Calibration, read_calibration
 from crossgloss.checking.citing import SourceNames
 from crossgloss.checking.claims import PassedOver, Statement, find_statements
@@ -19,10 +20,17 @@ from crossgloss.checking.documents import (
     independent_of,
     refuse_path_as_text,
 )
+from crossgloss.checking.gate import Gate
 from crossgloss.checking.judging import Judge
-from crossgloss.checking.options import CheckerOptions, GateOptions, TextOptions
+from crossgloss.checking.options import (
+    CheckerOptions,
+    GateOptions,
+    SecondOpinionOptions,
+    TextOptions,
+)
 from crossgloss.checking.passages import PassageIndex, TokenBudget
 from crossgloss.checking.routing import Router
+from crossgloss.checking.second_opinion import with_second_opinions
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText, Claim
 from crossgloss.core.errors import InputError, require_range
@@ -33,6 +41,7 @@ from crossgloss.explainers.options import Perturbation, SelectionName
 from crossgloss.files.cache import tidy_cache
 from crossgloss.files.opening import FilePath
 from crossgloss.models.encoder import EncoderSource
+from crossgloss.models.llm import Llm
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.loading import Model
 from crossgloss.readers.documents.document import Document
@@ -69,6 +78,7 @@ class Checker:
         threshold: float | None = None,
         calibration: Calibration | FilePath | None = None,
         encoder: EncoderSource | None = None,
+        ignore: str | Sequence[str] = (),
         labels: Sequence[str] | None = None,
         vectors: VectorSource | None = None,
         method: str | None = None,
@@ -85,6 +95,7 @@ class Checker:
             raise InputError(f"`language` is {language!r}; give a code such as en or hu.")
         if self._language and not Terms(self._language).has_stemmer:
             logger.warning("No stemmer knows the language %r; whole words are matched.", language)
+        self._ignored = list(map(re.compile, options.ignore))
         tidy_cache()
         is_file = isinstance(calibration, str | PathLike)
         fitted = read_calibration(options.calibration) if is_file else options.calibration
@@ -111,6 +122,7 @@ class Checker:
             "detects": self._language is None,
             "threshold": self.threshold,
             "calibration": [self.calibration.slope, self.calibration.intercept],
+            "ignore": [*self.options.ignore],
         }
 
     def check(
@@ -199,16 +211,15 @@ class Checker:
         statements, passed_over = _split(document, language, names)
         route = self._router.route([language, *index.languages])
         budget, name = route.model.budget, route.model.classifier.traits.name
-        queries = list(_queries(statements, question, language, budget))
+        queries, ignored = self._queries(statements, question, language, budget)
         judge = Judge(
             route.model, index.passages(budget, route.encoder, progress), self.calibration, cut
         )
         judged = {}
         if earlier and (earlier.model, earlier.language) == (name, language):
             said, _ = _split(Document("", earlier.text), language, names)
-            for claim, query in zip(
-                earlier.claims, _queries(said, question, language, budget), strict=False
-            ):
+            asked, _ = self._queries(said, question, language, budget)
+            for claim, query in zip(earlier.claims, asked, strict=False):
                 if claim.text == query.statement.text:
                     judged[claim.text, query.hypothesis] = claim
 
@@ -221,8 +232,32 @@ class Checker:
                     yield judge(query, names.cited(query, document.text))
 
         unread = tuple(part for source in (document, *index.documents) for part in source.unread)
-        about = document.text, (), name, tuple(passed_over), cut
-        return CheckedText(*about, unread=unread, language=language), claims()
+        passed = sorted([*passed_over, *ignored], key=lambda span: span.start)
+        about = document.text, (), name, tuple(passed), cut
+        return CheckedText(*about, unread=unread, language=language, question=question), claims()
+
+    def _queries(
+        self,
+        statements: Sequence[Statement],
+        question: str | None,
+        language: str,
+        budget: TokenBudget,
+    ) -> tuple[list[Query], list[PassedOver]]:
+        """Set the ignored sentences aside, once each has lent its subject to the next."""
+        queries, ignored = [], []
+        for query in decontextualise(statements, question, language, budget.fits_claim):
+            said = query.statement
+            spellings = " ".join(said.text.split()), said.normalised
+            if any(pattern.search(text) for pattern in self._ignored for text in spellings):
+                ignored.append(PassedOver(said.start, said.end, "ignored"))
+            elif (length := budget.count(said.normalised)) > budget.claim:
+                raise InputError(
+                    f"the sentence at line {said.line} of the text is {length:,} tokens long, "
+                    f"and this model takes {budget.claim:,} beside a passage; split it."
+                )
+            else:
+                queries.append(query)
+        return queries, ignored
 
 
 def _split(
@@ -235,19 +270,7 @@ def _split(
     return [replace(s, text=document.text[s.start : s.end]) for s in statements], passed_over
 
 
-def _queries(
-    statements: Sequence[Statement], question: str | None, language: str, budget: TokenBudget
-) -> Iterator[Query]:
-    for statement in statements:
-        if (length := budget.count(statement.normalised)) > budget.claim:
-            raise InputError(
-                f"the sentence at line {statement.line} of the text is {length:,} tokens long, "
-                f"and this model takes {budget.claim:,} beside a passage; split it."
-            )
-    return decontextualise(statements, question, language, budget.fits_claim)
-
-
-@takes(CheckerOptions, TextOptions, GateOptions)
+@takes(CheckerOptions, TextOptions, GateOptions, SecondOpinionOptions)
 def check(
     text: Text,
     evidence: Evidence,
@@ -255,12 +278,18 @@ def check(
     question: str | None = None,
     encoding: str | None = None,
     fail_on: Sequence[str] | None = None,
+    min_supported: float | None = None,
+    baseline: FilePath | None = None,
+    junit: FilePath | None = None,
+    llm: str | None = None,
+    llm_url: str | None = None,
     progress: Progress = no_progress,
     model: Model | None = None,
     language: str | None = None,
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
+    ignore: str | Sequence[str] = (),
     labels: Sequence[str] | None = None,
     vectors: VectorSource | None = None,
     method: str | None = None,
@@ -286,12 +315,19 @@ def check(
         checked.support, checked.claims[0].unsupported
         ```
     """
-    gate = GateOptions(fail_on=fail_on)
-    read = _read(text, evidence, encoding)  # A wrong path is named before a model is loaded.
-    checker = Checker(**CheckerOptions.keywords(locals()))
-    gate.require_possible(checker.labels, checker.threshold)
-    checked = checker.check_documents(*read, progress, question=question)
-    return replace(checked, fails_gate=gate.fails(checked.counts))
+    gating = GateOptions.among(given := locals())
+    judge = Llm.named(**dict(SecondOpinionOptions.among(given)))
+    document, sources = _read(text, evidence, encoding)  # A wrong path is named before the rest.
+    read = [document, *(sources.documents if isinstance(sources, PassageIndex) else sources)]
+    files = [each.source for each in read if each.blocks is not None]
+    gate = Gate(gating, [*files, *paths_among(model, calibration)])
+    checker = Checker(**CheckerOptions.keywords(given))
+    gating.require_possible(checker.labels, checker.threshold)
+    checked = checker.check_documents(document, sources, progress, question=question)
+    if judge:
+        (checked,) = with_second_opinions([checked], judge, progress)
+        judge.require_accepted()
+    return replace(checked, gate=gate([checked.to_dict()]))
 
 
 def _read(

@@ -31,11 +31,13 @@ class Query:
         statement: The sentence of the text.
         prefix: What the model reads before it: the question, a list's opening, a pronoun's noun.
         language: That of the text.
+        question: The one that the text answers.
     """
 
     statement: Statement
     prefix: str
     language: str
+    question: str | None = None
 
     @property
     def hypothesis(self) -> str:
@@ -69,7 +71,7 @@ def decontextualise(
             prefix = f"{statement.lead_in[-_LONGEST_CONTEXT:]} "
         elif pronoun and statement.headings:
             prefix = f"{statement.headings[-1]}: "
-        yield Query(statement, prefix if fits(prefix + sentence) else "", language)
+        yield Query(statement, prefix if fits(prefix + sentence) else "", language, question)
         antecedent = antecedent if pronoun else sentence
 
 

@@ -32,6 +32,9 @@ _SIGNATURES = (
     # What `check` and `explain` print.
     r"contradicted, [\d,]+ not found, in the opinion of",
     r"\n\s\sHypothesis\s\s(?s:.){1,5000}?\n\s\sKey words\s\s",
+    # What a gate and `claims compare` print or draw.
+    r"The gate fails on [\d,]+ finding",
+    r"Compared on [\d,]+ texts? that both runs have",
     # The JSON of `check` and of `explain`.
     r'"counts":\s*\{[^{}]{0,200}"not_found":',
     r'"model_calls":\s*\d',

@@ -21,7 +21,8 @@ from crossgloss.checking.measures import (
     calibration_error,
     measure,
 )
-from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions
+from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions, SecondOpinionOptions
+from crossgloss.checking.second_opinion import with_second_opinions
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import CheckedText
 from crossgloss.core.arrays import Longs
@@ -35,6 +36,7 @@ from crossgloss.files.opening import FilePath
 from crossgloss.files.output import require_output
 from crossgloss.files.tables import column_key
 from crossgloss.models.encoder import EncoderSource
+from crossgloss.models.llm import Llm
 from crossgloss.nli.loading import Model
 from crossgloss.vectors.vectors import VectorSource
 
@@ -90,10 +92,12 @@ class Labelled:
     checked: CheckedText
 
 
-@takes(ClaimRowsOptions, CheckerOptions)
+@takes(ClaimRowsOptions, SecondOpinionOptions, CheckerOptions)
 def evaluate_claims(
     rows: Rows,
     *,
+    llm: str | None = None,
+    llm_url: str | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     cluster: str | None = None,
@@ -103,6 +107,7 @@ def evaluate_claims(
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
+    ignore: str | Sequence[str] = (),
     labels: Sequence[str] | None = None,
     vectors: VectorSource | None = None,
     method: str | None = None,
@@ -128,8 +133,13 @@ def evaluate_claims(
         ```
     """
     source, marks = _read_labelled(rows, ClaimRowsOptions.among(given := locals()))
+    judge = Llm.named(**dict(SecondOpinionOptions.among(given)))
     checker = Checker(**CheckerOptions.keywords(given))
     found = _check_labelled(checker, source, marks, cluster, progress)
+    if judge:
+        revised = with_second_opinions([each.checked for each in found], judge, progress)
+        judge.require_accepted()
+        found = [replace(each, checked=new) for each, new in zip(found, revised, strict=True)]
     ours, overlap = outcomes_of(found), _overlap_outcomes(found)
     names = np.array([str(each.row.get("dataset") or "") for each in found])
     groups = {str(name): np.flatnonzero(names == name) for name in np.unique(names)}
@@ -139,7 +149,7 @@ def evaluate_claims(
         return Comparison(sum(map(len, parts)), measure(ours, parts), measure(overlap, parts))
 
     return ClaimEvaluation(
-        model=" and ".join(_models(found)),
+        model=" and ".join([*_models(found), *([judge.model] if judge else [])]),
         threshold=checker.threshold,
         failed=len(marks) - len(found),
         without_claims=sum(not each.checked.claims for each in found),
@@ -163,6 +173,7 @@ def calibrate_claims(
     threshold: float | None = None,
     calibration: Calibration | FilePath | None = None,
     encoder: EncoderSource | None = None,
+    ignore: str | Sequence[str] = (),
     labels: Sequence[str] | None = None,
     vectors: VectorSource | None = None,
     method: str | None = None,

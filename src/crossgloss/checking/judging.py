@@ -17,11 +17,10 @@ from crossgloss.checking.passages import Passages
 from crossgloss.checking.premises import Premise, runs_of, write_premise
 from crossgloss.checking.retrieval import OPENING_PRONOUN, retrieve, with_its_context
 from crossgloss.checking.routing import LoadedModel
+from crossgloss.checking.scorer import Scores
 from crossgloss.checking.verdicts import Citation, Claim, Dispute, Quote, Span
-from crossgloss.core.arrays import Doubles
 from crossgloss.nli.highlights.explanation import Explanation
 from crossgloss.nli.labels import CONTRADICTION
-from crossgloss.nli.pairs import Pair
 
 # A sentence that is read alone lacks its context, so it disputes a claim only if the model is sure.
 _SURE = 0.9
@@ -29,14 +28,14 @@ _SURE = 0.9
 
 @dataclass(frozen=True)
 class _Finding:
-    """What one pass says of a claim. `row` is the sentence that decided; `risks` are by token."""
+    """What one pass says of a claim. `row` is the sentence that decided."""
 
     premise: Premise
     row: int
     verdict: str
     support: float
     probabilities: dict[str, float]
-    risks: Doubles
+    scores: Scores
 
 
 class Judge:
@@ -53,7 +52,8 @@ class Judge:
     def __call__(self, query: Query, cited: Iterable[Cited]) -> Claim:
         """Give one claim its verdict, and check what it has `cited`."""
         said, citations = query.statement, tuple(map(self._citation, cited))
-        claim = Claim(said.text, said.start, said.end, NOT_FOUND, citations=citations)
+        place = said.text, said.start, said.end
+        claim = Claim(*place, NOT_FOUND, citations=citations, hypothesis=query.hypothesis)
         if not len(self._passages):
             return replace(claim, unsupported=(Span(said.start, said.end, 1.0),))
         found, against = self._decided(query)
@@ -65,7 +65,7 @@ class Judge:
             passages=tuple(map(self._quote, runs_of(self._passages, found.premise.rows))),
         )
         if found.verdict != SUPPORTED:
-            spans = unsupported_spans(said, found.risks, self._model.read.scorer.word_threshold)
+            spans = unsupported_spans(said, found.scores, self._model.read.scorer.word_threshold)
             claim = replace(claim, unsupported=tuple(spans))
         if found.verdict == NOT_FOUND:
             return replace(
@@ -108,8 +108,8 @@ class Judge:
     def _find(self, query: Query, premise: Premise) -> _Finding:
         key = query.prefix, query.statement.normalised, premise
         if key not in self._findings:
-            read, pair = self._model.read, Pair(premise.text, query.hypothesis)
-            reading = read(pair, cache=self._passages.index.cache)
+            read = self._model.read
+            reading = read(premise.text, query, cache=self._passages.index.cache)
             shares = np.exp(reading.log_probabilities).tolist()
             probabilities = dict(zip(read.classifier.labels, shares, strict=True))
             row = deciding_row(self._passages, query, premise, reading.affinity)
@@ -119,9 +119,7 @@ class Judge:
             is_denied = CONTRADICTION in probabilities and scores.contradiction > 0
             failure = CONTRADICTED if is_denied else NOT_FOUND
             verdict = SUPPORTED if support >= self._threshold else failure
-            self._findings[key] = _Finding(
-                premise, row, verdict, support, probabilities, scores.risks
-            )
+            self._findings[key] = _Finding(premise, row, verdict, support, probabilities, scores)
         return self._findings[key]
 
     def _is_near(self, query: Query, found: _Finding) -> bool:

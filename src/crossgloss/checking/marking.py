@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from crossgloss.checking.claims import Statement
+from crossgloss.checking.scorer import Scores
 from crossgloss.checking.terms import Terms
 from crossgloss.checking.verdicts import Span
-from crossgloss.core.arrays import Doubles, Mask
+from crossgloss.core.arrays import Mask
 from crossgloss.nli.highlights.explanation import Explanation, ScoredToken, Sentence
 from crossgloss.text.words import tokenize
 
@@ -18,13 +19,20 @@ _BRIDGED_TOKENS = 2
 _FIGURE = re.compile(r"[$£€¥]?\d+(?:[.,:]\d+)*%?")
 
 
-def unsupported_spans(statement: Statement, risks: Doubles, share: float) -> Iterator[Span]:
-    """Mark the words of a failed claim whose risk is at least a `share` of the highest."""
+def unsupported_spans(statement: Statement, scores: Scores, share: float) -> Iterator[Span]:
+    """Mark the words of a failed claim whose risk is at least a `share` of the highest.
+
+    A model that marks tokens itself keeps its spans: those that it finds likelier wrong than right.
+    """
     tokens = tokenize(statement.normalised)
     is_word: Mask = np.array([token.is_word for token in tokens])
-    risks = risks * is_word
-    marked = np.flatnonzero(risks >= share * risks.max())
-    for run in np.split(marked, np.flatnonzero(np.diff(marked) > _BRIDGED_TOKENS + 1) + 1):
+    if scores.has_marked:
+        risks, least, bridged = scores.risks, min(0.5, scores.risks.max()), 0
+    else:
+        risks = scores.risks * is_word
+        least, bridged = share * risks.max(), _BRIDGED_TOKENS
+    marked = np.flatnonzero(risks >= least)
+    for run in np.split(marked, np.flatnonzero(np.diff(marked) > bridged + 1) + 1):
         start, end = tokens[run[0]].start, tokens[run[-1]].end
         for figure in _FIGURE.finditer(statement.normalised):
             if figure.start() < end and start < figure.end():

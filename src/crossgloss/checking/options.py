@@ -1,8 +1,11 @@
 """The options of the jobs that check texts, and that score and calibrate the checking."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import (
@@ -10,6 +13,7 @@ from crossgloss.core.options import (
     Columns,
     Encoding,
     Flag,
+    LlmUrl,
     OneOf,
     Options,
     Resume,
@@ -27,12 +31,26 @@ MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12
 SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
 DISPUTED, MISCITED = FLAWS = ("disputed", "miscited")
 """What may be wrong with a claim that is supported."""
+UNREAD, REFUSED = "unread", "refused"
+UNCHECKED, UNANSWERED = UNJUDGED = ("unchecked", "unanswered")
+"""A row that could not be checked, and a claim on which the LLM gave no opinion, fail any gate."""
+USUAL_FAILURES = (CONTRADICTED, NOT_FOUND, MISCITED)
 
 Threshold = Annotated[
     float | None,
     about("A claim with this much support is supported.", 0, 1),
     Flag(metavar="P", shown_default="0.5, or the calibration's"),
 ]
+
+
+def _pattern(pattern: str) -> str:
+    try:
+        matches_anything = re.search(pattern, "") and re.search(pattern, "A sentence.")
+    except (OverflowError, RecursionError, re.error) as error:
+        raise InputError(f"`ignore` is {pattern!r}, no regular expression: {error}.") from error
+    if matches_anything:
+        raise InputError(f"`ignore` is {pattern!r}, which matches every sentence; narrow it.")
+    return pattern
 
 
 class CheckerOptions(ExplainerOptions):
@@ -56,6 +74,23 @@ class CheckerOptions(ExplainerOptions):
         about("The sentence encoder that finds evidence by meaning, or none."),
         Flag(metavar="MODEL", kind=str, shown_default="a small one, with a hub model"),
     ] = None
+    ignore: Annotated[
+        Sequence[Annotated[str, AfterValidator(_pattern)]],
+        BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+        about("Pass over the sentences that this regular expression matches. Repeatable."),
+        Flag(metavar="PATTERN", kind=list[str]),
+    ] = ()
+
+
+class SecondOpinionOptions(Options):
+    """The LLM that is asked about doubtful claims."""
+
+    llm: Annotated[
+        str | None,
+        about("Send the doubtful claims and their passages to this LLM, for a second opinion."),
+        Flag(metavar="MODEL"),
+    ] = None
+    llm_url: LlmUrl = None
 
 
 class TextOptions(Options):
@@ -66,31 +101,48 @@ class TextOptions(Options):
 
 
 class GateOptions(Options):
-    """Fails a run that has any verdict of `fail_on`. With None, nothing fails."""
+    """What fails a run, which is status 1 at the shell. With none of these, nothing does."""
 
     fail_on: Annotated[
         Sequence[str] | None,
-        about("The verdicts that fail the run, which is status 1 at the shell."),
-        OneOf((*VERDICTS, *FLAWS)),
-        Flag(metavar="VERDICTS", kind=str, parse=split_commas),
+        about("What fails the run, which is status 1 at the shell."),
+        OneOf((*VERDICTS, *FLAWS, UNREAD, REFUSED)),
+        Flag(metavar="VERDICTS", kind=str, parse=split_commas, panel="Gate"),
     ] = None
+    min_supported: Annotated[
+        float | None,
+        about("Fail if a smaller share of the claims is supported.", 0, 1),
+        Flag(metavar="SHARE", panel="Gate"),
+    ] = None
+    baseline: Annotated[
+        Path | None,
+        about("Earlier results, whose failures do not count again."),
+        Flag(metavar="RESULTS", panel="Gate"),
+    ] = None
+    junit: Annotated[
+        Path | None,
+        about("Write a test case for each text, as JUnit XML."),
+        Flag(metavar="FILE", panel="Gate"),
+    ] = None
+
+    @property
+    def can_fail(self) -> bool:
+        """Whether a gate was asked for, and not just a report."""
+        return bool(self.given().keys() - {"junit"})
 
     def require_possible(self, labels: Collection[str], threshold: float) -> None:
         """Refuse a gate that a model with these labels would pass whatever the text."""
-        if self.fail_on is None:
-            return
-        if not self.fail_on:
+        if self.min_supported == 0:
+            raise InputError("a `min_supported` of 0 could never fail; raise it.")
+        if self.fail_on is not None and not self.fail_on:
             raise InputError("`fail_on` names no verdict, so it could never fail; name one.")
-        if "contradiction" not in labels and {*self.fail_on} <= {CONTRADICTED, DISPUTED}:
+        kinds = {*(self.fail_on or ())}
+        if kinds and kinds <= {CONTRADICTED, DISPUTED} and "contradiction" not in labels:
             problem = "this model has no contradiction label, so this gate could never fail"
             raise InputError(f"{problem}; add not_found to `fail_on`, or give another `model`.")
-        if not threshold and {*self.fail_on} <= {CONTRADICTED, NOT_FOUND}:
+        if self.can_fail and kinds <= {CONTRADICTED, NOT_FOUND} and not threshold:
             problem = "with a `threshold` of 0 any passage supports a claim"
             raise InputError(f"{problem}, so this gate could never fail; raise it.")
-
-    def fails(self, counts: Mapping[str, int], *, unchecked: int = 0) -> bool:
-        """Judge a run by its verdicts. A row that could not be checked fails any gate."""
-        return any(unchecked or counts[verdict] for verdict in self.fail_on or ())
 
 
 class ClaimRowsOptions(Options):

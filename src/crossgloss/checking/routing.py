@@ -22,6 +22,7 @@ from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import ExplainerOptions
 from crossgloss.models.encoder import Encoder
+from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from crossgloss.nli.loading import Model, load_for_reading
 from crossgloss.nli.transformer.prepared import PreparedClassifier
@@ -50,9 +51,10 @@ class LoadedModel:
     @cached_property
     def explainer(self) -> Explainer:
         """The model with the method of the options."""
-        explainer = Explainer(
-            **ExplainerOptions.keywords(self._options.given() | {"model": self._model})
-        )
+        given = self._options.given() | {"model": self._model}
+        if isinstance(self._model, Classifier):
+            given["labels"] = None  # They were for loading it.
+        explainer = Explainer(**ExplainerOptions.keywords(given))
         if explainer.selection.scale == "relative":
             explainer.selection = replace(explainer.selection, premise=_PASSAGE_THRESHOLD)
         return explainer
@@ -151,7 +153,7 @@ def _require_usable(model: LoadedModel, calibration: Calibration) -> None:
     if ENTAILMENT not in labels:
         problem = f"the model's labels are {', '.join(labels)}"
         raise InputError(f"{problem}; checking needs entailment. Name it with `labels`.")
-    if CONTRADICTION not in labels:
+    if CONTRADICTION not in labels and not traits.is_checker:
         logger.warning("This model has no contradiction label; false claims will be not_found.")
     if calibration.rows and calibration.weights != traits.fingerprint:
         problem = f"this `calibration` was fitted for {calibration.model}"

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from crossgloss.checking.features import ClaimFeatures
 from crossgloss.core.arrays import Doubles, Floats
@@ -50,14 +50,25 @@ class Reading:
     whole: Floats
     words: Floats
 
+    @classmethod
+    def of_risks(cls, risks: Doubles) -> "Reading":
+        """Take the word of a model that marks tokens: a claim fails as surely as its worst one."""
+        risks, nothing = risks.clip(1e-9, 1 - 1e-9), np.zeros(0, np.float32)
+        worst = risks.max()
+        return cls(np.log([1 - worst, worst]), nothing, nothing, logit(risks).astype(np.float32))
+
 
 @dataclass(frozen=True)
 class Scores:
-    """The log-odds of `support`, and of `contradiction` if there is none; each token's risk."""
+    """The log-odds of `support`, and of `contradiction` if there is none; each token's risk.
+
+    If the model `has_marked` the tokens itself, the risks are its own.
+    """
 
     support: float
     contradiction: float
     risks: Doubles
+    has_marked: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,9 +77,11 @@ class Scorer:
 
     The weights of `words`, `support` and `contradiction` have a row for evidence in the claim's
     language and one for evidence in another. Each ends with the bias.
+    A scorer that `is_trusting` takes the model's own probability as the support.
     """
 
     weights: dict[str, Floats]
+    is_trusting: bool = False
 
     @property
     def word_threshold(self) -> float:
@@ -98,12 +111,16 @@ class Scorer:
         support, denial = (
             float(inputs @ self.weights[k][row]) for k in ("support", "contradiction")
         )
-        if not reading.whole.size:
+        if self.is_trusting:
+            support = float(features.claim[0])
+        elif not reading.whole.size:
             # The weights were fitted to other models, so they may not overrule this one's no.
             support = min(support, max(features.claim[0] + LEEWAY, -1))
         if features.has_slip:
             # Models read 1,250 and 1.25 alike, and the rows have too few such claims to learn from.
             support, denial = min(support, -_SLIP), _SLIP
+        if self.is_trusting and reading.words.size:
+            return Scores(support, denial, expit(reading.words.astype(float)), has_marked=True)
         risks = expit(word_inputs(features, reading) @ self.weights["words"][row])
         return Scores(support, denial, risks)
 

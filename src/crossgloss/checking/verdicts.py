@@ -1,10 +1,12 @@
 """What a check finds, and its form in JSON."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from crossgloss.checking.claims import PassedOver
+from crossgloss.checking.gate_outcome import GateOutcome
 from crossgloss.checking.options import DISPUTED, MISCITED, SUPPORTED, VERDICTS
 from crossgloss.core.results import Result
 from crossgloss.nli.highlights.explanation import Explanation
@@ -94,6 +96,21 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class SecondOpinion:
+    """What the LLM `model` said of a doubtful claim, or the `error` for which it said nothing.
+
+    `support_before` and `verdict_before` are what the claim had without it.
+    """
+
+    model: str
+    support_before: float
+    verdict_before: str
+    verdict: str | None = None
+    reason: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
 class Claim:
     """The sentence `start:end` of the checked text, with its verdict.
 
@@ -106,6 +123,8 @@ class Claim:
         passages: All that the model read for this verdict.
         probabilities: The model's own for each label, or None if there was no evidence to read.
         citations: What became of each of its markers.
+        hypothesis: The sentence as the model read it, after any words that it leans on.
+        llm: The second opinion, if one was asked for. It is counted in `support` and `verdict`.
     """
 
     text: str
@@ -121,6 +140,8 @@ class Claim:
     passages: tuple[Quote, ...] = ()
     probabilities: dict[str, float] | None = None
     citations: tuple[Citation, ...] = ()
+    hypothesis: str = field(default="", repr=False)
+    llm: SecondOpinion | None = None
 
     @property
     def is_miscited(self) -> bool:
@@ -156,15 +177,18 @@ class Claim:
             "dispute": dispute
             and dispute.passage.to_dict() | {"explanation": dispute.explanation.to_dict()},
             "closest": self.closest.to_dict() if self.closest else None,
-        }
+        } | ({"llm": asdict(self.llm)} if self.llm else {})
 
 
 @dataclass(frozen=True)
 class CheckedText(Result):
     """A text with a verdict on each of its claims, and the model that gave them.
 
-    `fails_gate` says whether it has a verdict that `fail_on` named. `unread` lists the files, and
-    the parts of files, that could not be read. `language` is the text's, as given or detected.
+    Attributes:
+        gate: What came of the gate, if one was asked for.
+        unread: The files, and the parts of files, that could not be read.
+        language: The text's, as given or detected.
+        row: If it came from a row, that row's other columns.
     """
 
     text: str = field(repr=False)
@@ -173,9 +197,21 @@ class CheckedText(Result):
     passed_over: tuple[PassedOver, ...] = ()
     threshold: float = 0.5
     id: str | None = None
-    fails_gate: bool = False
+    gate: GateOutcome | None = None
     unread: tuple[Unread, ...] = ()
     language: str = "en"
+    question: str | None = None
+    row: Mapping[str, Any] | None = None
+
+    @property
+    def fails_gate(self) -> bool:
+        """Whether a gate was asked for, and the text does not pass it."""
+        return self.gate is not None and not self.gate.passed
+
+    @property
+    def supported_share(self) -> float | None:
+        """The share of the claims that are supported, or None for a text that has no claim."""
+        return self.counts[SUPPORTED] / len(self.claims) if self.claims else None
 
     @property
     def support(self) -> float | None:
@@ -198,13 +234,34 @@ class CheckedText(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Convert to what `crossgloss check --json` prints."""
-        return ({} if self.id is None else {"id": self.id}) | {
+        return {
+            **_present(id=self.id, question=self.question),
             "model": self.model,
             "language": self.language,
             "support": self.support,
+            "supported_share": self.supported_share,
             "threshold": self.threshold,
             "counts": self.counts,
             "claims": [claim.to_dict() for claim in self.claims],
             "passed_over": list(map(asdict, self.passed_over)),
             "unread": [part.to_dict() for part in self.unread],
+            **_present(row=self.row, gate=self.gate and self.gate.to_dict()),
         }
+
+
+@dataclass(frozen=True)
+class UncheckedRow(Result):
+    """Stands in the results for a row that could not be checked."""
+
+    id: str
+    error: str
+    question: str | None
+    row: Mapping[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert to a line of `-o`."""
+        return _present(id=self.id, question=self.question, error=self.error, row=self.row)
+
+
+def _present(**fields: Any) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}

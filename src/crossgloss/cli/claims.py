@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 import crossgloss
-from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions
+from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions, SecondOpinionOptions
 from crossgloss.cli.console import progress_display, show_json, show_result, tell
-from crossgloss.cli.flags import AsJson, command
+from crossgloss.cli.flags import AsJson, Html, command
 
 app = typer.Typer(name="claims", no_args_is_help=True)
 
@@ -17,13 +17,17 @@ LabelledRows = Annotated[str, typer.Argument(help="Rows with text, evidence and 
 
 @command(app)
 def evaluate(
-    rows: LabelledRows, options: CheckerOptions, reading: ClaimRowsOptions, as_json: AsJson = False
+    rows: LabelledRows,
+    options: CheckerOptions,
+    reading: ClaimRowsOptions,
+    asking: SecondOpinionOptions,
+    as_json: AsJson = False,
 ) -> None:
     """Score the checking on labelled rows, with intervals, beside word overlap."""
     from crossgloss.report.checked_rows import evaluation_parts
 
     with progress_display() as progress:
-        given = options.given() | reading.given()
+        given = options.given() | reading.given() | asking.given()
         evaluation = crossgloss.evaluate_claims(rows, progress=progress, **given)
     show_result(evaluation, evaluation_parts, as_json)
 
@@ -43,3 +47,22 @@ def calibrate(
     if as_json:
         show_json(fitted.to_dict())
     tell(f"Fitted to {fitted.rows:,} rows, with the cut at {fitted.threshold:.2f}; wrote {output}.")
+
+
+@command(app)
+def compare(
+    before: Annotated[Path, typer.Argument(help="The earlier results of `check -o`.")],
+    after: Annotated[Path, typer.Argument(help="The later ones.")],
+    as_json: AsJson = False,
+    html: Html = None,
+) -> None:
+    """Say which texts got worse and which better, and whether that is more than noise."""
+    from crossgloss.files.output import require_output
+    from crossgloss.report.comparison import terminal_comparison, write_comparison
+
+    if html:
+        require_output(html, inputs=[before, after])
+    compared = crossgloss.compare_claims(before, after)
+    show_result(compared, terminal_comparison, as_json)
+    if html:
+        write_comparison(html, compared)

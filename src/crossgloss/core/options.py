@@ -202,6 +202,12 @@ Offensive = Annotated[
     about("Further offensive words, one a line. `!word` says that one is not offensive."),
     Flag(metavar="FILE", kind=Path),
 ]
+LlmUrl = Annotated[
+    str | None,
+    about("The server of `llm`. Its key, if it needs one, is read from OPENAI_API_KEY."),
+    Flag(metavar="URL", shown_default="OPENAI_BASE_URL, or else OpenAI's"),
+    Needs("`llm`", lambda options: bool(options.llm)),
+]
 COLUMN_FLAG = Flag("--column", "ROLE=HEADING", list[str], _parse_columns)
 Columns = Annotated[Mapping[str, str] | None, COLUMN_FLAG]
 """Each job adds `about`, to name its roles."""

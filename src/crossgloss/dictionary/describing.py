@@ -81,6 +81,13 @@ class EntryDescriber:
         unknown = np.full((1, features.shape[1]), np.nan, np.float32)
         return entry, np.vstack([features, unknown])[[rows.get(word, -1) for word in words]]
 
+    def sketch(self, ranked: Entry) -> Entry:
+        """Add only the spelling, part of speech and examples, and nothing that the seeds tell."""
+        lemma, first = ranked.source, [fold(each.target) for each in ranked.candidates[:1]]
+        pos = self._part_of_speech(lemma, spelling := self._source.spelt(lemma))
+        examples = self._examples(lemma, [first])
+        return replace(ranked, source=spelling, pos=(pos,) if pos else (), examples=examples)
+
     def _spelt(self, candidate: Candidate, *, of_a_name: bool) -> str:
         """Give a word in lower case the capital that the text has, or that its spelling needs."""
         word = candidate.target

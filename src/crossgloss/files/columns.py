@@ -52,6 +52,18 @@ class Headings:
                 example = f"`columns={{{role!r}: {filled[0]!r}}}`"
                 raise InputError(f"{problem} {example}.", path, record.line)
 
+    def others(self, roles: Iterable[str], record: Record) -> dict[str, Any]:
+        """Take the fields that these roles do not, under their headings as those were written."""
+        read = {key: self.pick(r, record.fields) for r in roles for key in self._keys[r].values()}
+        cells, found = zip(record.headings, record.values, strict=False), dict[str, Any]()
+        for number, (heading, value) in enumerate(cells, 1):
+            key = column_key(heading)
+            is_read = key in read and (value is read[key] or value in ("", None, read[key]))
+            if not is_read and (heading.strip() or _is_filled(value)):
+                is_named = heading.strip() and heading not in found
+                found[heading if is_named else f"{heading} (column {number})".lstrip()] = value
+        return found
+
     def indices(self, cells: Iterable[str]) -> dict[str, int]:
         """Find the column of each role that a header row names."""
         keys = {column_key(cell): at for at, cell in reversed(list(enumerate(cells)))}

@@ -33,12 +33,15 @@ class Record:
     """One row by column name, or the reason why it could not be read.
 
     `repeated` has the names that several fields of a JSON object share, but for their spelling.
+    `headings` and `values` are the row as it was written.
     """
 
     line: int
     fields: Mapping[str, Any]
     problem: str | None = None
     repeated: frozenset[str] = frozenset()
+    headings: Sequence[str] = ()
+    values: Sequence[Any] = ()
 
 
 def read_records(
@@ -142,7 +145,7 @@ def _named_records(header: Row, rows: Iterator[Row]) -> Iterator[Record]:
             )
         # Reversed, so that the first of two columns with one name wins.
         fields = dict(reversed(list(zip(keys, row.cells, strict=False))))
-        yield Record(row.line, fields, problem)
+        yield Record(row.line, fields, problem, headings=header.cells, values=row.cells)
 
 
 def _is_json_lines(head: Sequence[str]) -> bool:
@@ -183,7 +186,7 @@ def _json_record(line: int, value: Any) -> Record:
     keyed = [(column_key(str(key)), item) for key, item in value.items()]
     fields = dict(reversed(keyed))
     repeated = (key for key, item in keyed if item is not fields[key] and item != fields[key])
-    return Record(line, fields, repeated=frozenset(repeated))
+    return Record(line, fields, None, frozenset(repeated), [*map(str, value)], [*value.values()])
 
 
 def _reason(error: Exception) -> str:

@@ -31,6 +31,7 @@ class Traits:
     A call of a `costly` model takes tens of milliseconds. `unknown_word` stands for a hidden word.
     `selections` holds the rule tuned for this model under the name of each method that has one.
     `fingerprint` names its weights, where they can be read, and `arithmetic` what it computes in.
+    A model `is_checker` if it was trained to check claims, so that its word is taken as it is.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Traits:
     selections: Mapping[str, Selection] = field(default_factory=dict)
     fingerprint: str = ""
     arithmetic: str = "float32"
+    is_checker: bool = False
 
 
 @runtime_checkable
@@ -116,6 +118,14 @@ class HasStates(Protocol):
 
     def inspect(self, pairs: Sequence[Pair]) -> list[ModelOutput]:
         """Read each pair once, with no padding and no gradient."""
+
+
+@runtime_checkable
+class MarksWords(Protocol):
+    """A model that says of each word of a claim whether the evidence backs it."""
+
+    def risks(self, pair: Pair, question: str | None) -> Doubles:
+        """Give each token of the hypothesis the probability that it is unsupported."""
 
 
 @runtime_checkable

@@ -26,11 +26,16 @@ def standard_label(name: str) -> str:
     return _SPELLINGS.get(column_key(name), name.strip().lower())
 
 
+def says_nothing(label: str) -> bool:
+    """Tell a label such as `LABEL_0`, which only numbers an output."""
+    return bool(_PLACEHOLDER.fullmatch(column_key(str(label))))
+
+
 def model_labels(names: Sequence[str] | str) -> tuple[str, ...]:
     """Standardise the names of a model's outputs, refusing those that say nothing."""
     names = names.split(",") if isinstance(names, str) else [str(name) for name in names]
     labels = tuple(map(standard_label, names))
-    if any(_PLACEHOLDER.fullmatch(column_key(label)) for label in labels):
+    if any(map(says_nothing, labels)):
         raise InputError(
             f"the labels are called {', '.join(names)}, which does not say what they mean. Name "
             "them in the model's order with `labels`, such as entailment,neutral,contradiction."

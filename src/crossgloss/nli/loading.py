@@ -1,6 +1,9 @@
 """Turn whatever a user calls a model into a classifier."""
 
+import json
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
@@ -17,7 +20,7 @@ from crossgloss.files.manifest import MANIFEST
 from crossgloss.files.opening import FilePath
 from crossgloss.models.fetching import model_folder, require_model_name
 from crossgloss.nli.classifier import MAX_BATCH, Classifier, ReadsVectors, Traits
-from crossgloss.nli.labels import model_labels
+from crossgloss.nli.labels import model_labels, says_nothing
 from crossgloss.nli.options import DEFAULT_MODEL, ModelOptions
 from crossgloss.nli.transformer.prepared import PreparedClassifier
 from crossgloss.vectors.vectors import Vectors, as_vectors
@@ -26,6 +29,7 @@ ModelFunction = Callable[[list[str], list[str]], ArrayLike]
 
 # Wide enough for probabilities that were rounded, or computed in half precision.
 _SUM_TOLERANCE = 0.02
+_UNSUPPORTED = re.compile("hallucinat|unsupported", re.IGNORECASE)
 
 Model: TypeAlias = FilePath | Classifier | ModelFunction
 
@@ -109,8 +113,27 @@ def runs_prepared(model: Model, device: str) -> bool:
     return can_prepare(model_folder(fspath(model)), device)
 
 
+def marks_tokens(model: Model, labels: Sequence[str] | None) -> bool:
+    """Tell a model like LettuceDetect's, by its name or by its labels or the given ones."""
+    if not isinstance(model, str | PathLike) or Path(model, MANIFEST).is_file():
+        return False
+    path = model_folder(name := fspath(model)) / "config.json"
+    with suppress(AttributeError, KeyError, TypeError, ValueError):
+        config = json.loads(path.read_bytes())
+        own = config.get("id2label") or {"0": "", "1": ""}
+        named = [own["0"], own["1"]] if labels is None else model_labels(labels)
+        is_tagger = "ForTokenClassification" in "".join(config["architectures"]) and len(own) == 2
+        is_lettuce = "lettuce" in name.lower() and all(map(says_nothing, named))
+        return is_tagger and (is_lettuce or bool(_UNSUPPORTED.match(named[-1])))
+    return False
+
+
 def load_for_reading(model: Model, labels: Sequence[str] | None, device: str) -> Classifier:
     """Load a model that only has to read pairs, on our own runtime if that serves it."""
+    if marks_tokens(model, labels):
+        from crossgloss.nli.transformer.token_checker import TokenChecker
+
+        return TokenChecker(str(model), device)
     if not runs_prepared(model, device):
         return load_classifier(model, labels=labels, device=device)
     load = PreparedClassifier if Path(name := str(model)).is_dir() else _prepared_from_hub

@@ -2,12 +2,16 @@
 
 import heapq
 import json
+from collections import Counter
 from collections.abc import Iterator
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from crossgloss.checking.batches import CheckedFile
+from crossgloss.checking.findings import TextFindings, llm_remark, wrong_citations
+from crossgloss.checking.options import SUPPORTED
 from crossgloss.files.opening import FilePath, read_lines
-from crossgloss.report.checked_text import marked_parts, tally, wrong_citations
+from crossgloss.report.checked_text import marked_parts, tally
 from crossgloss.report.pages import write_page
 from crossgloss.report.tables import Table
 from crossgloss.report.terminal import percent
@@ -18,32 +22,58 @@ if TYPE_CHECKING:
     from crossgloss.checking.measures import ClaimScores
 
 _TEXTS_ON_A_PAGE = 500
-_AFTER_ALL_JUDGED = 2
+_NO_CLAIM, _AT_THE_GATE = "no claim", "fails the gate"
 
 
 def summary(checked: CheckedFile, output: FilePath) -> str:
-    """Sum up a run in one line."""
+    """Sum up a run in a few sentences."""
     line = f"{checked.rows - checked.failed:,} of {checked.rows:,} rows checked"
     if checked.without_claims:
         line += f", {checked.without_claims:,} of them with no claim to judge"
+    if checked.refusals:
+        line += f" (refusals: {checked.refusals:,})"
     if checked.resumed:
         line += f", {checked.resumed:,} rows kept from an earlier run"
-    return f"{output}: {line}; {tally(checked.counts)}."
+    parts = [f"{output}: {line}; {tally(checked.counts)}."]
+    if checked.supported_share is not None:
+        parts.append(f"{percent(checked.supported_share)} of the claims are supported.")
+    if checked.llm:
+        said = "Second opinions: {asked:,} asked for, {unanswered:,} not given, {turned:,} turned "
+        parts.append(said.format_map(checked.llm) + "a verdict.")
+    return " ".join(parts)
 
 
 def write_checked_rows(path: FilePath, results: FilePath, checked: CheckedFile) -> None:
-    """Write a page from the lines of `check_file`, with the least supported texts first."""
+    """Write a page from the lines of `check_file`, with the worst texts first."""
+    gated = checked.gate.texts if checked.gate else ()
 
-    def support(row: dict[str, Any]) -> float:
-        if row.get("claims") == []:
-            return _AFTER_ALL_JUDGED
-        # A row that release 0.2 checked has only verdicts.
-        verdicts = {claim["verdict"] for claim in row.get("claims", ())}
-        return -1 if "error" in row else row.get("support", float(verdicts == {"supported"}))
+    def with_kinds(number: int, line: str) -> tuple[dict[str, Any], list[str]]:
+        text = TextFindings.of(row := json.loads(line))
+        kinds = {each.kind.replace("_", " ") for each in text.findings} - {SUPPORTED}
+        kinds |= {_NO_CLAIM} if row.get("claims") == [] else set()
+        kinds |= {_AT_THE_GATE} if gated and gated[number].failures else set()
+        return row, sorted(kinds) or [SUPPORTED]
 
-    worst = heapq.nsmallest(_TEXTS_ON_A_PAGE, map(json.loads, read_lines(results)), key=support)
-    helpers = {"parts": _parts, "place": _place, "tally": tally, "wrong_citations": wrong_citations}
-    write_page(path, "checked_rows.html", rows=worst, checked=checked, **helpers)
+    def rank(shown: tuple[dict[str, Any], list[str]]) -> tuple[object, ...]:
+        row, kinds = shown
+        is_sound = kinds == [SUPPORTED]
+        return _AT_THE_GATE not in kinds, _NO_CLAIM in kinds, is_sound, row.get("support") or 0
+
+    every = starmap(with_kinds, enumerate(read_lines(results)))
+    worst = heapq.nsmallest(_TEXTS_ON_A_PAGE, every, key=rank)
+    write_page(
+        path,
+        "checked_rows.html",
+        rows=worst,
+        checked=checked,
+        kinds=Counter(kind for _, kinds in worst for kind in kinds),
+        parts=_parts,
+        place=_place,
+        tally=tally,
+        percent=percent,
+        wrong_citations=wrong_citations,
+        llm_remark=llm_remark,
+    )
 
 
 def _place(claim: dict[str, Any], cited: dict[str, Any]) -> str:

@@ -11,6 +11,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from crossgloss.checking.findings import llm_remark, wrong_citations
 from crossgloss.checking.options import CONTRADICTED, FLAWS, NOT_FOUND, SUPPORTED, VERDICTS
 from crossgloss.checking.verdicts import CheckedText, Claim, Quote
 from crossgloss.files.opening import FilePath
@@ -46,15 +47,6 @@ def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(parts)
 
 
-def wrong_citations(claim: Mapping[str, Any]) -> Iterator[str]:
-    """Say what is wrong with each citation of a supported claim, given in its JSON form."""
-    for cited in claim.get("citations", ()) if claim["verdict"] == SUPPORTED else ():
-        marker, source, instead = cited["marker"], cited["source"], cited["instead"]
-        if not cited["supported"]:
-            fault = f"is {source}, which does not back it" if source else "is none of the sources"
-            yield f"{marker} {fault}" + (f"; cite {instead}." if instead else ".")
-
-
 def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
     """Lay out each claim above its passages. Nothing is told by colour alone."""
     for claim in checked.claims:
@@ -72,6 +64,8 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
             grid.add_row(literal("unsupported", "dim"), literal(blamed, colour))
         for fault in wrong_citations(claim.to_dict()):
             grid.add_row(literal("miscited", "bold yellow"), literal(fault))
+        if remark := llm_remark(claim.to_dict()):
+            grid.add_row(literal("second opinion", "dim"), literal(" ".join(remark.split())))
         for cited in _shown(claim):
             quote, explanation = cited.quote, cited.explanation
             place = " › ".join([quote.place, *quote.context[-2:]])
@@ -140,7 +134,8 @@ def _summary(checked: CheckedText) -> str:
     if checked.support is None:
         return "Nothing was checked, since the text makes no claim."
     found = f"Support {checked.support:.0%}: {tally(checked.counts)}"
-    return f"{found}, in the opinion of {checked.model}."
+    judges = dict.fromkeys([checked.model, *(c.llm.model for c in checked.claims if c.llm)])
+    return f"{found}, in the opinion of {' and '.join(judges)}."
 
 
 def _page_values(checked: CheckedText, whole_sources: bool) -> dict[str, Any]:
@@ -153,6 +148,7 @@ def _page_values(checked: CheckedText, whole_sources: bool) -> dict[str, Any]:
         "runs": runs,
         "marked_parts": marked_parts,
         "wrong_citations": wrong_citations,
+        "llm_remark": llm_remark,
     }
 
 

@@ -11,6 +11,7 @@ VIEWS = {
     "Entry": "dictionary_scores:entry_parts",
     "CheckedText": "checked_text:notebook_parts",
     "ClaimEvaluation": "checked_rows:evaluation_parts",
+    "RunComparison": "comparison:notebook_parts",
     "Evaluation": "nli_scores:evaluation_tables",
     "Explanation": "explanations:notebook_parts",
     "TrainingReport": "nli_scores:training_parts",

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import Annotated
 
 from crossgloss.batch.rows import paths_among
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
-from crossgloss.core.results import Result
+from crossgloss.core.results import OMIT_EMPTY, Result
+from crossgloss.dictionary import llm_evidence
 from crossgloss.dictionary.building import warn_if_poor, warn_of_untranslated
 from crossgloss.dictionary.cutoffs import expected_precision
 from crossgloss.dictionary.describing import EntryDescriber, numbered_homographs
@@ -28,6 +30,7 @@ from crossgloss.dictionary.texts import paths_of, require_language
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.files.output import claiming
 from crossgloss.models.encoder import EncoderSource
+from crossgloss.models.llm import Llm
 from crossgloss.review.entry_tables import name_of
 from crossgloss.review.options import DEFAULT_ENCODER, DraftOptions
 from crossgloss.review.relearning import TooFewDecisionsError, relearn
@@ -51,6 +54,7 @@ class DraftSummary(Result):
         expected_precision: The share of the new entries whose first candidate should be right.
         is_measured: Whether that rests on held-out seeds, and is not just an estimate.
         evidence: The kinds of evidence that were used.
+        llm: How many headwords an LLM was `asked` about, and left `unanswered`.
     """
 
     entries: int
@@ -59,6 +63,7 @@ class DraftSummary(Result):
     expected_precision: float | None
     is_measured: bool
     evidence: tuple[str, ...]
+    llm: Annotated[dict[str, int] | None, OMIT_EMPTY] = None
 
 
 @takes(DraftOptions)
@@ -74,6 +79,8 @@ def draft_dictionary(
     parallel: Sequence[FilePath] = (),
     pivots: Sequence[tuple[Pairs, Pairs]] = (),
     encoder: EncoderSource = DEFAULT_ENCODER,
+    llm: str | None = None,
+    llm_url: str | None = None,
     source_treebank: FilePath | Sequence[FilePath] = (),
     target_treebank: FilePath | Sequence[FilePath] = (),
     lemma_table: FilePath | None = None,
@@ -109,6 +116,7 @@ def draft_dictionary(
     """
     options = DraftOptions.among(locals())
     first, second = options.languages or ()
+    judge, asked = Llm.named(options.llm, options.llm_url), None
     given_seeds = [seeds] if isinstance(seeds, str | PathLike) else list(seeds)
     corpora = paths_of(source), paths_of(target)
     treebanks = paths_of(source_treebank), paths_of(target_treebank)
@@ -165,10 +173,10 @@ def draft_dictionary(
         )
         # A reviewed word is a seed now, which would flatter its own candidates.
         reviewed = by_source(decisions)
-        described = [
-            describe(entry, features, headwords[entry.source])
+        ranked = [
+            each
             for held_out in (False, True)
-            for entry, features in rank_candidates(
+            for each in rank_candidates(
                 translator,
                 [word for word in headwords if (word in reviewed) == held_out],
                 _CANDIDATES,
@@ -176,11 +184,16 @@ def draft_dictionary(
                 held_out=held_out,
             )
         ]
+        if judge:
+            ranked, asked = llm_evidence.with_llm_evidence(
+                ranked, judge, translator, (first, second), describe.sketch, progress
+            )
+        described = [describe(entry, rows, headwords[entry.source]) for entry, rows in ranked]
         described = [each for each in described if not (no_names and each[0].name)]
         warn_of_untranslated([entry.source for entry, _ in described if not entry.candidates])
         described = [each for each in described if each[0].candidates]
         entries = numbered_homographs([entry for entry, _ in described])
-        summary = _summary(entries, translator)
+        summary = _summary(entries, translator, asked)
         write_draft(
             output,
             entries,
@@ -193,6 +206,8 @@ def draft_dictionary(
             # The decisions that it learnt from may have been undone since.
             with suppress(TooFewDecisionsError):
                 relearn(output)
+    if judge:
+        judge.require_accepted(f"{output} has been written without its answers.")
     return summary
 
 
@@ -238,15 +253,19 @@ def _given_vectors(
     return select_vocabulary(vectors, None, side, progress)
 
 
-def _summary(entries: Sequence[Entry], translator: Translator) -> DraftSummary:
+def _summary(
+    entries: Sequence[Entry], translator: Translator, asked: dict[str, int] | None
+) -> DraftSummary:
     if not entries:
         raise InputError("no word could be translated; give more `parallel` text or an `encoder`.")
     warn_if_poor(expected := expected_precision(entries), translator)
+    has_llm = asked is not None and asked["asked"] > asked["unanswered"]
     return DraftSummary(
         entries=len(entries),
         known=sum(not entry.is_new for entry in entries),
         with_examples=sum(bool(entry.examples) for entry in entries),
         expected_precision=expected,
         is_measured=translator.ranker.is_measured,
-        evidence=translator.evidence,
+        evidence=translator.evidence + (llm_evidence.EVIDENCE,) * has_llm,
+        llm=asked,
     )

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ValidationInfo, model_validator
 
 from crossgloss.core.errors import InputError
-from crossgloss.core.options import Encoding, Flag, Offensive, OneOf, Options, Seed, about
+from crossgloss.core.options import Encoding, Flag, LlmUrl, Offensive, OneOf, Options, Seed, about
 from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.dictionary.options import EvidenceOptions
@@ -163,6 +163,12 @@ class DraftOptions(EvidenceOptions):
         about("A multilingual encoder from the hub, or none."),
         Flag(metavar="MODEL", kind=str, panel="Evidence"),
     ] = DEFAULT_ENCODER
+    llm: Annotated[
+        str | None,
+        about("Send new headwords with examples to this LLM, to pick and add translations."),
+        Flag(metavar="MODEL"),
+    ] = None
+    llm_url: LlmUrl = None
     offensive: Offensive = None
     seed: Seed = 0
     encoding: Encoding = None

@@ -12,7 +12,7 @@ from crossgloss.core.logs import collected_warnings
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.classifier import Classifier, ReadsVectors
-from crossgloss.nli.loading import load_classifier, runs_prepared
+from crossgloss.nli.loading import load_classifier, load_for_reading, marks_tokens, runs_prepared
 from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.readers.documents.document import Document
 from crossgloss.server.answers import with_warnings
@@ -59,8 +59,9 @@ class Models:
 
     def _load(self, name: Any) -> Classifier:
         options = self._options
+        load = load_for_reading if marks_tokens(name, options.labels) else load_classifier
         with loading_on_demand():
-            classifier = load_classifier(name, labels=options.labels, device=options.device)
+            classifier = load(name, labels=options.labels, device=options.device)
         reads = self._vectors is not None and isinstance(classifier, ReadsVectors)
         return load_classifier(classifier, vectors=self._vectors if reads else None)
 
@@ -80,7 +81,7 @@ class Models:
         )
         return Checker(
             self._classifier(model) if is_shared else model,
-            labels=self._options.labels,
+            labels=None if is_shared else self._options.labels,
             vectors=self._substitutes(settings),
             calibration=self._options.calibration,
             encoder=self._options.encoder,

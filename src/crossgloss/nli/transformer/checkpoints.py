@@ -12,6 +12,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.models.fetching import model_folder
 from crossgloss.models.loading import load_transformer, loading, read_config
 from crossgloss.nli.labels import checkpoint_labels
+from crossgloss.nli.transformer import minicheck
 
 _VALUES_SAMPLED = 64
 _OTHER_HEADS = {
@@ -32,6 +33,7 @@ class Pretrained:
     labels: tuple[str, ...]
     model: Any
     tokenizer: Any
+    is_checker: bool = False
 
 
 def load_checkpoint(
@@ -42,10 +44,15 @@ def load_checkpoint(
     with loading(name):
         config = read_config(folder)
         _require_one_verdict(config)
+        if is_checker := minicheck.is_minicheck(name, config):
+            config.id2label = minicheck.LABELS
         named = checkpoint_labels(label_names(config), labels, name)
         model_class = transformers.AutoModelForSequenceClassification
         model, tokenizer = load_transformer(folder, config, model_class)
-    return Pretrained(name, None if Path(name).is_dir() else folder.name, named, model, tokenizer)
+        if is_checker:
+            minicheck.join_pairs_by_end_token(tokenizer)
+    revision = None if Path(name).is_dir() else folder.name
+    return Pretrained(name, revision, named, model, tokenizer, is_checker)
 
 
 def _require_one_verdict(config: Any) -> None:
@@ -54,7 +61,11 @@ def _require_one_verdict(config: Any) -> None:
     for mark, job in _OTHER_HEADS.items():
         if mark in kind:
             problem = f"its head {job}, and gives no one verdict on a pair of sentences"
-            raise InputError(f"{problem}; give a model trained for NLI.")
+            advice = (
+                " If it is like LettuceDetect's, `check` takes `labels=supported,hallucinated`."
+            )
+            is_tagger = mark == "ForTokenClassification" and config.num_labels == 2
+            raise InputError(f"{problem}; give a model trained for NLI.{advice * is_tagger}")
 
 
 def label_names(config: Any) -> list[str]:

@@ -44,7 +44,13 @@ class HubClassifier:
         self._model.get_input_embeddings().requires_grad_(True)
         self.labels = checkpoint.labels
         unknown = self._tokenizer.unk_token or "UNK"
-        self.traits = Traits(checkpoint.name, True, unknown, fingerprint=fingerprint(checkpoint))
+        self.traits = Traits(
+            checkpoint.name,
+            True,
+            unknown,
+            fingerprint=fingerprint(checkpoint),
+            is_checker=checkpoint.is_checker,
+        )
         longest = longest_input(checkpoint.model, self._tokenizer)
         self.max_subwords = longest - self._tokenizer.num_special_tokens_to_add(True)
         self.good_premise_subwords = GOOD_PREMISE_SUBWORDS.get(checkpoint.name, self.max_subwords)

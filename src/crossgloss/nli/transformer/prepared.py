@@ -26,7 +26,13 @@ class PreparedClassifier:
         self._transformer, self._tokenizer, facts = ready.transformer, ready.tokenizer, ready.facts
         self.labels = checkpoint_labels(facts["labels"], labels, name)
         arithmetic = "int8" if uses_integers() else "float32"
-        self.traits = Traits(name, True, fingerprint=facts["fingerprint"], arithmetic=arithmetic)
+        self.traits = Traits(
+            name,
+            True,
+            fingerprint=facts["fingerprint"],
+            arithmetic=arithmetic,
+            is_checker=facts["is_checker"],
+        )
         self.max_subwords = facts["longest"] - self._tokenizer.num_special_tokens_to_add(True)
         self.good_premise_subwords = GOOD_PREMISE_SUBWORDS.get(name, self.max_subwords)
 
@@ -63,6 +69,7 @@ def _load(name: str, labels: Sequence[str] | None) -> tuple[Any, Any, dict[str, 
     facts = {
         "labels": label_names(model.config),
         "fingerprint": fingerprint(checkpoint),
+        "is_checker": checkpoint.is_checker,
         "longest": longest_input(model, tokenizer),
     }
     return model, tokenizer, facts
