@@ -113,9 +113,14 @@ def test_a_wrong_key_is_an_error_after_the_draft_is_safe(draft, chat, tmp_path):
     assert len(list(Draft(tmp_path / "made-up.draft").articles())) == 5
 
 
-def test_the_command_announces_what_it_sends(cli, chat, tmp_path):
-    chat.reply = lambda case: {"translations": []}
+def test_the_command_announces_what_it_sends_and_withholds_what_offends(cli, chat, tmp_path):
+    chat.reply = lambda case: {"translations": ["motherfucker", "lovely"]}
     files = "--parallel", SENTENCES, "-o", tmp_path / "d.draft", "--max-words", 3
     outcome = cli("dictionary", "draft", "--languages=hu,en", "--encoder=none", *files, *chat.flags)
     assert f"Sending {len(chat.requests)} requests to tiny at {chat.url}" in outcome.stderr
     assert "from Hungarian to English" in chat.requests[0]["messages"][0]["content"]
+    cli("dictionary", "export", tmp_path / "d.draft", "-o", table := tmp_path / "d.tsv")
+    assert ("lovely" in table.read_text("utf-8"), "fuck" in table.read_text("utf-8")) == (
+        True,
+        False,
+    )

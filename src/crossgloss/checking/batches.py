@@ -3,17 +3,16 @@
 import hashlib
 import json
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
 from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among, require_a_usable_row
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
-from crossgloss.checking.documents import as_document, collect_documents
 from crossgloss.checking.findings import is_refusal
 from crossgloss.checking.gate import Gate
 from crossgloss.checking.gate_outcome import GateOutcome
@@ -23,46 +22,30 @@ from crossgloss.checking.options import (
     VERDICTS,
     CheckerOptions,
     CheckFileOptions,
-    ClaimRowsOptions,
     GateOptions,
     SecondOpinionOptions,
 )
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.checking.second_opinion import with_second_opinions
+from crossgloss.checking.text_rows import TextRow, open_rows
 from crossgloss.checking.verdicts import CheckedText, UncheckedRow
 from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import OMIT_EMPTY, Result
 from crossgloss.explainers.options import Perturbation, SelectionName
-from crossgloss.files.columns import Headings
-from crossgloss.files.json_lines import as_json_value, write_objects
+from crossgloss.files.json_lines import write_objects
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import claiming
 from crossgloss.files.partial import require_lines_output
-from crossgloss.files.records import Record, as_records
+from crossgloss.files.records import Record
 from crossgloss.models.encoder import EncoderSource
 from crossgloss.models.llm import Llm
 from crossgloss.nli.loading import Model
 from crossgloss.readers.documents.document import Document
 from crossgloss.vectors.vectors import VectorSource
 
-Value = TypeVar("Value")
 Checked: TypeAlias = CheckedText | UncheckedRow
-
-# Ours first; among the others are those of Ragas and DeepEval.
-_HEADINGS = {
-    "text": ("text", "claim", "summary", "answer", "response", "actual_output"),
-    "evidence": (
-        *("evidence", "document", "documents", "context", "contexts"),
-        *("retrieved_contexts", "retrieval_context"),
-    ),
-    "question": ("question", "user_input", "query", "input"),
-    "id": ("id",),
-    "label": ("label",),
-    "spans": ("spans",),
-    "dataset": ("dataset",),
-}
 
 
 @dataclass(frozen=True)
@@ -94,64 +77,6 @@ class CheckedFile(Result):
     def fails_gate(self) -> bool:
         """Whether a gate was asked for, and the run does not pass it."""
         return self.gate is not None and not self.gate.passed
-
-
-@dataclass(frozen=True)
-class TextRow:
-    """A row of the input, whose fields are read when they are needed."""
-
-    id: str
-    record: Record
-    headings: Headings
-
-    def get(self, role: str) -> Any:
-        """Take a field as it is, or None."""
-        return self.headings.pick(role, self.record.fields)
-
-    def read(self, role: str, parse: Callable[[Any], Value]) -> Value:
-        """Take a field that must be there."""
-        if self.record.problem:
-            raise InputError(self.record.problem)
-        if self.get(role) is None:
-            raise InputError(f"the row has no {role}; add it, or name its field with `columns`.")
-        try:
-            return parse(self.get(role))
-        except InputError as error:
-            raise InputError(f"in the {role}, {error}") from error
-
-    @property
-    def text(self) -> Document:
-        """The text to check."""
-        return self.read("text", partial(as_document, name="text"))
-
-    @property
-    def documents(self) -> list[Document]:
-        """The evidence."""
-        return self.read("evidence", collect_documents)
-
-    @property
-    def others(self) -> Mapping[str, Any]:
-        """The columns that a result has no other key for."""
-        fields = self.headings.others(["text", "evidence", "question", "id"], self.record)
-        return dict(as_json_value(fields))
-
-
-def open_rows(
-    path: Rows, options: ClaimRowsOptions, *also: str, preview: Callable[[TextRow], object]
-) -> RowSource[TextRow]:
-    """Open rows that have a text, its evidence, and the roles `also`, and `preview` each."""
-    headings = Headings(_HEADINGS, options.columns or {})
-    advice = "Add one, or give `columns={'text': 'NAME', 'evidence': 'NAME'}`."
-    required = headings.required("text", "evidence", *also)
-    name = next(iter(paths_among(path)), None)
-
-    def read(source: Rows) -> Iterator[TextRow]:
-        records = as_records(source, required, encoding=options.encoding, advice=advice)
-        for number, record in enumerate(records, 1):
-            headings.require_one_each(["text", "evidence", "question"], record, name)
-            yield TextRow(headings.row_id(record.fields, number), record, headings)
-
-    return RowSource.open(path, read, preview)
 
 
 def checking_job(

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import logit
 
 from crossgloss.batch.rows import Rows, RowSource, paths_among, require_a_usable_row
-from crossgloss.checking.batches import TextRow, checking_job, open_rows
+from crossgloss.checking.batches import checking_job
 from crossgloss.checking.calibration import Calibration
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.measures import (
@@ -24,6 +24,7 @@ from crossgloss.checking.measures import (
 from crossgloss.checking.options import CheckerOptions, ClaimRowsOptions, SecondOpinionOptions
 from crossgloss.checking.second_opinion import with_second_opinions
 from crossgloss.checking.terms import Terms
+from crossgloss.checking.text_rows import TextRow, open_rows
 from crossgloss.checking.verdicts import CheckedText
 from crossgloss.core.arrays import Longs
 from crossgloss.core.errors import InputError

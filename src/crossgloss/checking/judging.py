@@ -138,7 +138,8 @@ class Judge:
     def _quote(self, rows: Sequence[int]) -> Quote:
         first, last = self._passages.sentences[rows[0]], self._passages.sentences[rows[-1]]
         place = first.headings, first.page, first.line, first.speaker
-        return Quote(self._passages.document(rows[0]), first.start, last.end, *place)
+        wording = " ".join(self._passages.sentences[row].wording for row in rows)
+        return Quote(self._passages.document(rows[0]), first.start, last.end, *place, wording)
 
     def _explanation(self, query: Query, found: _Finding) -> Explanation:
         texts = self._cite(found).text, query.statement.text

@@ -65,7 +65,7 @@ def _moved(support: float, log_odds: float) -> float:
 
 def _case(text: CheckedText, claim: Claim) -> dict[str, Any]:
     passages = [
-        {"number": number, "headings": quote.context, "text": quote.text}
+        {"number": number, "headings": quote.headings, "text": quote.wording}
         for number, quote in enumerate(claim.passages, 1)
     ]
     asked = {"question": text.question} if text.question else {}

@@ -16,7 +16,10 @@ from crossgloss.readers.documents.structure import Unread
 
 @dataclass(frozen=True)
 class Quote:
-    """The slice `start:end` of a document, with the headings above it, and any page or speaker."""
+    """The slice `start:end` of a document, with the headings above it, and any page or speaker.
+
+    Its `wording` is how a model reads it: without markup, and with a table's headers.
+    """
 
     document: Document = field(repr=False)
     start: int
@@ -25,6 +28,7 @@ class Quote:
     page: int | None = None
     first_line: int | None = field(default=None, repr=False)
     speaker: str = ""
+    wording: str = field(default="", repr=False)
 
     @property
     def text(self) -> str:
