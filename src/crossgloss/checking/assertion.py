@@ -44,10 +44,8 @@ def assert_supported(
         ```
     """
     __tracebackhide__ = True
-    options, checker = (
-        GateOptions(fail_on=fail_on, min_supported=min_supported),
-        checker or Checker(),
-    )
+    options = GateOptions(fail_on=fail_on, min_supported=min_supported)
+    checker = checker or Checker()
     options.require_possible(checker.labels, checker.threshold)
     checked = checker.check(text, evidence, question=question)
     outcome = Gate(options).judge([checked.to_dict()])

@@ -7,9 +7,7 @@ from typing import Any, TypeVar
 
 from crossgloss.batch.rows import Rows, RowSource, paths_among
 from crossgloss.checking.documents import as_document, collect_documents
-from crossgloss.checking.options import (
-    ClaimRowsOptions,
-)
+from crossgloss.checking.options import ClaimRowsOptions
 from crossgloss.core.errors import InputError
 from crossgloss.files.columns import Headings
 from crossgloss.files.json_lines import as_json_value

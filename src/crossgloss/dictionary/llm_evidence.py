@@ -4,13 +4,12 @@ Its answer moves the ranker's log-odds. By how much is learnt from seed words, w
 about as if they were new, so that a poor model does little harm.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import regex
-from langcodes import Language
 from pydantic import BaseModel, ConfigDict, Field
 from rapidfuzz import fuzz, process
 from scipy.special import expit, logit
@@ -22,6 +21,7 @@ from crossgloss.dictionary.entry import Candidate, Entry, by_source
 from crossgloss.dictionary.morphology.lemma_text import bare
 from crossgloss.dictionary.pipeline import Translator, rank_candidates
 from crossgloss.models.llm import LOG_ODDS, Llm
+from crossgloss.text.languages import language_name
 from crossgloss.text.words import compose, fold
 from crossgloss.vectors.vectors import unit_length
 
@@ -63,13 +63,14 @@ def with_llm_evidence(
     """
     seeds = by_source(translator.known)
     new = [entry for entry, _ in ranked if not entry.seed]
-    trial = _trial_entries(translator, min(_TRIAL_WORDS, len(new)), progress)
+    trial = _trial_entries(translator, seeds, min(_TRIAL_WORDS, len(new)), progress)
     words = [entry.source for entry in (*trial, *new)]
+    neighbours = _nearest_seeds(translator, [*seeds], words)
     cases = [
         _case(sketch(entry), {bare(word): [*seeds[word].values()][:3] for word in nearest})
-        for entry, nearest in zip([*trial, *new], _nearest_seeds(translator, words), strict=True)
+        for entry, nearest in zip([*trial, *new], neighbours, strict=True)
     ]
-    task = _TASK.format(*(Language.get(code).display_name() for code in languages))
+    task = _TASK.format(*map(language_name, languages))
     answers = {
         word: _terms(answer)
         for word, answer in zip(
@@ -89,21 +90,22 @@ def with_llm_evidence(
     return revised, {"asked": len(new), "unanswered": sum(e.source not in answers for e in new)}
 
 
-def _trial_entries(translator: Translator, count: int, progress: Progress) -> list[Entry]:
+def _trial_entries(
+    translator: Translator, seeds: Container[str], count: int, progress: Progress
+) -> list[Entry]:
     """Rank some of the rarer seed words as if they were new. Common ones would be too easy."""
-    lexicon = translator.pool.source
-    seeds = by_source(translator.known)
-    words = [word for word in lexicon.words if word in seeds]
+    words = [word for word in translator.pool.source.words if word in seeds]
     words = words[min(len(words) // 2, max(len(words) - count, 0)) :]
     chosen = words[:: max(len(words) // count, 1)][:count] if count else []
     ranked = rank_candidates(translator, chosen, _MOST_TRANSLATIONS, progress, held_out=True)
     return [entry for entry, _ in ranked]
 
 
-def _nearest_seeds(translator: Translator, words: Sequence[str]) -> list[list[str]]:
+def _nearest_seeds(
+    translator: Translator, seeds: Sequence[str], words: Sequence[str]
+) -> list[list[str]]:
     """Find other seed words near each word: by vector, or for want of one by spelling."""
-    seeds, found = [*by_source(translator.known)], list[list[str]]()
-    known = _vectors(translator, seeds)
+    known, found = _vectors(translator, seeds), []
     for rows in batches(len(words), 1024):
         own = _vectors(translator, words[rows])
         for word, vector, cosines in zip(words[rows], own, own @ known.T, strict=True):

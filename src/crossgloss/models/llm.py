@@ -92,18 +92,19 @@ class Llm:
             For each case an answer of that `kind`, or else the reason why there is none.
         """
         system = f"{task}\n\n{_RULES}\n{json.dumps(kind.model_json_schema())}"
-        keys = [repr((self.address, self.model, system, _as_data(case))) for case in cases]
+        messages = list(map(_as_data, cases))
+        keys = [repr((self.address, self.model, system, data)) for data in messages]
         found: dict[str, Answer | str] = {}
         with suppress(InputError, ValidationError):
             found |= {key: kind.model_validate_json(a) for key, a in self._store.read(keys).items()}
-        wanted = {key: case for key, case in zip(keys, cases, strict=True) if key not in found}
+        wanted = {key: data for key, data in zip(keys, messages, strict=True) if key not in found}
         requests = f"{len(wanted):,} request{'s' * (len(wanted) != 1)}"
         notes = f" Each holds {contents}." * bool(wanted)
         notes += f" Answers in the cache: {len(found):,}." * bool(found)
         logger.info("Sending %s to %s at %s.%s", requests, self.model, self.address, notes)
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
-            asked = {pool.submit(self._answer, k, system, c, kind): k for k, c in wanted.items()}
+            asked = {pool.submit(self._answer, k, system, d, kind): k for k, d in wanted.items()}
             for done, future in enumerate(as_completed(asked), 1):
                 found[asked[future]] = future.result()
                 progress(Step(f"Asking {self.model}", done, len(asked), "requests"))
@@ -122,15 +123,13 @@ class Llm:
         if self._rejection:
             raise InputError(f"{self._rejection}. {saved}".strip(), self.address)
 
-    def _answer(
-        self, key: str, system: str, case: Mapping[str, Any], kind: type[Answer]
-    ) -> Answer | str:
+    def _answer(self, key: str, system: str, data: str, kind: type[Answer]) -> Answer | str:
         from openai import APIConnectionError, APIStatusError, APITimeoutError
 
         if self._rejection or self._failures_in_a_row >= _FAILURES_TO_GIVE_UP:
             return "not asked, since the server kept failing"
         try:
-            reply = self._complete(system, _as_data(case), kind)
+            reply = self._complete(system, data, kind)
         # The causes are in our own words, since a server's may repeat the key or the text.
         except APITimeoutError:
             return self._failure("the server took longer than CROSSGLOSS_LLM_SECONDS")

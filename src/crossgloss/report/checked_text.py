@@ -62,9 +62,10 @@ def terminal_claims(checked: CheckedText) -> Iterator[RenderableType]:
         if spans:
             blamed = " … ".join(" ".join(checked.text[a:b].split()) for a, b in spans)
             grid.add_row(literal("unsupported", "dim"), literal(blamed, colour))
-        for fault in wrong_citations(claim.to_dict()):
+        fields = claim.to_dict()
+        for fault in wrong_citations(fields):
             grid.add_row(literal("miscited", "bold yellow"), literal(fault))
-        if remark := llm_remark(claim.to_dict()):
+        if remark := llm_remark(fields):
             grid.add_row(literal("second opinion", "dim"), literal(" ".join(remark.split())))
         for cited in _shown(claim):
             quote, explanation = cited.quote, cited.explanation
