@@ -10,6 +10,7 @@ A baseline translates the same words, and its answer counts if it or its lemma i
 
 import argparse
 import random
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -79,6 +80,24 @@ def headwords(entries: list[Entry], counts: Counter) -> None:
     report("right part of speech, of all that are annotated", map(has_class, present))
 
 
+def doubtful_headwords(entries: list[Entry], counts: Counter) -> None:
+    """Call a headword wrong if most uses of its forms have another lemma.
+
+    The sign was chosen on the half of the words that is left out here.
+    """
+    lemmas_of = defaultdict(Counter)
+    for (form, lemma, _), count in counts.items():
+        lemmas_of[form][lemma] += count
+    judged = []
+    for entry in entries:
+        word, uses = fold(entry.source), sum((lemmas_of[fold(f)] for f in entry.forms), Counter())
+        if uses and " " not in word and zlib.crc32(word.encode()) % 2:
+            judged.append((entry.doubtful, 2 * uses[word] < uses.total()))
+    report("wrong headwords", (is_wrong for _, is_wrong in judged))
+    report("wrong, of the doubtful", (is_wrong for doubtful, is_wrong in judged if doubtful))
+    report("doubtful, of the wrong", (doubtful for doubtful, is_wrong in judged if is_wrong))
+
+
 def read_gold(lists: list[Path]) -> dict[str, set[str]]:
     gold = defaultdict(set)
     for path in lists:
@@ -146,7 +165,8 @@ if __name__ == "__main__":
     for_readers = [entry for entry in for_readers if entry.is_new]
     print(f"{len(articles):,} entries; readers get {len(for_readers):,} new ones.")
     if given.forms:
-        headwords(articles, annotated(given.forms, given.draft.languages[0]))
+        headwords(articles, counts := annotated(given.forms, given.draft.languages[0]))
+        doubtful_headwords(articles, counts)
     if given.gold:
         translations(articles, gold := read_gold(given.gold))
         if given.baselines:

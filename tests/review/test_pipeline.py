@@ -35,6 +35,15 @@ def draft(write, tmp_path):
     return run
 
 
+def test_a_concordance_has_each_use_even_where_it_is_no_example(draft, write, tmp_path):
+    dog = draft(source=write("Old (DOGS) bark.", "notes.txt"))["dog"]
+    lines = crossgloss.Draft(tmp_path / "en-sl.draft").concordance("dog")
+    uses = [pair for pair in SENTENCES if "dog" in pair[0]]
+    assert [(line.text, line.translation) for line in lines] == [*uses, ("Old (DOGS) bark.", None)]
+    assert (lines[-1].start, lines[-1].end, lines[-1].source) == (5, 9, "notes")
+    assert dict(zip(dog.forms, dog.form_counts, strict=True)) == {"dog": 3, "dogs": 2}
+
+
 def test_entries_are_lemmas_with_forms_examples_and_what_the_seeds_say(draft):
     articles = draft()
     dog = articles["dog"]

@@ -11,7 +11,7 @@ import pytest
 
 from crossgloss import Draft, InputError
 from crossgloss.dictionary.entry import Candidate, Entry, Quotation
-from crossgloss.review.draft import ConflictError, NotInDraftError
+from crossgloss.review.lookup import ConflictError, NotInDraftError
 from crossgloss.review.store import require_draft_output, write_draft
 
 LANGUAGES = ("hu", "en")

@@ -52,5 +52,5 @@ def export(
     if result.withheld:
         tell(
             f"Withheld {result.withheld:,} pairs with an offensive word until a reviewer accepts "
-            "them. The workbench lists them under the kind Offensive."
+            "them. The workbench lists them under the kind Withheld words."
         )

@@ -13,6 +13,7 @@ from crossgloss.dictionary.examples import ExampleFinder
 from crossgloss.dictionary.formats.base import DOUBTFUL
 from crossgloss.dictionary.inputs import Inputs
 from crossgloss.dictionary.known import KnownPairs
+from crossgloss.dictionary.morphology.lemma_text import SURE
 from crossgloss.dictionary.senses import SenseFinder
 from crossgloss.text.words import fold, is_letters
 
@@ -75,6 +76,8 @@ class EntryDescriber:
             name=pos == "proper noun",
             frequency=self._source.frequency(lemma),
             forms=self._source.forms_of(lemma),
+            form_counts=tuple(self._source.paradigm(lemma).values()),
+            doubtful=soundness < SURE,
             examples=self._examples(lemma, [*senses.values()]),
         )
         rows = {fold(candidate.target): at for at, candidate in enumerate(ranked.candidates)}

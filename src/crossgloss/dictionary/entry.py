@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from crossgloss.core.results import OMIT, Result
 from crossgloss.text.words import fold
@@ -27,12 +27,33 @@ PartOfSpeech = Literal[
     "interjection",
 ]
 
+OFFENSIVE = "offensive"
+USAGE_LABELS = {
+    **dict.fromkeys(["formal", "informal", "slang", "literary"], "socioCultural"),
+    **dict.fromkeys(["dated", "archaic"], "temporal"),
+    "rare": "frequency",
+    "regional": "geographic",
+    "technical": "domain",
+    "figurative": "meaningType",
+    **dict.fromkeys(["humorous", "derogatory", OFFENSIVE], "attitude"),
+}
+"""The usual labels, each with its type in TEI Lex-0. A reviewer may write others."""
+
+
+class Line(NamedTuple):
+    """A sentence of a concordance, with the folded `form` that it shows."""
+
+    form: str
+    text: str
+    translation: str | None
+    source: str
+
 
 @dataclass(frozen=True, slots=True)
 class Quotation:
     """A whole sentence with the headword at `text[start:end]`. `source` names where it stood.
 
-    `sense` is the one that it shows, if the entry has several.
+    `sense` is the one that it shows, if the entry has several. A `reviewer` may have chosen it.
     """
 
     text: str
@@ -41,6 +62,7 @@ class Quotation:
     source: str
     translation: str | None = None
     sense: int | None = None
+    reviewer: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +81,7 @@ class Candidate:
         decision: A reviewer's, with their name in `reviewer` and an ISO 8601 time in `decided`.
         offensive: It is on a list of offensive words.
         cosine: That of the two mapped vectors, where both words have one. A draft keeps none.
+        usage: The labels that a reviewer gave it, such as `informal`.
     """
 
     target: str
@@ -74,6 +97,7 @@ class Candidate:
     decided: str | None = None
     offensive: bool = False
     cosine: Annotated[float | None, OMIT] = None
+    usage: tuple[str, ...] = ()
 
     @property
     def status(self) -> Literal["", "seed", "accepted"]:
@@ -97,6 +121,9 @@ class Entry(Result):
         note: A reviewer's remark.
         offensive: The headword is on a list of offensive words.
         homograph: Its number among the entries that are spelt alike, from 1 for the commonest.
+        usage: The labels that a reviewer gave the headword, such as `informal`.
+        form_counts: How often each of `forms` occurs, where that is known.
+        doubtful: The headword may well be only a form of another word.
     """
 
     source: str
@@ -110,6 +137,9 @@ class Entry(Result):
     note: str = ""
     offensive: bool = False
     homograph: int | None = None
+    usage: tuple[str, ...] = ()
+    form_counts: tuple[int, ...] = ()
+    doubtful: bool = False
 
     @property
     def senses(self) -> list[list[Candidate]]:
@@ -143,6 +173,12 @@ class Entry(Result):
             "forms": list(self.forms),
             "candidates": candidates,
         }
+
+
+def labels_of(*words: Entry | Candidate) -> list[str]:
+    """List the usage labels of headwords and translations, with that of the offensive words."""
+    labels = (label for word in words for label in (*word.usage, *[OFFENSIVE] * word.offensive))
+    return list(dict.fromkeys(labels))
 
 
 def fold_pair(pair: Pair) -> Pair:

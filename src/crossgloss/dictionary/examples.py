@@ -9,8 +9,9 @@ import numpy as np
 from crossgloss.core.arrays import Longs
 from crossgloss.dictionary.entry import Quotation
 from crossgloss.dictionary.inputs import Inputs
-from crossgloss.dictionary.texts import Quotable, source_name
-from crossgloss.text.words import fold, tokenize
+from crossgloss.dictionary.sentence_store import Sentence
+from crossgloss.dictionary.texts import source_name
+from crossgloss.text.words import fold, occurrences
 
 _SHOWN = 3
 _CONSIDERED = 40
@@ -27,9 +28,9 @@ class ExampleFinder:
     """
 
     def __init__(self, inputs: Inputs, preferred: Collection[str] = ()) -> None:
-        (self._text, self._target), self._quotable = inputs.texts, inputs.quotable
+        (self._text, self._target), self._sentences = inputs.texts, inputs.sentences
         text = self._text.lemmas
-        numbers = np.array([sentence.at for sentence in self._quotable], np.int64)
+        self._numbers = numbers = np.array(inputs.quotable, np.int64)
         lengths = text.ends[numbers + 1] - text.ends[numbers]
         rows = np.repeat(np.arange(len(numbers)), lengths)
         positions = np.arange(len(rows)) + (text.ends[numbers + 1] - lengths.cumsum())[rows]
@@ -37,7 +38,7 @@ class ExampleFinder:
         rarity = np.log(text.counts.max(initial=1) / text.counts.clip(min=1)).clip(min=4)
         costs = np.bincount(rows, rarity[lemmas], len(numbers)) / lengths.clip(min=1)
         costs += 0.2 * np.abs(lengths - _BEST_LENGTH)
-        self._is_preferred = np.array([each.path in preferred for each in self._quotable], bool)
+        self._is_preferred = self._sentences.are_in(numbers, {*preferred})
         tiers = 2 * ~self._is_preferred + (numbers >= self._text.translated)
         order = np.lexsort((costs[rows], tiers[rows], lemmas))
         order = order[self._text.is_sure[positions[order]]]
@@ -63,14 +64,13 @@ class ExampleFinder:
         if (number := self._text.lemmas.ids.get(lemma)) is None:
             return
         uses = np.arange(*self._firsts[number : number + 2])[: None if only_these else _CONSIDERED]
-        shows = np.array(
-            [self._has_any(self._quotable[row].at, words) for row in self._rows[uses]], bool
-        )
+        shows = np.array([self._has_any(at, words) for at in self._numbers[self._rows[uses]]], bool)
         ranked: Longs = uses[np.lexsort((~shows, ~self._is_preferred[self._rows[uses]]))]
         chosen: list[Quotation] = []
         for use in (ranked[np.isin(ranked, uses[shows])] if only_these else ranked).tolist():
             form = self._text.form_at(self._positions[use])
-            example = _marked(self._quotable[self._rows[use]], form, self._text.spelt(lemma))
+            sentence = self._sentences[self._numbers[self._rows[use]]]
+            example = _marked(sentence, form, self._text.spelt(lemma))
             if example and not any(_alike(example.text, each.text) for each in chosen):
                 chosen.append(example)
                 yield example
@@ -85,19 +85,14 @@ class ExampleFinder:
         return any(f" {word} " in f" {spelt} " for word in words)
 
 
-def _marked(sentence: Quotable, form: str, lemma: str) -> Quotation | None:
+def _marked(sentence: Sentence, form: str, lemma: str) -> Quotation | None:
     """Mark a form that a sentence has just once, with a capital only if its lemma has one."""
-    text, tokens = sentence.text, [token for token in tokenize(sentence.text) if token.is_word]
-    ends = {token.end for token in tokens}
-    # A verb may stand apart from its prefix.
-    for part in (form, form.partition(" ")[0]):
-        spans = [(t.start, t.start + len(part)) for t in tokens if t.start + len(part) in ends]
-        if found := [(start, end) for start, end in spans if fold(text[start:end]) == part]:
-            start, end = found[0]
-            if found[1:] or (start and text[start].isupper() != lemma[0].isupper()):
-                return None
-            return Quotation(text, start, end, source_name(sentence.path), sentence.translation)
-    return None
+    if len(found := occurrences(sentence.text, form)) != 1:
+        return None
+    start, end = found[0]
+    if start and sentence.text[start].isupper() != lemma[0].isupper():
+        return None
+    return Quotation(sentence.text, start, end, source_name(sentence.path), sentence.translation)
 
 
 def _alike(first: str, second: str) -> bool:

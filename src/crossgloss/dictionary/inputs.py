@@ -20,8 +20,9 @@ from crossgloss.dictionary.morphology.tagger import Tagger
 from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.dictionary.seed_lemmas import lemmatised_seeds
 from crossgloss.dictionary.sentence_pairs import ParallelFile, split_pairs
+from crossgloss.dictionary.sentence_store import SentenceStore
 from crossgloss.dictionary.spans import usual_phrases
-from crossgloss.dictionary.texts import Quotable, TextCollector, collect_parallel, paths_of
+from crossgloss.dictionary.texts import TextCollector, collect_parallel, paths_of
 from crossgloss.dictionary.word_alignment import Links, align_words
 from crossgloss.dictionary.word_classes import WordClasses
 from crossgloss.files.opening import FilePath, require_file
@@ -51,7 +52,8 @@ class Inputs:
     Attributes:
         texts: The source and the target language's text. The parallel text is a part of both.
         links: The alignment of its `lemmas`, and that of its `forms`, if there is any.
-        quotable: The source sentences that may serve as examples.
+        sentences: In a draft, the source's sentences as they were written.
+        quotable: The numbers of those that may serve as examples.
         seeds: The known translations. In a draft they are lemmas.
         words: The headwords that were asked for.
         pivots: Dictionaries from the source, and from the target, into the same third language.
@@ -61,7 +63,8 @@ class Inputs:
 
     texts: tuple[LemmaText, LemmaText]
     links: Mapping[str, Links]
-    quotable: Sequence[Quotable]
+    sentences: SentenceStore
+    quotable: Sequence[int]
     seeds: TaggedPairs
     words: Sequence[str]
     pivots: Sequence[tuple[TaggedPairs, TaggedPairs]]
@@ -94,7 +97,8 @@ def read_inputs(
         encoder = Encoder(options.encoder, options.device, options.cluster)
         encoder.fetch()
 
-    collectors = TextCollector(bool(draft), pretokenized), TextCollector(False, pretokenized)
+    sentences = SentenceStore()
+    collectors = [TextCollector(kept, pretokenized) for kept in (draft and sentences, None)]
     collect_parallel(split_pairs(files, progress, pretokenized=pretokenized), *collectors)
     translated, materials = len(collectors[0].ids), draft or (Material(), Material())
     tagged = seeds if isinstance(seeds, dict) else dict.fromkeys(seeds)
@@ -127,7 +131,9 @@ def read_inputs(
         classes = WordClasses.learn(tagger, other, seeds, links)
         tagged = lemmatised_seeds(classes, tagged)
     quotable, words = collectors[0].quotable, materials[0].words
-    return Inputs((source, target), links, quotable, tagged, words, pivots, encoder, classes)
+    return Inputs(
+        (source, target), links, sentences, quotable, tagged, words, pivots, encoder, classes
+    )
 
 
 def _opened(path: FilePath, languages: Sequence[str] | None, encoding: str | None) -> ParallelFile:

@@ -12,6 +12,7 @@ import regex
 from crossgloss.core.logs import collected_warnings
 from crossgloss.core.progress import Progress, Step
 from crossgloss.dictionary.sentence_pairs import SentencePair, split_tokens
+from crossgloss.dictionary.sentence_store import SentenceStore
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.corpora.corpus import read_corpus
 from crossgloss.text.language_id import STREAM_SAMPLE, Identification
@@ -25,27 +26,18 @@ _MOST_QUOTABLE = 1_000_000
 _PLAIN_SENTENCE = regex.compile(r"\p{L}[\p{L}\p{M} ,，'’-]{6,120}\p{Sentence_Terminal}")
 
 
-@dataclass(frozen=True, slots=True)
-class Quotable:
-    """Sentence number `at`, which may serve as an example."""
-
-    at: int
-    text: str
-    path: str
-    translation: str | None
-
-
 @dataclass
 class TextCollector:
-    """Takes in sentences as token ids. With `keeps_sentences` it keeps the quotable ones whole.
+    """Takes in sentences as token ids, and keeps them whole too if it has a store of `sentences`.
 
-    `files` has the number of each file's first sentence.
+    `files` has the number of each file's first sentence, and `quotable` the numbers of those that
+    may serve as examples.
     """
 
-    keeps_sentences: bool
+    sentences: SentenceStore | None
     pretokenized: bool = False
     files: dict[str, int] = field(default_factory=dict)
-    quotable: list[Quotable] = field(default_factory=list)
+    quotable: list[int] = field(default_factory=list)
     ids: TokenIdBuilder = field(default_factory=TokenIdBuilder)
 
     def add(
@@ -54,11 +46,12 @@ class TextCollector:
         """Add one sentence of a file."""
         if path not in self.files:
             self.files[path] = len(self.ids)
-        has_room = translation is not None or len(self.quotable) < _MOST_QUOTABLE
-        if self.keeps_sentences and has_room and len(words) in _QUOTABLE_WORDS:
-            bare = sentence.lstrip("–—- ")
-            if _PLAIN_SENTENCE.fullmatch(bare) and not bare[0].islower():
-                self.quotable.append(Quotable(len(self.ids), bare, path, translation))
+        if self.sentences is not None:
+            self.sentences.add(bare := sentence.lstrip("–—- "), translation, path)
+            has_room = translation is not None or len(self.quotable) < _MOST_QUOTABLE
+            fits = has_room and len(words) in _QUOTABLE_WORDS
+            if fits and _PLAIN_SENTENCE.fullmatch(bare) and not bare[0].islower():
+                self.quotable.append(len(self.ids))
         self.ids.add(words)
 
     def read(self, paths: Iterable[FilePath], encoding: str | None, progress: Progress) -> None:

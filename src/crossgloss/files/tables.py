@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import mode
 from types import SimpleNamespace
 from typing import Any
+from zipfile import ZipFile
 
 from crossgloss.core.errors import InputError
 from crossgloss.files.formats import format_of
@@ -246,6 +247,25 @@ def workbook_rows(path: FilePath) -> Iterator[Row]:
             cells = tuple("" if value is None else str(value) for value in values)
             if any(cell.strip() for cell in cells):
                 yield Row(number, cells)
+
+
+def workbook_comments(path: FilePath) -> Iterator[tuple[int, str]]:
+    """Read the notes that are pinned to the first sheet's cells, each with its row."""
+    from openpyxl.comments.comment_sheet import CommentSheet
+    from openpyxl.packaging.relationship import get_dependents
+    from openpyxl.utils.cell import coordinate_to_tuple
+    from openpyxl.xml.constants import COMMENTS_NS
+    from openpyxl.xml.functions import fromstring
+
+    # To read only its rows is many times as fast, but openpyxl then passes over the comments.
+    links = "xl/worksheets/_rels/sheet1.xml.rels"
+    with blaming_the_workbook(path), ZipFile(path) as book:
+        for part in (
+            get_dependents(book, links).find(COMMENTS_NS) if links in book.namelist() else ()
+        ):
+            tree: Any = fromstring(book.read(part.target))
+            sheet: Any = CommentSheet.from_tree(tree)
+            yield from ((coordinate_to_tuple(at)[0], note.text) for at, note in sheet.comments)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """The SQLite file that a draft is: its tables, and how it is opened."""
 
+import json
+import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,8 +14,8 @@ from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
 from crossgloss.files.opening import FilePath, require_file
 
-FORMAT = 2
-"""Format 1 has the same tables, and no homographs. It becomes format 2 when it is drafted again."""
+FORMAT = 3
+"""The earlier formats lack only `_LATER_TABLES`, and get them when they are next written to."""
 _APPLICATION_ID = int.from_bytes(b"xgls")
 _SECONDS_TO_WAIT = 60
 
@@ -21,7 +23,6 @@ _SECONDS_TO_WAIT = 60
 # `articles` is what the last run wrote, and `events` what reviewers did to it.
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE articles (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -65,6 +66,13 @@ CREATE TABLE events (
 CREATE INDEX events_by_source ON events (source);
 CREATE INDEX events_by_action ON events (action);
 """
+# `links` holds the events that concern a second article, and so tells which are a family.
+_LATER_TABLES = (
+    "CREATE TABLE {}.links (event INTEGER PRIMARY KEY, entry INTEGER, other INTEGER)",
+    "CREATE INDEX {}.links_by_entry ON links (entry)",
+    "CREATE INDEX {}.links_by_other ON links (other)",
+    "CREATE TABLE {}.concordances (article INTEGER PRIMARY KEY, lines BLOB NOT NULL)",
+)
 
 
 class DraftUnavailableError(InputError):
@@ -96,15 +104,28 @@ def transaction(path: FilePath, *, write: bool = False) -> Iterator[sqlite3.Conn
         # The file is untouched until the commit, so a kill before it leaves nothing to play back.
         db.execute("PRAGMA cache_spill = OFF")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        _require_draft(db, path)
+        if _format_of(db, path) < FORMAT:
+            # To read leaves the file as it is, so a draft that cannot be written still opens.
+            for statement in _LATER_TABLES:
+                db.execute(statement.format("main" if write else "temp"))
+            if write:
+                db.execute(f"PRAGMA user_version = {FORMAT}")
         yield db
+        if db.total_changes:
+            write_facts(db, {"version": secrets.token_hex(8)})
         db.execute("COMMIT")
 
 
 def read_fact(db: sqlite3.Connection, name: str) -> Any:
-    """Return `languages`, `about`, `offensive` or the number of `features`, or else None."""
+    """Return `languages`, `about`, `offensive`, `version`, the number of `features`, or None."""
     found = db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
     return adapter(object).validate_json(found[0]) if found else None
+
+
+def write_facts(db: sqlite3.Connection, facts: Mapping[str, Any]) -> None:
+    """Store JSON values by name."""
+    encoded = ((name, json.dumps(value)) for name, value in facts.items())
+    db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", encoded)
 
 
 def discard_journal(path: FilePath) -> None:
@@ -114,12 +135,13 @@ def discard_journal(path: FilePath) -> None:
         draft.with_name(draft.name + suffix).unlink(missing_ok=True)
 
 
-def _require_draft(db: sqlite3.Connection, path: FilePath) -> None:
+def _format_of(db: sqlite3.Connection, path: FilePath) -> int:
     if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise _not_a_draft(path)
     if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         problem = f"this is draft format {version}, and this release reads up to {FORMAT}"
         raise InputError(f"{problem}; upgrade crossgloss.", path)
+    return int(version)
 
 
 def _not_a_draft(path: FilePath) -> InputError:

@@ -1,61 +1,41 @@
-"""Read and review a stored draft."""
+"""Review a stored draft: decide on its translations, and mend its entries."""
 
 import getpass
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 from crossgloss.core.errors import InputError, require_choice, require_range
 from crossgloss.core.options import takes
 from crossgloss.core.results import Result
-from crossgloss.dictionary.entry import Candidate, Decision, Decisions, PartOfSpeech
+from crossgloss.dictionary.entry import Decision, Decisions, PartOfSpeech
 from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.offensive.labels import is_withheld
 from crossgloss.files.opening import FilePath
+from crossgloss.review import changes
 from crossgloss.review import entry_tables as rows
-from crossgloss.review.database import read_fact, transaction
-from crossgloss.review.events import ActionKind, DraftEntry, Status
+from crossgloss.review.database import transaction
+from crossgloss.review.events import ActionKind, Change, DraftEntry
 from crossgloss.review.importing import ImportedDecisions, import_into
-from crossgloss.review.options import EditOptions, Kind, ListOptions, Sort, typed_word
+from crossgloss.review.lookup import candidate_in, entry_in, require_own
+from crossgloss.review.options import (
+    AddOptions,
+    EditOptions,
+    ExampleOptions,
+    LabelOptions,
+    SensesOptions,
+    SplitOptions,
+    TargetsOptions,
+    typed_word,
+)
+from crossgloss.review.reading import DraftReader
 from crossgloss.review.rerun import Rejections
-from crossgloss.review.searching import entry_named, find_entries, offensive_entries
-from crossgloss.text.languages import language_tag
-from crossgloss.text.words import compose, fold
+from crossgloss.review.searching import offensive_entries
 
 if TYPE_CHECKING:
     from crossgloss.review.relearning import Relearned
-
-
-class NotInDraftError(InputError):
-    """The draft has no such headword or candidate."""
-
-
-class ConflictError(InputError):
-    """Someone else has changed the entry. `entry` is how it stands now."""
-
-    def __init__(self, problem: str, entry: DraftEntry) -> None:
-        super().__init__(problem)
-        self.entry = entry
-
-
-@dataclass(frozen=True)
-class EntryPage(Result):
-    """Some `entries` of the `total` that match."""
-
-    total: int
-    entries: tuple[DraftEntry, ...]
-
-
-@dataclass(frozen=True)
-class ReviewCounts(Result):
-    """How many entries a draft has, in all and in each state."""
-
-    total: int
-    open: int
-    accepted: int
-    rejected: int
 
 
 @dataclass(frozen=True)
@@ -67,7 +47,7 @@ class Undone(Result):
     entry: DraftEntry | None
 
 
-class Draft:
+class Draft(DraftReader):
     """A drafted dictionary with its review. Threads and processes may use one file at once.
 
     Each change is on disk when its method returns, with the reviewer's name, by default the login
@@ -90,64 +70,6 @@ class Draft:
         'accepted'
     """
 
-    def __init__(self, path: FilePath) -> None:
-        self.path = Path(path)
-        with transaction(path) as db:
-            source, target = map(language_tag, read_fact(db, "languages"))
-            self.languages = source, target
-            self.about: Mapping[str, Any] = read_fact(db, "about")
-
-    def __len__(self) -> int:
-        return self.counts().total
-
-    def __repr__(self) -> str:
-        return f"Draft({str(self.path)!r})"
-
-    @takes(ListOptions)
-    def entries(
-        self,
-        q: str | None = None,
-        *,
-        status: Status | None = None,
-        kind: Kind | None = None,
-        pos: PartOfSpeech | None = None,
-        min_confidence: float | None = None,
-        sort: Sort | None = None,
-        limit: int | None = None,
-        offset: int | None = None,
-    ) -> EntryPage:
-        """Search, filter and sort. Entries that have `q` as a whole word come first.
-
-        Args:
-            q: A part of a headword, form or translation. Case and accents are ignored.
-        """
-        options = ListOptions.among(locals())
-        with transaction(self.path) as db:
-            total, numbers = find_entries(db, options)
-            return EntryPage(total, tuple(rows.load(db, numbers)))
-
-    def entry(self, source: str | int) -> DraftEntry:
-        """Return one entry."""
-        with transaction(self.path) as db:
-            return _entry(db, source)
-
-    def articles(self) -> Iterator[DraftEntry]:
-        """Return every entry whose headword is not rejected, from A to Z, with its decisions."""
-        with transaction(self.path) as db:
-            numbers = rows.column(db, "SELECT id FROM entries ORDER BY search, headword")
-            rejections = Rejections.of(db)
-        # In batches, since no one can write while a transaction reads.
-        for batch in rows.in_batches(numbers):
-            with transaction(self.path) as db:
-                entries = list(map(rejections.applied, rows.load(db, batch)))
-            yield from (entry for entry in entries if not entry.headword_rejected)
-
-    def counts(self) -> ReviewCounts:
-        """Say how much is done."""
-        with transaction(self.path) as db:
-            found = dict(db.execute("SELECT status, count(*) FROM entries GROUP BY status"))
-        return ReviewCounts(sum(found.values()), *(found.get(s, 0) for s in get_args(Status)))
-
     def decide(
         self,
         source: str | int,
@@ -163,16 +85,12 @@ class Draft:
         """
         if decision is not None:
             require_choice("decision", decision, get_args(Decision))
-        name = reviewer_name(reviewer)
-        with transaction(self.path, write=True) as db:
-            entry = _entry(db, source, revision, target)
-            candidate = _candidate(entry, target)
-            if candidate.decision == decision:
-                return entry
-            if revision is None:
-                _require_own(entry, candidate, name)
-            rows.log(db, "decide", name, [(entry.id, "decision", candidate.target, decision)])
-            return _entry(db, entry.id)
+
+        def asked(db: Connection, entry: DraftEntry) -> Iterator[Change]:
+            if (candidate := candidate_in(entry, target)).decision != decision:
+                yield entry.change("decision", candidate.target, decision)
+
+        return self._act("decide", asked, source, reviewer, revision, target)
 
     @takes(EditOptions)
     def edit(
@@ -196,19 +114,151 @@ class Draft:
             revision: The entry's revision that they saw. It is needed to overwrite what another
                 reviewer wrote.
         """
-        options, name = EditOptions.among(locals()), reviewer_name(reviewer)
+        options = EditOptions.among(locals())
+        asked, target = partial(changes.editing, options=options), options.instead_of or options.add
+        return self._act("edit", asked, source, reviewer, revision, target)
+
+    @takes(AddOptions)
+    def add_entry(
+        self,
+        headword: str,
+        targets: Sequence[str] = (),
+        *,
+        pos: Sequence[PartOfSpeech] = (),
+        reviewer: str | None = None,
+    ) -> DraftEntry:
+        """Add an entry. With another `pos` than an entry of its spelling, it is a homograph.
+
+        Args:
+            reviewer: Who does it.
+        """
+        options, name = AddOptions.among(locals()), reviewer_name(reviewer)
         with transaction(self.path, write=True) as db:
-            entry = _entry(db, source, revision, options.instead_of or options.add)
-            if options.headword not in (None, entry.source) and rows.column(
-                db, "SELECT id FROM entries WHERE headword = ?", options.headword
-            ):
-                problem = f"{options.headword!r} has an entry already"
-                raise InputError(f"{problem}; add the translations there, and reject this one.")
-            changes = list(_edits(entry, options))
-            if revision is None:
-                _require_own_fields(entry, changes, name)
-            rows.log(db, "edit", name, changes)
-            return _entry(db, entry.id)
+            number, asked = changes.adding(db, options)
+            rows.log(db, "add_entry", name, asked)
+            return entry_in(db, number)
+
+    def merge(
+        self,
+        source: str | int,
+        into: str | int,
+        *,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Put an entry's forms, translations, examples and note into another, and give that.
+
+        It is refused if a translation is accepted in one of the two and rejected in the other.
+        """
+        name = reviewer_name(reviewer)
+        with transaction(self.path, write=True) as db:
+            entry, host = entry_in(db, source, revision), entry_in(db, into)
+            rows.log(db, "merge", name, changes.merging(entry, host))
+            return entry_in(db, host.id)
+
+    @takes(SplitOptions)
+    def split(
+        self,
+        source: str | int,
+        headword: str,
+        *,
+        forms: Sequence[str] = (),
+        targets: Sequence[str] = (),
+        pos: Sequence[PartOfSpeech] = (),
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Take forms and translations out of an entry, and give the entry that gets them.
+
+        Args:
+            source: The headword, or the entry's `id`. To keep its spelling makes a homograph.
+            reviewer: Who does it.
+            revision: The entry's revision that they saw.
+        """
+        options, name = SplitOptions.among(locals()), reviewer_name(reviewer)
+        with transaction(self.path, write=True) as db:
+            entry = entry_in(db, source, revision, next(iter(options.targets), None))
+            number, asked = changes.splitting(db, entry, options)
+            rows.log(db, "split", name, asked)
+            return entry_in(db, number)
+
+    def move_form(
+        self,
+        source: str | int,
+        form: str,
+        to: str | int,
+        *,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Move a form, with its count and its sentences, and give the entry that it has left."""
+
+        def asked(db: Connection, entry: DraftEntry) -> list[Change]:
+            return changes.moving(entry, entry_in(db, to), [form])
+
+        return self._act("move_form", asked, source, reviewer, revision)
+
+    def order(
+        self,
+        source: str | int,
+        targets: Sequence[str],
+        *,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Put these translations first, in this order. The senses follow their translations."""
+        asked = partial(changes.ordering, options=TargetsOptions(targets=targets))
+        return self._act("order", asked, source, reviewer, revision, targets[0])
+
+    def split_sense(
+        self,
+        source: str | int,
+        targets: Sequence[str],
+        *,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Give these translations a sense of their own."""
+        asked = partial(changes.splitting_sense, options=TargetsOptions(targets=targets))
+        return self._act("split_sense", asked, source, reviewer, revision, targets[0])
+
+    def join_senses(
+        self,
+        source: str | int,
+        senses: Sequence[int],
+        *,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Make one sense of those that have these numbers."""
+        asked = partial(changes.joining_senses, options=SensesOptions(senses=senses))
+        return self._act("join_senses", asked, source, reviewer, revision)
+
+    def label(
+        self,
+        source: str | int,
+        usage: Sequence[str],
+        *,
+        target: str | None = None,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Set the usage labels of the headword, or of the translation `target`."""
+        asked = partial(changes.labelling, options=LabelOptions.among(locals()))
+        return self._act("label", asked, source, reviewer, revision, target)
+
+    def set_example(
+        self,
+        source: str | int,
+        text: str,
+        *,
+        target: str | None = None,
+        reviewer: str | None = None,
+        revision: int | None = None,
+    ) -> DraftEntry:
+        """Make a line of the concordance the example: of the entry, or of the sense of `target`."""
+        asked = partial(changes.exemplifying, options=ExampleOptions.among(locals()))
+        return self._act("set_example", asked, source, reviewer, revision, target)
 
     def accept_above(
         self, confidence: float, *, reviewer: str | None = None, dry_run: bool = False
@@ -226,8 +276,8 @@ class Draft:
             rejections = Rejections.of(db)
             held = {*offensive_entries(db), *rejections.numbers} if dry_run else {*numbers}
             read = [number for number in numbers if number in held]
-            changes: list[rows.Change] = [
-                (entry.id, "decision", candidate.target, "accepted")
+            asked = [
+                entry.change("decision", candidate.target, "accepted")
                 for entry in map(rejections.applied, rows.load(db, read))
                 if not entry.headword_rejected
                 for candidate in entry.candidates
@@ -235,8 +285,8 @@ class Draft:
                 if not is_withheld(entry, candidate)
             ]
             if not dry_run:
-                rows.log(db, "accept_above", reviewer_name(reviewer), changes)
-        return len(numbers) - len(read) + len({change[0] for change in changes})
+                rows.log(db, "accept_above", reviewer_name(reviewer), asked)
+        return len(numbers) - len(read) + len({change.entry for change in asked})
 
     def undo(self, *, reviewer: str | None = None) -> Undone:
         """Take back a reviewer's last action that still stands. What others did since, stays."""
@@ -252,9 +302,10 @@ class Draft:
             db.execute("UPDATE actions SET undone = ? WHERE id = ?", (rows.now(), last[0]))
             numbers = rows.touched_by(db, last[0])
             rows.refresh(db, numbers)
-            if last[1] == "import":
-                rows.drop_leftovers(db)
-            return Undone(last[1], len(numbers), next(rows.load(db, numbers[:1]), None))
+            empty = [entry.id for entry in rows.load(db, numbers) if not entry.candidates]
+            rows.drop_articles(db, rows.leftovers(db, empty))
+            hosts = [entry.merged_into or entry.id for entry in rows.played(db, numbers[:1])]
+            return Undone(last[1], len(numbers), next(rows.load(db, hosts), None))
 
     def import_decisions(
         self, decisions: Decisions | FilePath, *, reviewer: str | None = None
@@ -273,6 +324,25 @@ class Draft:
 
         return relearn(self.path)
 
+    def _act(
+        self,
+        kind: ActionKind,
+        asked: Callable[[Connection, DraftEntry], Iterable[Change]],
+        source: str | int,
+        reviewer: str | None = None,
+        revision: int | None = None,
+        target: str | None = None,
+    ) -> DraftEntry:
+        """Log what is `asked` of an entry, which of homographs is the one that has `target`."""
+        name = reviewer_name(reviewer)
+        with transaction(self.path, write=True) as db:
+            entry = entry_in(db, source, revision, target)
+            listed = list(asked(db, entry))
+            if revision is None:
+                require_own(entry, listed, name)
+            rows.log(db, kind, name, listed)
+            return entry_in(db, entry.id)
+
 
 def reviewer_name(reviewer: str | None) -> str:
     """Check the name under which changes are logged. None stands for the login name."""
@@ -282,62 +352,3 @@ def reviewer_name(reviewer: str | None) -> str:
         return getpass.getuser()
     except (KeyError, OSError):
         return "anonymous"
-
-
-def _entry(
-    db: Connection, source: str | int, revision: int | None = None, target: str | None = None
-) -> DraftEntry:
-    if isinstance(source, int):
-        entry = next(rows.load(db, [source] if 0 < source < 2**63 else []), None)
-    else:
-        entry = entry_named(db, source, target)
-    if entry is None:
-        raise NotInDraftError(f"the draft has no entry {source!r:.80}; check the spelling.")
-    if revision is not None and revision != entry.revision:
-        last = max(reversed(entry.history), key=lambda e: e.undone or e.time, default=None)
-        problem = f"{last.reviewer if last else 'someone'} has changed {entry.source!r} meanwhile"
-        raise ConflictError(f"{problem}; look at it again.", entry)
-    return entry
-
-
-def _candidate(entry: DraftEntry, target: str) -> Candidate:
-    for spelt in (compose, fold):
-        for candidate in entry.candidates:
-            if spelt(candidate.target) == spelt(target):
-                return candidate
-    raise NotInDraftError(f"{target!r:.80} is no candidate of {entry.source!r}; add it first.")
-
-
-def _require_own(entry: DraftEntry, candidate: Candidate, reviewer: str) -> None:
-    if candidate.reviewer not in (None, reviewer):
-        problem = f"{candidate.reviewer} has {candidate.decision} {candidate.target!r}"
-        raise ConflictError(f"{problem}; give the entry's `revision` to overrule that.", entry)
-
-
-def _require_own_fields(entry: DraftEntry, changes: Sequence[rows.Change], reviewer: str) -> None:
-    authors = {e.target or (e.field,): e.reviewer for e in entry.history if not e.undone}
-    for _, field, target, _ in changes:
-        if (author := authors.get(target or (field,), reviewer)) != reviewer:
-            problem = f"{author} has changed that part of {entry.source!r}"
-            raise ConflictError(f"{problem}; give the entry's `revision` to overrule that.", entry)
-
-
-def _edits(entry: DraftEntry, options: EditOptions) -> Iterator[rows.Change]:
-    source = entry.id
-    if options.headword not in (None, entry.source):
-        yield source, "headword", None, options.headword
-    if options.headword_rejected not in (None, entry.headword_rejected):
-        yield source, "headword_decision", None, "rejected" if options.headword_rejected else None
-    if options.pos is not None and tuple(options.pos) != entry.pos:
-        yield source, "pos", None, ",".join(dict.fromkeys(options.pos))
-    if options.note not in (None, entry.note):
-        yield source, "note", None, options.note
-    if options.instead_of is not None:
-        if options.add is None:
-            raise InputError("`instead_of` needs `add`, the right translation.")
-        wrong = _candidate(entry, options.instead_of).target
-        if wrong != options.add:
-            yield source, "decision", wrong, "rejected"
-        yield source, "correction", options.add, wrong
-    elif options.add is not None:
-        yield source, "decision", options.add, "accepted"

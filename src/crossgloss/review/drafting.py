@@ -15,6 +15,7 @@ from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import OMIT_EMPTY, Result
 from crossgloss.dictionary import llm_evidence
 from crossgloss.dictionary.building import warn_if_poor, warn_of_untranslated
+from crossgloss.dictionary.concordance import Concordancer
 from crossgloss.dictionary.cutoffs import expected_precision
 from crossgloss.dictionary.describing import EntryDescriber, numbered_homographs
 from crossgloss.dictionary.entry import Entry, Pair, by_source
@@ -188,18 +189,23 @@ def draft_dictionary(
             ranked, asked = llm_evidence.with_llm_evidence(
                 ranked, judge, translator, (first, second), describe.sketch, progress
             )
-        described = [describe(entry, rows, headwords[entry.source]) for entry, rows in ranked]
+        described = [(*describe(e, rows, headwords[e.source]), e.source) for e, rows in ranked]
         described = [each for each in described if not (no_names and each[0].name)]
-        warn_of_untranslated([entry.source for entry, _ in described if not entry.candidates])
+        warn_of_untranslated([entry.source for entry, *_ in described if not entry.candidates])
         described = [each for each in described if each[0].candidates]
-        entries = numbered_homographs([entry for entry, _ in described])
+        entries = numbered_homographs([entry for entry, *_ in described])
+        named, lines = (
+            dict(zip(map(name_of, entries), described, strict=True)),
+            Concordancer(inputs),
+        )
         summary = _summary(entries, translator, asked)
         write_draft(
             output,
             entries,
             languages=(first, second),
             about={"inputs": [Path(path).name for path in files], **summary.to_dict()},
-            features={name_of(e): rows for e, (_, rows) in zip(entries, described, strict=True)},
+            features={name: rows for name, (_, rows, _) in named.items()},
+            concordances={name: lines(lemma) for name, (*_, lemma) in named.items()},
             offensive=own_offensive,
         )
         if review.was_relearnt:

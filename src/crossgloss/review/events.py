@@ -1,18 +1,59 @@
-"""An entry as it stands: the drafted article, with what reviewers did to it played back."""
+"""What reviewers do to a draft, and an entry as it then stands."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, cast
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Annotated, Any, Literal, NamedTuple
 
-from crossgloss.core.results import Result
-from crossgloss.dictionary.entry import Candidate, Decision, Entry
+from crossgloss.core.results import OMIT, Result
+from crossgloss.dictionary.entry import Entry
 
 Status = Literal["open", "accepted", "rejected"]
-ActionKind = Literal["decide", "edit", "accept_above", "import"]
-EventField = Literal["decision", "correction", "headword", "headword_decision", "pos", "note"]
+ActionKind = Literal[
+    "decide",
+    "edit",
+    "accept_above",
+    "import",
+    "add_entry",
+    "merge",
+    "split",
+    "move_form",
+    "order",
+    "split_sense",
+    "join_senses",
+    "label",
+    "set_example",
+]
+EventField = Literal[
+    "decision",
+    "correction",
+    "headword",
+    "headword_decision",
+    "homograph",
+    "pos",
+    "note",
+    "usage",
+    "order",
+    "senses",
+    "example",
+    "move",
+    "merge",
+]
 
+DECIDING = ("decision", "correction")
 ADDED = ("reviewer",)
 """The evidence of a translation that a reviewer typed."""
+
+
+class Change(NamedTuple):
+    """An event that is yet to be logged."""
+
+    entry: int
+    field: EventField
+    target: str | None = None
+    value: str | None = None
+    other: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,22 +61,57 @@ class Event:
     """One change that a reviewer made.
 
     Attributes:
+        id: Its place in the log.
+        entry: The `id` of the entry in which it was made.
         field: What was changed. A `correction` accepts `target` in place of `value`.
         target: The translation concerned, if one is.
-        value: What the field became.
+        value: What the field became. Lists and examples are in JSON.
+        other: The `id` of the entry that a `move` or a `merge` fills. With a `target`, that of the
+            entry it was drafted in, to which the event goes if that move or merge is undone.
         action: The kind of step that it was a part of.
         reviewer: Who did it.
         time: When, in ISO 8601.
         undone: When it was taken back, if it was.
     """
 
+    id: int
+    entry: int
     field: EventField
     target: str | None
     value: str | None
+    other: int | None
     action: ActionKind
     reviewer: str
     time: str
     undone: str | None
+
+    @property
+    def parsed(self) -> Any:
+        """The value of a field that is in JSON."""
+        return json.loads(self.value or "null")
+
+    @property
+    def targets(self) -> list[str]:
+        """All the translations that it names."""
+        match self.field:
+            case "order":
+                return [*self.parsed]
+            case "senses":
+                return [*chain(*self.parsed)]
+            case "move":
+                return [*self.parsed["targets"]]
+        return [self.target] if self.target else []
+
+
+@dataclass(frozen=True, slots=True)
+class Origins:
+    """The `id`s of the articles that gave an entry its parts, if it has exchanged any.
+
+    `forms` are under their folded spelling.
+    """
+
+    targets: Mapping[str, int] = field(default_factory=dict)
+    forms: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,8 +124,13 @@ class DraftEntry(Entry):
         status: `accepted` if a translation is; `rejected` if the headword or every translation is.
         confidence: That of the best translation that is not rejected.
         drafted_as: The headword before any edit.
+        merged: The headwords of the entries that were merged into it.
         headword_rejected: The word does not belong in the dictionary.
+        ordered: A reviewer has put its translations in order.
         history: Every change, oldest first.
+        stored_as: The name of its article, which no other has and no edit changes.
+        merged_into: The `id` of the entry that has taken its place.
+        origins: Where its parts came from.
     """
 
     id: int
@@ -57,87 +138,28 @@ class DraftEntry(Entry):
     status: Status
     confidence: float
     drafted_as: str
+    merged: tuple[str, ...]
     headword_rejected: bool
+    ordered: bool
     history: tuple[Event, ...]
+    stored_as: Annotated[str, OMIT]
+    merged_into: Annotated[int | None, OMIT]
+    origins: Annotated[Origins, OMIT] = field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """Convert every field to JSON values."""
+        """Convert to JSON values."""
         return Result.to_dict(self)
 
-
-_ENTRY_FIELDS = [field.name for field in fields(Entry)]
-
-
-def play_back(
-    number: int, article: Entry, learned: Sequence[float] | None, history: Sequence[Event]
-) -> DraftEntry:
-    """Apply the confidences that were `learned` from decisions, and then the events in order."""
-    ordered = list(article.candidates)
-    if learned:
-        ordered = [replace(old, confidence=new) for old, new in zip(ordered, learned, strict=True)]
-        ordered.sort(key=lambda candidate: (not candidate.known, -candidate.confidence))
-    candidates = {candidate.target: candidate for candidate in ordered}
-    values: dict[str, Any] = {name: getattr(article, name) for name in _ENTRY_FIELDS}
-    latest: dict[EventField, str] = {}
-    for event in history:
-        if event.undone:
-            continue
-        if event.target is None:
-            latest[event.field] = event.value or ""
-        else:
-            _decide(candidates, event.target, event)
-    if "pos" in latest:
-        values["pos"] = tuple(filter(None, latest["pos"].split(",")))
-        only = values["pos"][0] if len(values["pos"]) == 1 else None
-        candidates = {
-            target: each if each.pos in values["pos"] else replace(each, pos=only)
-            for target, each in candidates.items()
-        }
-    values["source"] = latest.get("headword", article.source)
-    values["note"] = latest.get("note", article.note)
-    values["candidates"] = tuple(candidates.values())
-    rejected = latest.get("headword_decision") == "rejected"
-    left = [each.confidence for each in candidates.values() if each.decision != "rejected"]
-    return DraftEntry(
-        **values,
-        id=number,
-        revision=sum(2 if event.undone else 1 for event in history),
-        status="rejected" if rejected else _status(values["candidates"]),
-        confidence=max(left, default=0.0),
-        drafted_as=article.source,
-        headword_rejected=rejected,
-        history=tuple(history),
-    )
+    def change(self, name: EventField, target: str | None, value: str | None) -> Change:
+        """Describe a change to this entry, or to one of its translations."""
+        return Change(self.id, name, target, value, self.origins.targets.get(target or ""))
 
 
 def examined_decisions(entry: DraftEntry) -> dict[str, bool]:
     """Return by target what was decided one by one. To accept in bulk only repeats the ranker."""
-    last = {event.target: event.action for event in entry.history if not event.undone}
+    last = {e.target: e.action for e in entry.history if e.field in DECIDING and not e.undone}
     return {
         each.target: each.decision == "accepted"
         for each in entry.candidates
         if each.decision and last.get(each.target) != "accept_above"
     }
-
-
-def _decide(candidates: dict[str, Candidate], target: str, event: Event) -> None:
-    is_correction = event.field == "correction"
-    decision = cast(Decision | None, "accepted" if is_correction else event.value)
-    if target not in candidates:
-        model = candidates.get(event.value or "") if is_correction else None
-        sense, pos = (model.sense, model.pos) if model else (1, None)
-        candidates[target] = Candidate(target, 1.0, sense=sense, pos=pos, evidence=ADDED)
-    if decision is None and candidates[target].evidence == ADDED:
-        del candidates[target]
-        return
-    reviewer, time = (event.reviewer, event.time) if decision else (None, None)
-    candidates[target] = replace(
-        candidates[target], decision=decision, reviewer=reviewer, decided=time
-    )
-
-
-def _status(candidates: Sequence[Candidate]) -> Status:
-    decisions = {candidate.decision for candidate in candidates}
-    if "accepted" in decisions:
-        return "accepted"
-    return "rejected" if decisions == {"rejected"} else "open"

@@ -12,6 +12,7 @@ from crossgloss.core.results import Result
 from crossgloss.dictionary.cutoffs import cutoff_for_precision
 from crossgloss.dictionary.entry import Candidate, Entry
 from crossgloss.dictionary.formats.base import DOUBTFUL, Edition, numbered_senses
+from crossgloss.dictionary.formats.decisions import notes_of, read_decisions
 from crossgloss.dictionary.formats.pairs import as_words
 from crossgloss.dictionary.formats.writing import (
     find_format,
@@ -20,13 +21,17 @@ from crossgloss.dictionary.formats.writing import (
 )
 from crossgloss.dictionary.offensive.labels import tell_of_missing_lists
 from crossgloss.files.opening import FilePath
+from crossgloss.files.tables import is_workbook
 from crossgloss.review.database import read_fact, transaction
 from crossgloss.review.draft import Draft
-from crossgloss.review.entry_tables import labeller
+from crossgloss.review.entry_tables import column, labeller
+from crossgloss.review.events import DraftEntry
 from crossgloss.review.options import ExportFileOptions, ExportOptions
 from crossgloss.text.alphabets import Alphabet
 from crossgloss.text.languages import language_name
 from crossgloss.text.words import fold
+
+_OF_THE_WORD = ("frequency", "forms", "offensive", "usage")
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,7 @@ def export_dictionary(
     options = ExportFileOptions.among(locals())
     draft = draft if isinstance(draft, Draft) else Draft(draft)
     files = require_dictionary_output(output, paths_among(draft.path, offensive), name=format)
+    _require_no_lost_notes(draft, output)
     least = DOUBTFUL if find_format(output, format).for_readers and not options.all else 0
     printable, withheld = printable_entries(draft, as_words(offensive))
     articles = chosen_entries(printable, options, least)
@@ -107,13 +113,28 @@ def export_dictionary(
     return Exported(files, len(articles), translations, len(unreviewed), precision, withheld)
 
 
-def printable_entries(draft: Draft, offensive: Sequence[str]) -> tuple[list[Entry], int]:
+def _require_no_lost_notes(draft: Draft, output: FilePath) -> None:
+    """Refuse to replace a workbook in which someone has written a note that the draft never had."""
+    if not is_workbook(output):
+        return
+    try:
+        notes = {note for _, note in notes_of(read_decisions(output))}
+    except InputError:
+        return
+    with transaction(draft.path) as db:
+        known = "\n".join(column(db, "SELECT value FROM events WHERE field = 'note'"))
+    # By line, since a merge joins two notes.
+    if any(line not in known for note in notes for line in note.splitlines()):
+        raise InputError("this workbook has notes that would be lost; import it first.", output)
+
+
+def printable_entries(draft: Draft, offensive: Sequence[str]) -> tuple[list[DraftEntry], int]:
     """Return the articles without their withheld pairs, and the number of those."""
     with transaction(draft.path) as db:
         label = labeller(db, offensive)
         if not (offensive or read_fact(db, "offensive")):
             tell_of_missing_lists(draft.languages)
-    articles: list[Entry] = []
+    articles: list[DraftEntry] = []
     withheld = 0
     for entry in draft.articles():
         articles.append(label.printable(entry))
@@ -122,11 +143,11 @@ def printable_entries(draft: Draft, offensive: Sequence[str]) -> tuple[list[Entr
 
 
 def chosen_entries(
-    articles: Iterable[Entry], options: ExportOptions, least: float = 0
+    articles: Iterable[DraftEntry], options: ExportOptions, least: float = 0
 ) -> list[Entry]:
     """Keep what the options ask for, and no guess of less than the `least` confidence."""
-    kept = [
-        replace(each, candidates=_eligible(each.candidates, options))
+    kept: list[Entry] = [
+        replace(each, candidates=_eligible(each, options))
         for each in articles
         if not (options.no_names and each.name)
     ]
@@ -160,12 +181,12 @@ def _reversed(articles: Iterable[Entry]) -> list[Entry]:
         found.sort(key=lambda use: (not use[1].status, -use[1].confidence))
         turned: dict[str, Candidate] = {}
         for article, each, pos in found:
-            own = {name: getattr(article, name) for name in ("frequency", "forms", "offensive")}
+            own = {name: getattr(article, name) for name in _OF_THE_WORD}
             turned.setdefault(
                 article.source, replace(each, target=article.source, sense=1, pos=pos, **own)
             )
         article, each, _ = found[0]
-        own = {name: getattr(each, name) for name in ("frequency", "forms", "offensive")}
+        own = {name: getattr(each, name) for name in _OF_THE_WORD}
         index.append(Entry(word, tuple(turned.values()), name=article.name, **own))
     return index
 
@@ -182,12 +203,14 @@ def _renumbered(articles: list[Entry]) -> list[Entry]:
     return articles
 
 
-def _eligible(candidates: Sequence[Candidate], options: ExportOptions) -> tuple[Candidate, ...]:
+def _eligible(entry: DraftEntry, options: ExportOptions) -> tuple[Candidate, ...]:
+    """Put first what someone vouches for, unless a reviewer has given the order."""
     if options.accepted:
-        return tuple(each for each in candidates if each.decision == "accepted")
-    left = [each for each in candidates if each.decision != "rejected"]
+        return tuple(each for each in entry.candidates if each.decision == "accepted")
+    left = [each for each in entry.candidates if each.decision != "rejected"]
     unreviewed = [each for each in left if not each.status]
-    return (*(each for each in left if each.status), *unreviewed[: options.top])
+    kept = (*(each for each in left if each.status), *unreviewed[: options.top])
+    return tuple(each for each in left if each in kept) if entry.ordered else kept
 
 
 def unreviewed_confidences(articles: Iterable[Entry]) -> list[float]:

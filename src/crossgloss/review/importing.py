@@ -1,13 +1,17 @@
-"""Bring the decisions of a review page or a workbook into a draft."""
+"""Bring the decisions and the notes of a review page or a workbook into a draft."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from crossgloss.core.errors import InputError
 from crossgloss.core.results import Result
-from crossgloss.dictionary.entry import Decisions, Entry
+from crossgloss.dictionary.entry import Decisions, Entry, Pair
+from crossgloss.dictionary.formats.decisions import notes_of
 from crossgloss.review import entry_tables as rows
-from crossgloss.review.options import typed_word
-from crossgloss.review.searching import entry_named
+from crossgloss.review.events import Change, DraftEntry
+from crossgloss.review.lookup import entry_named
+from crossgloss.review.options import typed_note, typed_word
 from crossgloss.text.words import fold
 
 
@@ -20,33 +24,59 @@ class ImportedDecisions(Result):
         unchanged: How many it had already.
         new_headwords: How many entries were made for headwords that it lacked.
         conflicts: The pairs that it decides the other way. Its own decisions stand.
+        notes: How many entries have had their note added to.
     """
 
     imported: int
     unchanged: int
     new_headwords: int
     conflicts: tuple[tuple[str, str], ...]
+    notes: int = 0
 
 
 def import_into(db: Connection, decisions: Decisions, reviewer: str) -> ImportedDecisions:
     """Log decisions as one action. Words match without regard to case, if none matches exactly."""
-    changes: dict[tuple[int, str], rows.Change] = {}
-    conflicts, new_headwords = [], 0
+    changes: dict[tuple[int, str], Change] = {}
+    conflicts, (before,) = [], rows.column(db, "SELECT count(*) FROM entries")
     for pair, right in decisions.items():
-        source, target = typed_word(pair[0], "source"), typed_word(pair[1], "target")
-        if (entry := entry_named(db, source, target)) is None:
-            insert = "INSERT INTO articles (source, in_last_run, json) VALUES (?, 0, ?)"
-            number = db.execute(insert, (source, rows.encode(Entry(source, ())))).lastrowid or 0
-            rows.refresh(db, [number])
-            entry, new_headwords = next(rows.load(db, [number])), new_headwords + 1
+        entry, target = _entry_of(db, pair), typed_word(pair[1], "target")
         alike = [each for each in entry.candidates if fold(each.target) == fold(target)]
         found = min(alike, key=lambda each: each.target != target, default=None)
         decision = "accepted" if right else "rejected"
         if found is None or found.decision is None:
             key = entry.id, found.target if found else target
-            changes[key] = key[0], "decision", key[1], decision
+            changes[key] = entry.change("decision", key[1], decision)
         elif found.decision != decision:
             conflicts.append(pair)
-    rows.log(db, "import", reviewer, changes.values())
+    noted = _noting(db, notes_of(decisions))
+    rows.log(db, "import", reviewer, [*changes.values(), *noted])
+    added = rows.column(db, "SELECT count(*) FROM entries")[0] - before
     unchanged = len(decisions) - len(changes) - len(conflicts)
-    return ImportedDecisions(len(changes), unchanged, new_headwords, tuple(conflicts))
+    return ImportedDecisions(len(changes), unchanged, added, tuple(conflicts), len(noted))
+
+
+def _entry_of(db: Connection, pair: Pair) -> DraftEntry:
+    source = typed_word(pair[0], "source")
+    entry = entry_named(db, source, pair[1].strip())
+    return entry or next(rows.load(db, [rows.add_article(db, source, Entry(source, ()))]))
+
+
+def _noting(db: Connection, notes: Iterable[tuple[Pair, str]]) -> list[Change]:
+    """Add to the entries' notes. A workbook repeats the note of its day, which is nothing new."""
+    changed: dict[int, str] = {}
+    for pair, typed in notes:
+        if not pair[0]:
+            raise InputError(f"the note {typed!r:.80} is in a row without a `source`; give it one.")
+        entry, note = _entry_of(db, pair), _tidied(typed, pair)
+        now = changed.get(entry.id, entry.note)
+        earlier = [e.value or "" for e in entry.history if e.field == "note" and not e.undone]
+        if not any(f"\n{note}\n" in f"\n{each}\n" for each in (now, *earlier)):
+            changed[entry.id] = _tidied(note if now in note else f"{now}\n{note}", pair)
+    return [Change(number, "note", value=note) for number, note in changed.items()]
+
+
+def _tidied(note: str, pair: Pair) -> str:
+    try:
+        return typed_note(note)
+    except InputError as error:
+        raise InputError(f"in the row of {' – '.join(pair)!r:.80}, {error}") from error

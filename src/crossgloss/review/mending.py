@@ -16,7 +16,8 @@ from crossgloss.text.words import fold
 def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
     """Let decisions follow the forms of their word to its heirs: from `éle` to `élet`, life.
 
-    A headword that a reviewer has edited or rejected is their own decision, and stays.
+    A headword that a reviewer has added, edited, rejected, merged or split is their own decision,
+    and stays.
     """
     if not (reviewed := reviewed_entries(db)):
         return
@@ -25,9 +26,10 @@ def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
         name: _forms(rows.decode(old))
         for name, old in db.execute("SELECT source, json FROM articles")
     }
+    tied = set(rows.column(db, f"SELECT source FROM articles WHERE id IN ({rows.TIED})"))
     gained_by = defaultdict(list)
-    for name, article in articles.items():
-        for form in _forms(article).keys() - stored.get(name, ()):
+    for name in (each for each in articles if each not in tied):
+        for form in _forms(articles[name]).keys() - stored.get(name, ()):
             gained_by[form].append(name)
     spellings = {fold(name): name for name in articles}
     for name, entry in reviewed.items():
@@ -37,7 +39,8 @@ def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
             n: articles[n] for form in stored[name] if form not in kept for n in gained_by[form]
         }
         heirs = {n: heir for n, heir in heirs.items() if _succeeds(heir, entry, same)}
-        if heirs and entry.source == entry.drafted_as and not entry.headword_rejected:
+        is_typed = any(event.field == "headword" and not event.undone for event in entry.history)
+        if heirs and not (is_typed or entry.headword_rejected or name in tied):
             _bequeath(db, name, entry, same, heirs)
 
 
@@ -112,10 +115,7 @@ def _provide(db: Connection, name: str, article: Entry) -> None:
 def _rename(db: Connection, name: str, home: str, heir: Entry) -> None:
     """Move all the events. The entry keeps its number, unless the heir has been reviewed too."""
     if not rows.column(db, "SELECT 1 FROM events WHERE source = ?", home):
-        db.execute(
-            "DELETE FROM entries WHERE id IN (SELECT id FROM articles WHERE source = ?)", (home,)
-        )
-        db.execute("DELETE FROM articles WHERE source = ?", (home,))
+        rows.drop_articles(db, rows.column(db, "SELECT id FROM articles WHERE source = ?", home))
         (old,) = rows.column(db, "SELECT json FROM articles WHERE source = ?", name)
         renamed = rows.encode(replace(rows.decode(old), source=heir.source, name=heir.name))
         db.execute(

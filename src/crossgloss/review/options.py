@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import Encoding, Flag, LlmUrl, Offensive, OneOf, Options, Seed, about
@@ -28,6 +28,11 @@ def typed_word(text: str, option: str) -> str:
     return word
 
 
+def typed_note(text: str) -> str:
+    """Tidy a note, and refuse one that is too long or holds a control character."""
+    return _typed(text, "note", MAX_NOTE_CHARACTERS)
+
+
 def _typed(text: str, option: str, limit: int) -> str:
     if len(text) > limit:
         raise InputError(f"`{option}` has {len(text):,} characters; the limit is {limit:,}.")
@@ -43,9 +48,9 @@ def _word(text: str, field: ValidationInfo) -> str:
 
 _Word = Annotated[str, AfterValidator(_word)]
 _Query = Annotated[str, AfterValidator(lambda text: _typed(text, "q", MAX_WORD_CHARACTERS))]
-_Note = Annotated[str, AfterValidator(lambda text: _typed(text, "note", MAX_NOTE_CHARACTERS))]
+_Note = Annotated[str, AfterValidator(typed_note)]
 _NoNames = Annotated[bool, about("Leave out the names of people, places and the like.")]
-Kind = Literal["new", "known", "name", "phrase", "noted", "offensive"]
+Kind = Literal["new", "known", "name", "phrase", "noted", "doubtful", "offensive", "withheld"]
 Sort = Literal["priority", "confidence", "doubt", "frequency", "headword"]
 
 
@@ -56,9 +61,10 @@ class ListOptions(Options):
         _Query, about("A part of a headword, form or translation. Case and accents are ignored.")
     ] = ""
     status: Annotated[Status | None, about("Only entries in this state.")] = None
-    kind: Annotated[Kind | None, about("Only entries of this kind; `known` ones have a seed.")] = (
-        None
-    )
+    kind: Annotated[
+        Kind | None,
+        about("Only this kind: `known` has a seed, `doubtful` a headword that is likely wrong."),
+    ] = None
     pos: Annotated[PartOfSpeech | None, about("Only this part of speech.")] = None
     min_confidence: Annotated[float, about("Only entries at least this likely.", 0, 1)] = 0.0
     sort: Annotated[
@@ -81,6 +87,57 @@ class EditOptions(Options):
     )
     add: Annotated[_Word | None, about("A translation to add and accept.")] = None
     instead_of: Annotated[str | None, about("The candidate that `add` corrects.")] = None
+
+
+_Pos = Annotated[Sequence[PartOfSpeech], about("Its parts of speech.")]
+_Some = Field(min_length=1)
+
+
+class AddOptions(Options):
+    """An entry that no run has drafted."""
+
+    headword: Annotated[_Word, about("The new headword.")]
+    targets: Annotated[Sequence[_Word], about("Its translations, which are accepted.")] = ()
+    pos: _Pos = ()
+
+
+class SplitOptions(Options):
+    """What leaves an entry, and for which headword."""
+
+    headword: Annotated[_Word, about("The headword that gets them. Its entry is made if need be.")]
+    forms: Annotated[Sequence[str], about("The forms that leave, with their examples.")] = ()
+    targets: Annotated[
+        Sequence[str], about("The translations that leave, with their decisions.")
+    ] = ()
+    pos: _Pos = ()
+
+
+class TargetsOptions(Options):
+    """Some of an entry's translations."""
+
+    targets: Annotated[Sequence[str], about("Some of the entry's translations."), _Some]
+
+
+class SensesOptions(Options):
+    """Some of an entry's senses."""
+
+    senses: Annotated[Sequence[int], about("Their numbers, as each candidate's `sense` has them.")]
+
+
+class LabelOptions(Options):
+    """The usage labels of a headword or a translation."""
+
+    usage: Annotated[
+        Sequence[_Word], about("All its labels, such as informal; none to clear them.")
+    ]
+    target: Annotated[str | None, about("The translation to label, and not the headword.")] = None
+
+
+class ExampleOptions(Options):
+    """The sentence that is to be an entry's example."""
+
+    text: Annotated[str, about("The `text` of one of the concordance's lines.")]
+    target: Annotated[str | None, about("A translation of the sense that it shows.")] = None
 
 
 class ExportOptions(Options):

@@ -4,14 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from crossgloss.dictionary.entry import Entry
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.events import DraftEntry
 from crossgloss.text.words import fold
 
-Stored = dict[str, tuple[str, bytes | None]]
-"""The encoded article and the features of each headword."""
+
+class Drafted(NamedTuple):
+    """What a run has for one headword, as it is stored."""
+
+    article: str
+    features: bytes | None
+    lines: bytes
+
+
+Stored = dict[str, Drafted]
 
 
 def carry_over(db: Connection, drafted: Stored) -> Stored:
@@ -31,35 +40,31 @@ def carry_over(db: Connection, drafted: Stored) -> Stored:
     for headword, found in words.items():
         # The article of the edited headword speaks for the entry, and not that of the old one.
         word = max(found, key=lambda each: fold(each) != fold(headword))
-        encoded, features = drafted[word]
+        carried[headword] = new = drafted[word]
         if headword in reviewed:
-            (before,) = rows.column(db, "SELECT json FROM articles WHERE source = ?", headword)
-            article = _with_decided(rows.decode(encoded), rows.decode(before), reviewed[headword])
-            encoded = rows.encode(article)
-        carried[headword] = encoded, features
+            article = _with_decided(db, rows.decode(new.article), reviewed[headword])
+            carried[headword] = new._replace(article=rows.encode(article))
     return carried
 
 
 def reviewed_entries(db: Connection) -> dict[str, DraftEntry]:
     """Read the entries that hold a reviewer's work, by the names under which they are stored."""
-    query = "SELECT DISTINCT articles.id, source FROM articles JOIN events USING (source)"
-    names = dict(db.execute(query))
-    entries = rows.load(db, sorted(names))
-    return {names[e.id]: e for e in entries if any(not event.undone for event in e.history)}
+    return {entry.stored_as: entry for entry in rows.played(db, rows.column(db, rows.REVIEWED))}
 
 
 def _headwords(
-    drafted: Iterable[str], reviewed: Mapping[str, DraftEntry], known: set[str]
+    drafted: Stored, reviewed: Mapping[str, DraftEntry], known: set[str]
 ) -> dict[str, str]:
     """Name, for each new word, the reviewed entry that it belongs to, or else the word itself."""
-    words = dict.fromkeys(drafted)
-    by_fold = {fold(word): word for word in reviewed if word not in words}
+    by_fold = {fold(word): word for word in reviewed if word not in drafted}
+    # A homograph's name has its class, so a word's name changes as it gains or loses a twin.
+    by_class = {(fold(reviewed[w].source), reviewed[w].pos): w for w in by_fold.values()}
     edited = {e.source: word for word, e in reviewed.items() if e.source != e.drafted_as}
     # A reviewer may have set `polish` beside a `Polish` that was there already.
     had = set(map(fold, known))
     edited_by_fold = {fold(new): word for new, word in edited.items() if fold(new) not in had}
     headwords = {}
-    for word in words:
+    for word in drafted:
         if word in reviewed:
             headwords[word] = word
         elif word in edited:
@@ -69,6 +74,13 @@ def _headwords(
             headwords[word] = by_fold.pop(fold(word))
         else:
             headwords[word] = edited_by_fold.get(fold(word), word)
+    taken = set(headwords.values())
+    for word in (w for w in drafted if by_class and w not in known and headwords[w] == w):
+        new = rows.decode(drafted[word].article)
+        for key in ((fold(new.source), pos) for pos in (new.pos, ())):
+            if key in by_class and by_class[key] not in taken:
+                headwords[word] = by_class.pop(key)
+                break
     return headwords
 
 
@@ -83,9 +95,11 @@ def _respell_unreviewed(
             db.execute("UPDATE events SET source = ? WHERE source = ?", (new, old))
 
 
-def _with_decided(new: Entry, before: Entry, entry: DraftEntry) -> Entry:
-    """Add the decided candidates that a rerun lacks, last, so that rows of features keep theirs."""
-    decided = [event.target for event in entry.history if event.target and not event.undone]
+def _with_decided(db: Connection, new: Entry, entry: DraftEntry) -> Entry:
+    """Keep the candidates that reviewers named. They go last, so rows of features keep theirs."""
+    before = rows.decode(*rows.column(db, "SELECT json FROM articles WHERE id = ?", entry.id))
+    events = rows.events_of(db, rows.families(db, [entry.id])[entry.id])
+    decided = [target for event in events if not event.undone for target in event.targets]
     targets = _as_decided([each.target for each in new.candidates], decided)
     candidates = [replace(c, target=t) for c, t in zip(new.candidates, targets, strict=True)]
     candidates += [

@@ -5,11 +5,11 @@ import json
 from sqlite3 import Connection
 from typing import Any
 
-from crossgloss.dictionary.offensive.labels import parts_of
+from crossgloss.dictionary.offensive.labels import is_withheld, parts_of
 from crossgloss.review import entry_tables as rows
 from crossgloss.review.events import DraftEntry
 from crossgloss.review.options import ListOptions
-from crossgloss.text.words import compose, fold, search_key
+from crossgloss.text.words import search_key
 
 _FILTERS = {
     "status": "status = :status",
@@ -37,9 +37,10 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
     key = search_key(" ".join(options.q.split()))
     values = dict(options) | {"part": f"*{glob.escape(key)}*", "whole": f"\n{key}\n"}
     values["word"] = f"*\n{glob.escape(key)}\n*"
-    values["offensive"] = options.kind == "offensive" and json.dumps(offensive_entries(db))
-    values["kind"] = None if values["offensive"] else options.kind
-    where = " AND ".join(test for name, test in _FILTERS.items() if values[name]) or "1"
+    if options.kind in ("offensive", "withheld"):
+        found = offensive_entries(db, withheld=options.kind == "withheld")
+        values |= {"offensive": json.dumps(found), "kind": None}
+    where = " AND ".join(test for name, test in _FILTERS.items() if values.get(name)) or "1"
     order = _ORDERS[options.sort]
 
     def select(query: str, **changes: Any) -> list[int]:
@@ -66,31 +67,21 @@ def find_entries(db: Connection, options: ListOptions) -> tuple[int, list[int]]:
     return total, first + select(f"{rest} ORDER BY {order}", limit=left, offset=offset)
 
 
-def entry_named(db: Connection, headword: str, target: str | None = None) -> DraftEntry | None:
-    """Find an entry by its headword, by what that was drafted as, or else in other capitals."""
-    word = compose(headword).encode(errors="replace").decode()
-    numbers = rows.column(db, "SELECT id FROM entries WHERE headword = ?", word)
-    numbers = numbers or rows.column(db, "SELECT id FROM articles WHERE source = ?", word)
-    if not numbers:
-        key = f"\n{glob.escape(search_key(word))}\n*"
-        alike = db.execute("SELECT id, headword FROM entries WHERE search GLOB ?", (key,))
-        numbers = [number for number, other in alike if fold(other) == fold(word)]
+def offensive_entries(db: Connection, *, withheld: bool = False) -> list[int]:
+    """Find the entries with an offensive word, or only those in which one waits for a reviewer.
 
-    def fit(entry: DraftEntry) -> tuple[float, ...]:
-        offered = [c.confidence for c in entry.candidates if fold(c.target) == fold(target or "")]
-        return max(offered, default=-1), -(entry.homograph or 0), entry.revision
-
-    return max(rows.load(db, numbers), key=fit, default=None)
-
-
-def offensive_entries(db: Connection) -> list[int]:
-    """Find the entries with an offensive word. The lists may change, so no table holds this."""
+    The lists may change, so no table holds this.
+    """
     label = rows.labeller(db)
     telling = set(map(search_key, label.source.telling | label.target.telling))
     searched = db.execute("SELECT id, search FROM entries")
     likely = [number for number, words in searched if not telling.isdisjoint(parts_of(words))]
-    return [
-        entry.id
-        for entry in rows.load(db, likely)
-        if entry.offensive or any(each.offensive for each in entry.candidates)
-    ]
+
+    def is_wanted(entry: DraftEntry) -> bool:
+        if withheld:
+            return not entry.headword_rejected and any(
+                is_withheld(entry, c) for c in entry.candidates
+            )
+        return entry.offensive or any(each.offensive for each in entry.candidates)
+
+    return [entry.id for entry in rows.load(db, likely) if is_wanted(entry)]

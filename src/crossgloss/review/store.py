@@ -1,6 +1,5 @@
 """Write a draft, or bring one up to date without losing what its reviewers did."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
@@ -9,15 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.entry import Decisions, Entry
+from crossgloss.dictionary.entry import Decisions, Entry, Line
 from crossgloss.dictionary.morphology.lemma_text import homograph_key
 from crossgloss.files.opening import FilePath
 from crossgloss.files.output import replacing_file, require_output
 from crossgloss.review import entry_tables as rows
-from crossgloss.review.database import FORMAT, create, discard_journal, read_fact, transaction
+from crossgloss.review.concordance import packed
+from crossgloss.review.database import create, discard_journal, read_fact, transaction, write_facts
 from crossgloss.review.events import examined_decisions
 from crossgloss.review.mending import follow_mended_headwords
-from crossgloss.review.rerun import Stored, carry_over, reviewed_entries
+from crossgloss.review.rerun import Drafted, Stored, carry_over, reviewed_entries
 from crossgloss.text.languages import language_tag
 
 
@@ -34,7 +34,11 @@ def read_review(path: FilePath) -> Review:
     if not _holds_anything(path):
         return Review({}, {}, False)
     with transaction(path) as db:
-        entries = [entry for entry in reviewed_entries(db).values() if not entry.headword_rejected]
+        entries = [
+            entry
+            for entry in reviewed_entries(db).values()
+            if not (entry.headword_rejected or entry.merged_into)
+        ]
         was_relearnt = rows.column(db, "SELECT 1 FROM articles WHERE learned IS NOT NULL LIMIT 1")
     words = [
         homograph_key(e.source, e.pos[0]) if e.homograph and e.pos else e.source for e in entries
@@ -71,6 +75,7 @@ def write_draft(
     languages: tuple[str, str],
     about: Mapping[str, Any] | None = None,
     features: Mapping[str, np.ndarray] | None = None,
+    concordances: Mapping[str, Iterable[Line]] | None = None,
     offensive: Sequence[str] = (),
 ) -> None:
     """Store articles as a draft, in one transaction.
@@ -85,6 +90,7 @@ def write_draft(
         about: JSON values that say how the draft was made.
         features: By an article's name, a row for each candidate of what the ranker knew of it, with
             NaN where it knew nothing. `Draft.learn` uses them.
+        concordances: By an article's name, the lines that show its forms in use.
         offensive: The user's own list of offensive words. Without one, the draft keeps its last.
 
     Example:
@@ -93,7 +99,7 @@ def write_draft(
     """
     require_draft_output(path, languages=languages)
     articles = list(articles)
-    stored, width = _serialised(articles, features or {})
+    stored, width = _serialised(articles, features or {}, concordances or {})
     facts = {"languages": languages, "about": dict(about or {}), "features": width}
     facts |= {"offensive": list(offensive)} if offensive else {}
     if _holds_anything(path):
@@ -116,7 +122,9 @@ def _require_languages(db: Connection, languages: tuple[str, str] | None, path: 
 
 
 def _serialised(
-    articles: Iterable[Entry], features: Mapping[str, np.ndarray]
+    articles: Iterable[Entry],
+    features: Mapping[str, np.ndarray],
+    concordances: Mapping[str, Iterable[Line]],
 ) -> tuple[Stored, int]:
     stored: Stored = {}
     width = 0
@@ -126,14 +134,14 @@ def _serialised(
             raise InputError(f"{article.source!r} or a translation of it is given twice.")
         if not all(0 <= each.confidence <= 1 for each in article.candidates):
             raise InputError(f"a confidence of {article.source!r} is not from 0 to 1.")
-        packed = None
+        known = None
         if count and (matrix := features.get(name)) is not None:
             width = width or matrix.shape[-1]
             if matrix.shape != (count, width):
                 problem = f"the features of {article.source!r} have the shape {matrix.shape}"
                 raise InputError(f"{problem}; give {count} rows of {width}.")
-            packed = matrix.astype("<f4").tobytes()
-        stored[name] = rows.encode(article), packed
+            known = matrix.astype("<f4").tobytes()
+        stored[name] = Drafted(rows.encode(article), known, packed(concordances.get(name, ())))
     return stored, width
 
 
@@ -141,11 +149,7 @@ def _update(
     path: FilePath, articles: Sequence[Entry], drafted: Stored, facts: Mapping[str, Any]
 ) -> None:
     with transaction(path, write=True) as db:
-        db.executemany(
-            "INSERT OR REPLACE INTO facts VALUES (?, ?)",
-            ((name, json.dumps(value)) for name, value in facts.items()),
-        )
-        db.execute(f"PRAGMA user_version = {FORMAT}")
+        write_facts(db, facts)
         follow_mended_headwords(db, articles)
         stored = carry_over(db, drafted)
         db.execute("UPDATE articles SET in_last_run = 0, features = NULL, learned = NULL")
@@ -153,7 +157,12 @@ def _update(
             "INSERT INTO articles (source, in_last_run, json, features) VALUES (?, 1, ?, ?)"
             " ON CONFLICT (source) DO UPDATE"
             " SET in_last_run = 1, json = excluded.json, features = excluded.features",
-            ((source, *values) for source, values in stored.items()),
+            ((name, each.article, each.features) for name, each in stored.items()),
         )
-        rows.drop_leftovers(db)
-        rows.refresh(db, rows.column(db, "SELECT id FROM articles ORDER BY id"))
+        db.executemany(
+            "INSERT OR REPLACE INTO concordances SELECT id, ? FROM articles WHERE source = ?",
+            ((each.lines, name) for name, each in stored.items()),
+        )
+        numbers = rows.column(db, "SELECT id FROM articles ORDER BY id")
+        rows.drop_articles(db, rows.leftovers(db, numbers))
+        rows.refresh(db, numbers)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from concurrent.futures import BrokenExecutor
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -12,13 +13,14 @@ from starlette.responses import JSONResponse, Response
 from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.files.json_lines import json_line
 from crossgloss.review.database import DraftUnavailableError
-from crossgloss.review.draft import ConflictError, NotInDraftError
+from crossgloss.review.lookup import ConflictError, NotInDraftError
 from crossgloss.server.batching import QueueFullError
 
 logger = logging.getLogger(__name__)
 
 
 EXPECTED_FAULTS = (
+    BrokenExecutor,
     ClientDisconnect,
     HTTPException,
     InputError,
@@ -54,6 +56,14 @@ def with_warnings(fields: dict[str, Any], warnings: list[str]) -> dict[str, Any]
     return fields | {"warnings": list(dict.fromkeys(warnings))} if warnings else fields
 
 
+def file_body(example: str) -> dict[str, Any]:
+    """Describe in OpenAPI a body that is a file, with an example that is text."""
+    text = {"schema": {"type": "string"}, "example": example}
+    file = {"schema": {"type": "string", "contentMediaType": "application/octet-stream"}}
+    content = {"text/plain": text, "application/octet-stream": file}
+    return {"requestBody": {"required": True, "content": content}}
+
+
 def describe(error: Exception) -> tuple[int, str]:
     """Return a fault's status and message. An unexpected one is logged, and not shown."""
     match error:
@@ -65,6 +75,8 @@ def describe(error: Exception) -> tuple[int, str]:
             return 400, _invalid(error.errors()[0])
         case QueueFullError():
             return 429, "too many requests are waiting; try again in a moment."
+        case BrokenExecutor():
+            return 400, "the file could not be read, perhaps for want of memory; split it."
         case ClientDisconnect():
             return _CLIENT_LEFT, "the client has left."
     logger.error("A request failed: %r", error)

@@ -103,3 +103,14 @@ class Splitting:
 def is_letters(word: str) -> bool:
     """Say whether a word has only letters and their marks, such as the vowel signs of Hindi."""
     return word.isalpha() or bool(_LETTERS.fullmatch(word))
+
+
+def occurrences(text: str, form: str) -> list[tuple[int, int]]:
+    """Find a folded word or phrase in a text. A verb whose prefix stands apart is found alone."""
+    tokens = [token for token in tokenize(text) if token.is_word]
+    ends = {token.end for token in tokens}
+    for part in (form, form.partition(" ")[0]):
+        spans = [(t.start, t.start + len(part)) for t in tokens if t.start + len(part) in ends]
+        if found := [(start, end) for start, end in spans if fold(text[start:end]) == part]:
+            return found
+    return []

@@ -5,10 +5,9 @@ from html.parser import HTMLParser
 
 from markupsafe import Markup
 
-from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation
+from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation, labels_of
 from crossgloss.dictionary.formats.base import (
     DOUBTFUL,
-    OFFENSIVE,
     Equivalent,
     Languages,
     general_examples,
@@ -19,7 +18,7 @@ from crossgloss.dictionary.formats.glosses import part_of_speech
 from crossgloss.dictionary.formats.vetting import is_unreviewed
 
 _TRANSLATION = Markup('<span class="translation" lang="{}" data-status="{}">{}</span>{}')
-_USAGE = Markup('<i class="usage">({})</i>').format(OFFENSIVE)
+_USAGE = Markup('<i class="usage">({})</i>')
 _EXAMPLE = Markup('<span class="example"><i lang="{}">{}<b>{}</b>{}</i>{}{}</span>')
 _KEY_FORMS = 2
 
@@ -38,7 +37,7 @@ def article_html(
         parts.append(
             Markup('<span class="forms" lang="{}">({})</span>').format(languages[0], forms)
         )
-    parts += [_USAGE] * article.offensive
+    parts += _usage(article)
     for number, pos, candidates, examples in senses:
         count = Markup("<b>{}.</b> ").format(number) if len(senses) > 1 else ""
         tag = Markup('<i class="pos">{}</i> ').format(pos) if pos and not shared else ""
@@ -58,9 +57,13 @@ def _key_forms(article: Entry) -> list[str]:
     return sorted(common, key=lambda form: form.startswith(article.source))[:_KEY_FORMS]
 
 
+def _usage(word: Entry | Candidate) -> list[Markup]:
+    return [_USAGE.format(", ".join(labels))] if (labels := labels_of(word)) else []
+
+
 def _translation(candidate: Candidate, language: str) -> Markup:
     doubtful = not candidate.status and candidate.confidence < DOUBTFUL
-    marks = Markup("<sup>?</sup>") * doubtful + (" " + _USAGE) * candidate.offensive
+    marks = Markup(" ").join([Markup("<sup>?</sup>") * doubtful, *_usage(candidate)])
     status = "reviewed" if candidate.status else "not reviewed"
     return _TRANSLATION.format(language, status, candidate.target, marks)
 

@@ -8,9 +8,6 @@ from typing import NamedTuple
 from crossgloss.dictionary.entry import Candidate, Decisions, Entry, PartOfSpeech, Quotation
 from crossgloss.text.languages import primary_language
 
-OFFENSIVE = "offensive"
-"""The usage label of such a word, in every format."""
-
 DOUBTFUL = 0.5
 """Below this confidence, a translation that no one vouches for is not for readers."""
 

@@ -1,6 +1,6 @@
 """A reviewer's decisions on a dictionary, as the review page or the workbook saves them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from types import MappingProxyType
 
@@ -10,7 +10,7 @@ from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS, RANKING_COLUMNS
 from crossgloss.dictionary.formats.vetting import parse_decision, row_decisions
 from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record, read_records
-from crossgloss.files.tables import column_key, is_workbook, read_table
+from crossgloss.files.tables import column_key, is_workbook, read_table, workbook_comments
 from crossgloss.text.words import compose
 
 
@@ -19,9 +19,12 @@ class Review(dict[Pair, bool]):
 
     Attributes:
         remarks: The columns that a reviewer added to a workbook: by heading, each pair's cell.
+            What they pinned to a row's cells is under `comments`.
+        notes: Each pair's cell in the column `note`.
     """
 
     remarks: Mapping[str, Mapping[Pair, str]] = MappingProxyType({})
+    notes: Mapping[Pair, str] = MappingProxyType({})
 
 
 def read_decisions(path: FilePath, *, encoding: str | None = None) -> dict[Pair, bool]:
@@ -29,12 +32,15 @@ def read_decisions(path: FilePath, *, encoding: str | None = None) -> dict[Pair,
 
     A correction is accepted in place of its row's target. Of two rows on a pair, the later holds.
     """
-    decisions = Review()
+    decisions, notes = Review(), {}
     for record in read_records(path, [["source"], ["target"], ["decision"]], encoding=encoding):
         if record.problem:
             raise InputError(record.problem, path, record.line)
         row = {name: _cell(record, name) for name in ("source", "target", "decision", "correction")}
         decisions.update(row_decisions(row, path, record.line))
+        if note := _cell(record, "note"):
+            notes[row["source"], row["target"]] = note
+    decisions.notes = notes
     if is_workbook(path):
         decisions.remarks = _added_columns(path)
     return decisions
@@ -45,6 +51,16 @@ def remarks_of(decisions: Decisions) -> Mapping[str, Mapping[Pair, str]]:
     return decisions.remarks if isinstance(decisions, Review) else {}
 
 
+def notes_of(decisions: Decisions) -> Iterator[tuple[Pair, str]]:
+    """Yield all that a reviewer wrote beside a pair, worded for the note of its entry."""
+    notes = decisions.notes if isinstance(decisions, Review) else {}
+    yield from notes.items()
+    for heading, cells in remarks_of(decisions).items():
+        for pair, cell in cells.items():
+            if compose(cell).strip() != notes.get(pair):
+                yield pair, f"{pair[1]} ({heading}): {cell}".lstrip()
+
+
 def _added_columns(path: FilePath) -> dict[str, dict[Pair, str]]:
     rows = read_table(path).rows
     header = next((r for r in rows if {"source", "target"} <= set(map(column_key, r.cells))), None)
@@ -53,8 +69,13 @@ def _added_columns(path: FilePath) -> dict[str, dict[Pair, str]]:
     keys = list(map(column_key, header.cells))
     names = {at: name for at, name in enumerate(header.cells) if name}
     added: dict[str, dict[Pair, str]] = {}
+    comments: dict[int, list[str]] = {}
+    for line, text in workbook_comments(path):
+        comments.setdefault(line, []).append(text.strip())
     for row in rows:
         pair = compose(row.cell(keys.index("source"))), compose(row.cell(keys.index("target")))
+        if row.line in comments:
+            added.setdefault("comments", {})[pair] = "\n".join(comments[row.line])
         for at, cell in enumerate(row.cells):
             if cell and not _is_own_column(at, keys):
                 name = names.get(at, f"column {at + 1}")

@@ -26,6 +26,7 @@ from crossgloss.files.json_lines import json_line
 from crossgloss.files.opening import FilePath, read_lines
 
 _Row = tuple[int, dict[str, str]]
+_FOR_REVIEWERS = {"form_counts", "doubtful"}
 _STRESS = regex.compile(r"(?<=[аеёиоуыэюяіїєъ])[\u0300\u0301]|(?<=р)\u0301", regex.IGNORECASE)
 
 
@@ -65,7 +66,7 @@ def _write(edition: Edition, path: Path) -> None:
     with path.open("wb") as file:
         for entry in edition.articles:
             if edition.review is None:
-                fields = adapter(Entry).dump_python(entry, mode="json")
+                fields = adapter(Entry).dump_python(entry, mode="json", exclude=_FOR_REVIEWERS)
                 file.write(json_line(fields | {"languages": edition.languages}))
             else:
                 file.write(json_line(entry.to_dict()))

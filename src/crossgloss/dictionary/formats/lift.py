@@ -6,9 +6,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech
+from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, labels_of
 from crossgloss.dictionary.formats.base import (
-    OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
@@ -67,8 +66,7 @@ def _write(edition: Edition, path: Path) -> None:
 
 def _entry(article: Entry, source: str, target: str) -> Element:
     # The same in every export, so that FLEx merges a second import with the first.
-    key = getattr(article, "drafted_as", article.source)
-    key += f"#{','.join(article.pos)}" if article.homograph else ""
+    key = getattr(article, "stored_as", article.source)
     guid = uuid.uuid5(uuid.NAMESPACE_URL, f"{_PRODUCER}:{source}:{target}:{key!a}")
     entry = etree.Element("entry", id=str(guid), guid=str(guid))
     if article.homograph:
@@ -83,8 +81,8 @@ def _entry(article: Entry, source: str, target: str) -> Element:
             child(sense, "grammatical-info", value=pos.capitalize())
         child(sense, "gloss/text", candidate.target, lang=target)
         child(sense, "trait", name="status", value="Confirmed" if candidate.status else "Tentative")
-        if article.offensive or candidate.offensive:
-            child(sense, "trait", name="usage-type", value=OFFENSIVE)
+        for label in labels_of(article, candidate):
+            child(sense, "trait", name="usage-type", value=label)
         return sense
 
     for number, pos, (first, *others), examples in numbered_senses(article):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from crossgloss.dictionary.entry import labels_of
 from crossgloss.dictionary.formats.base import (
-    OFFENSIVE,
     Edition,
     ExportFormat,
     general_examples,
@@ -51,7 +51,7 @@ def _export_rows(edition: Edition) -> Iterator[list[Any]]:
                 *(str(flag).lower() for flag in (each.known, each.decision == "accepted")),
                 *(sense.pos, sense.number, entry.frequency),
                 *(", ".join(entry.forms), ", ".join(each.evidence), *example, entry.note),
-                OFFENSIVE if entry.offensive or each.offensive else "",
+                ", ".join(labels_of(entry, each)),
                 entry.homograph,
             ]
 

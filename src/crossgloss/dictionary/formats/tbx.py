@@ -8,9 +8,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.entry import Entry, PartOfSpeech
+from crossgloss.dictionary.entry import Entry, PartOfSpeech, labels_of
 from crossgloss.dictionary.formats.base import (
-    OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
@@ -121,16 +120,16 @@ def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator
             child(headword, "termNote", _BASIC_PARTS.get(pos, "other"), type="partOfSpeech")
         if article.homograph:
             child(headword, "note", f"Homograph {article.homograph}.")
-        if article.offensive:
-            child(headword, "note", OFFENSIVE)
+        for label in labels_of(article):
+            child(headword, "note", label)
         for example in examples + general_examples(article) * (number == 1):
             context = child(headword, "descripGrp")
             child(context, "descrip", example.text, type="context")
             child(context, "admin", example.source, type="source")
         for candidate in candidates:
             term = child(target, "termSec/term", candidate.target)
-            if candidate.offensive:
-                child(term, "note", OFFENSIVE)
+            for label in labels_of(candidate):
+                child(term, "note", label)
             if not candidate.status:
                 child(term, "note", f"{_NOT_REVIEWED} {candidate.confidence:.2f}.")
         yield concept

@@ -5,10 +5,16 @@ from pathlib import Path
 
 from lxml import etree
 
-from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation
+from crossgloss.dictionary.entry import (
+    USAGE_LABELS,
+    Candidate,
+    Entry,
+    PartOfSpeech,
+    Quotation,
+    labels_of,
+)
 from crossgloss.dictionary.formats.base import (
     DOUBTFUL,
-    OFFENSIVE,
     Edition,
     Equivalent,
     ExportFormat,
@@ -113,8 +119,7 @@ def _entry(article: Entry, name: str, languages: tuple[str, str]) -> Element:
     shared = {sense.pos for sense in senses}
     for pos in article.pos if len(shared) > 1 or None in shared else filter(None, shared):
         _add_pos(entry, pos)
-    if article.offensive:
-        child(entry, "usg", OFFENSIVE, type="attitude")
+    _add_usage(entry, article)
     for number, own_pos, candidates, examples in senses:
         sense = child(entry, "sense", **{ID: f"{name}.{number}", "n": str(number)})
         if own_pos and len(shared) > 1:
@@ -133,11 +138,15 @@ def _entry(article: Entry, name: str, languages: tuple[str, str]) -> Element:
 def _add_translation(sense: Element, candidate: Candidate, language: str) -> None:
     cit = child(sense, "cit/form/orth", candidate.target, type="translationEquivalent")
     cit.set(LANG, language)
-    if candidate.offensive:
-        child(cit, "usg", OFFENSIVE, type="attitude")
+    _add_usage(cit, candidate)
     if not candidate.status:
         grade = (candidate.confidence >= DOUBTFUL) + (candidate.confidence >= _SURE)
         cit.set("cert", ("low", "medium", "high")[grade])
+
+
+def _add_usage(parent: Element, word: Entry | Candidate) -> None:
+    for label in labels_of(word):
+        child(parent, "usg", label, type=USAGE_LABELS.get(label, "hint"))
 
 
 def _add_pos(parent: Element, pos: str) -> None:

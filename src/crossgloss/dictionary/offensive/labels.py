@@ -109,7 +109,7 @@ class Labeller:
         return replace(article, offensive=is_offensive, candidates=tuple(candidates))
 
     def printable(self, article: AnyEntry) -> AnyEntry:
-        """Label an article, and take out what is withheld, and offensive examples and forms."""
+        """Label an article, and take out whatever is offensive and no reviewer has chosen."""
         article = self(article)
         kept = tuple(
             self._with_clean_forms(c) for c in article.candidates if not is_withheld(article, c)
@@ -119,7 +119,8 @@ class Labeller:
         examples = tuple(
             each
             for each in article.examples
-            if each.text not in self.source and (each.translation or "") not in self.target
+            if each.reviewer
+            or (each.text not in self.source and (each.translation or "") not in self.target)
         )
         forms = _clean(article.forms, self.source)
         return replace(article, candidates=kept, examples=examples, forms=forms)
