@@ -36,6 +36,20 @@ def test_the_terminal_shows_text_as_it_is():
     assert "\x1b" not in printed(explanation("red \x1b[31m text"))
 
 
+def test_a_number_is_shown_and_linked_whole():
+    cows = explanation("1,000.5 cows, 2 goats")
+    assert cows.linked_words == [("1,000.5", "bark")]
+    assert "Key words   1,000.5, cows, 2, goats" in printed(cows)
+
+
+@pytest.mark.parametrize(("score", "shade"), [(0.001, "0.00"), (0.25, "0.50"), (0.9, "1.00")])
+def test_a_shade_follows_the_score_and_not_its_neighbours(tmp_path, score, shade):
+    word = Sentence("Cows", (ScoredToken("Cows", 0, 4, score, True),))
+    found = replace(explanation(), method="occlusion", premise=word, hypothesis=word, links=())
+    write_explanations(path := tmp_path / "page.html", [found])
+    assert path.read_text("utf-8").count(f'style="--shade:{shade}"') == 2
+
+
 def test_the_terminal_shortens_what_lies_outside_the_passage():
     long = replace(explanation("far " * 500 + "near"), passage=Passage(2000, 2004))
     assert "far ⟦near⟧" in printed(long)

@@ -37,7 +37,9 @@ class Method:
     `selection` holds for models with no tuned rule of their own; its thresholds mean nothing
     unless the method is `tunable`. A `batched` method gains from taking many pairs at once.
     `needs` says in words what `works_with` asks of a model. A method that `substitutes` words
-    takes `perturbation`, and `vectors` to find neighbours in.
+    takes `perturbation`, and `vectors` to find neighbours in. `summary` tells a reader what the
+    scores mean. A word has the deepest shade from `full_score` on; without one the scores have no
+    unit, and a word is shaded by its share of them all.
     """
 
     name: str
@@ -48,3 +50,5 @@ class Method:
     works_with: Callable[[Classifier], bool] = lambda classifier: True
     needs: str = ""
     substitutes: bool = False
+    summary: str = ""
+    full_score: float | None = None

@@ -1,7 +1,8 @@
 """Show explanations in a terminal, on a page and in a notebook."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from markupsafe import Markup
 from rich.console import Group, RenderableType
@@ -9,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from crossgloss.explainers.registry import METHODS
 from crossgloss.files.opening import FilePath
 from crossgloss.nli.highlights.explanation import Explanation, FailedRow, Passage, Sentence
 from crossgloss.nli.highlights.selection import is_function_word
@@ -19,22 +21,25 @@ _COLOURS = {"entailment": "green", "contradiction": "red", "neutral": "yellow"}
 # Characters of a long premise that are shown on each side of its passage.
 _CONTEXT = 120
 _LIT_FUNCTION_WORD = 0.6
+_FULL_SHARE = 0.25
 # Past these, cards wait in templates until the reader comes to them.
 _CARDS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
 class Run:
-    """A stretch of a sentence: the token `index`, or the text between tokens.
+    """A stretch of a sentence: a word with its `tokens`, or the text between words.
 
-    `strength` is the token's score as a share of the sentence's largest magnitude.
+    `strength` is its score as a share of the sentence's largest magnitude. `shade`, from 0 to 1,
+    is on a scale that all explanations by one method share.
     """
 
     text: str
-    index: int | None = None
+    tokens: Sequence[int] = ()
     score: float | None = None
     standard_error: float | None = None
     strength: float = 0.0
+    shade: float = 0.0
     selected: bool = False
 
     @property
@@ -45,32 +50,66 @@ class Run:
         )
 
 
-def runs(sentence: Sentence, passage: Passage | None = None) -> Iterator[Run]:
-    """Cut a sentence, or only its `passage`, into runs that together spell it exactly."""
+def runs(sentence: Sentence, passage: Passage | None = None, full: float = 0) -> Iterator[Run]:
+    """Cut a sentence, or only its `passage`, into runs that together spell it exactly.
+
+    `full` is the score that gets the deepest shade, or else the sentence's largest.
+    """
     span = passage or Passage(0, len(sentence.text))
     largest = max(abs(token.score or 0) for token in sentence.tokens) or 1
     position = span.start
     for index, token in enumerate(sentence.tokens):
-        if span.start <= token.start < span.end:
+        if position <= token.start < span.end:
             if position < token.start:
                 yield Run(sentence.text[position : token.start])
-            strength = (token.score or 0) / largest
-            yield Run(
-                token.text, index, token.score, token.standard_error, strength, token.selected
-            )
-            position = token.end
+            word = range(index, sentence.word_at(index).stop)
+            tokens = sentence.tokens[word.start : word.stop]
+            best = max(tokens, key=lambda each: (each.selected, abs(each.score or 0)))
+            score = best.score or 0
+            shade = min(max(score, 0) / (full or largest), 1)
+            scores = best.score, best.standard_error, score / largest, shade
+            yield Run(sentence.text_of(word), word, *scores, best.selected)
+            position = tokens[-1].end
     if position < span.end:
         yield Run(sentence.text[position : span.end])
 
 
+def full_score(explanation: Explanation) -> float:
+    """Give the score from which a word has the deepest shade."""
+    if explanation.method in METHODS and (own := METHODS[explanation.method].full_score):
+        return own
+    tokens = *explanation.premise.tokens, *explanation.hypothesis.tokens
+    return _FULL_SHARE * sum(abs(token.score or 0) for token in tokens)
+
+
+CARD_FUNCTIONS = {"runs": runs, "full_score": full_score}
+"""What the macros of explanation_card.html call."""
+
+
+def card_fields(explanation: Explanation) -> dict[str, Any]:
+    """Give what the workbench draws of an explanation, as JSON values."""
+    fields, full = explanation.to_dict(), full_score(explanation)
+    for side in ("premise", "hypothesis"):
+        fields[side] = [
+            asdict(run) | {"tokens": [*run.tokens], "is_lit": run.is_lit}
+            for run in runs(getattr(explanation, side), full=full)
+        ]
+    links = zip(explanation.linked_tokens.items(), explanation.linked_words, strict=True)
+    fields["links"] = [
+        {"premise": a[0], "hypothesis": b[0], "score": score, "words": words}
+        for ((a, b), score), words in links
+    ]
+    return fields | {"full_score": full}
+
+
 def write_explanations(path: FilePath, results: Iterable[Explanation | FailedRow]) -> None:
     """Write a self-contained HTML page with one card for each result."""
-    write_page(path, "explanations.html", results=results, runs=runs, at_once=_CARDS_AT_ONCE)
+    write_page(path, "explanations.html", results=results, at_once=_CARDS_AT_ONCE, **CARD_FUNCTIONS)
 
 
 def notebook_parts(explanation: Explanation) -> list[Markup]:
     """Draw one card with its own styles and script."""
-    return [Markup(render("explanation_notebook.html", explanation=explanation, runs=runs))]
+    return [Markup(render("explanation_notebook.html", explanation=explanation, **CARD_FUNCTIONS))]
 
 
 def terminal_card(result: Explanation | FailedRow) -> RenderableType:
@@ -113,6 +152,6 @@ def _painted(sentence: Sentence, colour: str, passage: Passage | None = None) ->
 
 def _key_words(sentence: Sentence) -> str:
     """List the selected words, the strongest first."""
-    selected = [token for token in sentence.tokens if token.selected]
-    selected.sort(key=lambda token: -(token.score or 0))
-    return ", ".join(token.text for token in selected) or "-"
+    selected = [run for run in runs(sentence) if run.selected]
+    selected.sort(key=lambda run: -(run.score or 0))
+    return ", ".join(run.text for run in selected) or "-"

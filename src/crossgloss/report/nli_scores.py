@@ -10,7 +10,7 @@ from crossgloss.files.opening import FilePath
 from crossgloss.nli.data.labelled import LabelledPair
 from crossgloss.nli.highlights.agreement import Agreement
 from crossgloss.nli.pairs import SIDE_NAMES
-from crossgloss.report.explanations import runs
+from crossgloss.report.explanations import CARD_FUNCTIONS
 from crossgloss.report.pages import write_page
 from crossgloss.report.tables import Table
 from crossgloss.report.terminal import percent
@@ -56,8 +56,8 @@ def write_evaluation(path: FilePath, evaluation: Evaluation) -> None:
         evaluation=evaluation,
         parts=evaluation_tables(evaluation),
         examples=evaluation.examples[: _PAIRS_ON_PAGE if evaluation.methods else 0],
-        runs=runs,
         gold_runs=_gold_runs,
+        **CARD_FUNCTIONS,
     )
 
 

@@ -193,6 +193,8 @@ ANCHORS = Method(
     Selection(0.5, 0.5, "absolute", clears_neutral=False),
     tunable=False,
     substitutes=True,
+    summary="The words that hold the verdict while others change",
+    full_score=1.0,
 )
 
 

@@ -31,4 +31,6 @@ ATTENTION = Method(
     batched=True,
     works_with=lambda classifier: isinstance(classifier, HasAttention),
     needs="a model from `nli train --vectors`",
+    summary="The words that the model itself weighs most",
+    full_score=1.0,
 )

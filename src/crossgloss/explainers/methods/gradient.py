@@ -34,4 +34,5 @@ GRADIENT = Method(
     batched=True,
     works_with=lambda classifier: isinstance(classifier, HasGradients),
     needs="a model that can be differentiated",
+    summary="How sharply the verdict depends on each word",
 )

@@ -232,7 +232,13 @@ def _ridge(design: _Design, values: Doubles) -> Doubles:
     return np.stack([coefficients, np.sqrt(influence**2 @ noise)])
 
 
-LIME = Method("lime", _attribute, Selection(premise=0.1, hypothesis=0.1))
+LIME = Method(
+    "lime",
+    _attribute,
+    Selection(premise=0.1, hypothesis=0.1),
+    summary="A simple model, fitted to many altered pairs",
+    full_score=0.5,
+)
 
 
 class Surrogate:

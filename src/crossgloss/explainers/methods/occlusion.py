@@ -41,4 +41,10 @@ def _drops(prober: Prober, side: int, width: int) -> Doubles:
     return drops
 
 
-OCCLUSION = Method("occlusion", _attribute, Selection(premise=0.1, hypothesis=0.1))
+OCCLUSION = Method(
+    "occlusion",
+    _attribute,
+    Selection(premise=0.1, hypothesis=0.1),
+    summary="The probability that is lost when one word is removed",
+    full_score=0.5,
+)

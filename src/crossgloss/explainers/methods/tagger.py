@@ -21,4 +21,6 @@ TAGGER = Method(
     batched=True,
     works_with=lambda classifier: isinstance(classifier, HasTagger) and classifier.has_tagger,
     needs="the default model, or one from `nli train --tagger`",
+    summary="The words that people would mark",
+    full_score=1.0,
 )

@@ -1,5 +1,6 @@
 """What a method finds out about a pair, and the explanation that is made of it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
@@ -7,6 +8,8 @@ from typing import Annotated, Any, Self
 from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.results import OMIT_EMPTY, Result, adapter
 from crossgloss.nli.pairs import Both
+
+_INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,:]\d|(?<=\d[.,:])\d")
 
 
 class _Restorable(Result):
@@ -54,6 +57,25 @@ class Sentence(_Restorable):
     def selected(self) -> list[str]:
         """The selected words, in order."""
         return [token.text for token in self.tokens if token.selected]
+
+    def word_at(self, index: int) -> range:
+        """Find the tokens that are shown as one with this one: all of a number such as `1,000`."""
+        tokens, first, last = self.tokens, index, index
+
+        def joins(at: int) -> bool:
+            return 0 < at < len(tokens) and bool(
+                _INSIDE_A_NUMBER.match(self.text, tokens[at].start)
+            )
+
+        while joins(first):
+            first -= 1
+        while joins(last + 1):
+            last += 1
+        return range(first, last + 1)
+
+    def text_of(self, tokens: range) -> str:
+        """Return the text from the first of some tokens to the last."""
+        return self.text[self.tokens[tokens[0]].start : self.tokens[tokens[-1]].end]
 
 
 @dataclass(frozen=True)
@@ -117,10 +139,17 @@ class Explanation(_Restorable):
     @property
     def linked_words(self) -> list[tuple[str, str]]:
         """The premise word and the hypothesis word of each link, the strongest first."""
-        return [
-            (self.premise.tokens[link.premise].text, self.hypothesis.tokens[link.hypothesis].text)
-            for link in self.links
-        ]
+        premise, hypothesis = self.premise, self.hypothesis
+        return [(premise.text_of(a), hypothesis.text_of(b)) for a, b in self.linked_tokens]
+
+    @property
+    def linked_tokens(self) -> dict[tuple[range, range], float]:
+        """The score of each link, by the tokens of its two words."""
+        linked: dict[tuple[range, range], float] = {}
+        for link in self.links:
+            words = self.premise.word_at(link.premise), self.hypothesis.word_at(link.hypothesis)
+            linked.setdefault(words, link.score)
+        return linked
 
     def to_dict(self) -> dict[str, Any]:
         """Convert to what `crossgloss explain --json` prints."""
