@@ -18,7 +18,7 @@ def test_the_terminal_shows_verdicts_with_their_sources(check_command, files):
     assert outcome.status == 0
     assert "port.md:3  The ferry is red." in outcome.stdout
     assert "Cats eat [bold] <b>fish</b>." in outcome.stdout
-    assert "1 supported, 1 contradicted, 1 not found" in outcome.stdout
+    assert "1 of 3 sentences supported, 1 contradicted, 1 not found" in outcome.stdout
 
 
 def test_the_text_may_come_from_standard_input(check_command, files, monkeypatch):

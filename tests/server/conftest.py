@@ -1,4 +1,4 @@
-"""A small draft, a model with known answers, and a server of the test's own on loopback."""
+"""A small draft, a model with known answers, a server on loopback, and a browser's tab on it."""
 
 import re
 import socket
@@ -8,11 +8,13 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 import uvicorn
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
 from crossgloss import Draft, create_app, load_classifier
-from crossgloss.dictionary.entry import Candidate, Entry, Quotation
+from crossgloss.dictionary.entry import Candidate, Entry, Line, Quotation
 from crossgloss.review.store import write_draft
 
 HOSTILE = '<img src=x onerror="throw 1">'
@@ -58,16 +60,20 @@ def draft(tmp_path):
         "vár",
         tuple(map(Candidate, ("wait", "castle", "war"), (0.9, 0.6, 0.2))),
         frequency=9000,
+        forms=("vár", "várban"),
         examples=(Quotation("😀 A vár magas.", 4, 7, HOSTILE, "The castle is tall."),),
     )
     articles = [
         castle,
         Entry("ház", (Candidate("hose", 0.8), Candidate("home", 0.4)), frequency=5000),
-        Entry("lovat", (Candidate("horse", 0.7),), frequency=4000),
+        Entry("lovat", (Candidate("horse", 0.7),), frequency=4000, doubtful=True),
         Entry(HOSTILE, (Candidate(HOSTILE, 0.6),), frequency=3000),
         *(Entry(f"szó{n}", (Candidate(f"word{n}", 0.5),), frequency=900 - n) for n in range(96)),
     ]
-    write_draft(tmp_path / "hu-en.draft", articles, languages=("hu", "en"))
+    lines = Line("vár", "Anna vár.", "Anna waits.", "a"), Line("várban", "A várban él.", None, "b")
+    write_draft(
+        tmp_path / "hu-en.draft", articles, languages=("hu", "en"), concordances={"vár": lines}
+    )
     return Draft(tmp_path / "hu-en.draft")
 
 
@@ -91,3 +97,63 @@ def start(draft, model, overlap):
     with ExitStack() as stack:
         yield started
         overlap.may_answer.set()
+
+
+class Tab:
+    """A page, with what a person does at its keyboard."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.keyboard.press(key)
+
+    def answer(self, key, text=""):
+        """Open a dialog with a key, type into it, and wait until it has closed."""
+        self.keys(key)
+        self.keyboard.type(text)
+        self.confirm()
+
+    def confirm(self):
+        self.keys("Enter")
+        expect(self.locator("dialog")).to_have_count(0)
+
+    def button(self, name):
+        return self.get_by_role("button", name=name, exact=True)
+
+    def require_accessible(self):
+        """Put the page to axe: narrow and dark, and then wide and light."""
+        for width, scheme in ((380, "dark"), (1280, "light")):
+            self.set_viewport_size({"width": width, "height": 800})
+            self.emulate_media(color_scheme=scheme)
+            found = Axe().run(self.page).response["violations"]
+            serious = [each for each in found if each["impact"] in ("serious", "critical")]
+            assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+            assert self.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.fixture
+def visit(browser, start):
+    """Open a screen. A script error, or a request to anywhere else, fails the test."""
+    faults = []
+    expect.set_options(timeout=30_000)
+
+    def opened(path, **options):
+        address = start(**options)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.route(
+            lambda url: not url.startswith((f"{address}/", "blob:")),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        page.goto(address + path)
+        return Tab(page)
+
+    with browser.new_context(reduced_motion="reduce") as context:
+        yield opened
+    assert not faults

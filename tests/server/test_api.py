@@ -5,9 +5,11 @@ import json
 import subprocess
 import sys
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,6 +22,8 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 import crossgloss
+from crossgloss.core.progress import Step
+from crossgloss.explainers.registry import METHODS
 from crossgloss.server.batching import QueueFullError, WorkQueue
 from crossgloss.server.recent import RecentItems
 
@@ -157,7 +161,7 @@ SCALARS = st.sampled_from([None, True, -1, 2**70, 0.5, "", "vár", "wait", "\ud8
 VALUES = SCALARS | st.lists(SCALARS, max_size=2) | st.dictionaries(st.just("a"), SCALARS)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=400)
 @given(st.data())
 def test_no_value_makes_the_server_fail(client, data):
     path, body = data.draw(
@@ -166,6 +170,15 @@ def test_no_value_makes_the_server_fail(client, data):
                 ("/api/check", CHECK | dict.fromkeys(["question", "language", "documents"])),
                 ("/api/explain", PAIR | dict.fromkeys(["seed", "method", "max_calls"])),
                 (f"{DRAFT}/decisions", {"source": 1, "target": "wait", "decision": "accepted"}),
+                (f"{DRAFT}/merge", {"source": 5, "into": 6}),
+                (f"{DRAFT}/split", {"source": 1, "headword": "a", "forms": [], "targets": ["war"]}),
+                (f"{DRAFT}/move-form", {"source": 1, "form": "várban", "to": 2}),
+                (f"{DRAFT}/entries", {"headword": "b", "targets": ["c"], "pos": ["noun"]}),
+                (f"{DRAFT}/labels", {"source": 1, "usage": ["rare"], "target": "wait"}),
+                (f"{DRAFT}/order", {"source": 1, "targets": ["wait"]}),
+                (f"{DRAFT}/join-senses", {"source": 1, "senses": [1, 2]}),
+                (f"{DRAFT}/example", {"source": 1, "text": "Anna vár.", "target": "wait"}),
+                ("/api/layout", {"text": "a | b", "around": [0, 1], "document": None}),
                 (
                     f"{DRAFT}/edits",
                     dict.fromkeys(["note", "add", "reviewer", "pos"]) | {"source": 2},
@@ -277,7 +290,10 @@ def test_a_killed_server_has_lost_no_decision_that_it_confirmed(draft):
         body = {"source": f"szó{number}", "target": f"word{number}", "decision": "accepted"}
         with suppress(httpx.TransportError):
             client.post(f"{DRAFT}/decisions", json=body).raise_for_status()
-            confirmed.append(body["source"])
+            if number % 2:
+                merge = {"source": body["source"], "into": "ház"}
+                client.post(f"{DRAFT}/merge", json=merge).raise_for_status()
+            confirmed.append(("ház" if number % 2 else body["source"], body["target"]))
             if len(confirmed) >= 30:
                 server.kill()
 
@@ -293,7 +309,9 @@ def test_a_killed_server_has_lost_no_decision_that_it_confirmed(draft):
             server.kill()
     stored = crossgloss.Draft(draft.path).entries(status="accepted", limit=100).entries
     assert 30 <= len(confirmed) < 96
-    assert set(confirmed) <= {entry.source for entry in stored}
+    assert set(confirmed) <= {
+        (e.source, c.target) for e in stored for c in e.candidates if c.decision
+    }
 
 
 @pytest.mark.parametrize("mounted", [True, False])
@@ -326,3 +344,35 @@ def test_a_report_holds_the_whole_source_only_if_asked(client):
     again = client.post("/api/check", json=CHECK | {"documents": [upload]}).json()
     assert again["counts"]["supported"] == 1
     assert again["warnings"] == ["report.html is a result of crossgloss, so it is not evidence."]
+
+
+def test_an_explanation_ends_when_its_client_leaves(client, monkeypatch):
+    ended = threading.Event()
+
+    def endless(classifier, pairs, settings):
+        try:
+            for step in range(6000):
+                settings.progress(Step("Asking the model", step, None, "calls"))
+                time.sleep(0.01)
+        finally:
+            ended.set()
+
+    monkeypatch.setitem(METHODS._entries, "lime", replace(METHODS["lime"], attribute=endless))
+    with pytest.raises(httpx.ReadTimeout):
+        client.post("/api/explain", json=PAIR | {"method": "lime"}, timeout=1)
+    assert ended.wait(30)
+
+
+def test_an_editors_decisions_are_rows_that_calibrate(client, model, write):
+    text = " ".join(f"The dam opened in 1931. The dam is {90 + n} metres tall." for n in range(20))
+    last = streamed(client, CHECK | {"text": text})[-1]
+    decisions = [{"start": c["start"], "decision": "confirmed"} for c in last["checked"]["claims"]]
+    labels = f"/api/checks/{last['id']}/labels"
+    rows = client.post(labels, json={"decisions": decisions}).text
+    assert [json.loads(row)["label"] for row in rows.splitlines()] == [
+        "supported",
+        "unsupported",
+    ] * 20
+    assert 0 < crossgloss.calibrate_claims(write(rows, "labels.jsonl"), model=model).threshold < 1
+    stray = client.post(labels, json={"decisions": [{"start": 1, "decision": "dismissed"}]})
+    assert "no claim begins at 1" in stray.json()["error"]

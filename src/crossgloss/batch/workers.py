@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
@@ -55,6 +55,35 @@ class _Processes(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._pool().shutdown(wait, kill_workers=sys.exception() is not None)
+
+
+class StoppableProcess:
+    """One process, for work that cannot be told to stop. It is started when it is needed."""
+
+    def __init__(self) -> None:
+        self._pool: Any = None
+
+    def run(self, stop: threading.Event, function: Callable[..., Returned], *args: Any) -> Returned:
+        """Call a function there. Once `stop` is set, kill the process and raise CancelledError."""
+        from loky import ProcessPoolExecutor
+
+        self._pool = self._pool or ProcessPoolExecutor(
+            1, initializer=_follow, initargs=(os.getpid(),)
+        )
+        future: Future[Returned] = self._pool.submit(function, *args)
+        while not wait([future], 0.05).done:
+            if stop.is_set():
+                self.stop()
+                raise CancelledError
+        if isinstance(future.exception(), BrokenExecutor):
+            self.stop()
+        return future.result()
+
+    def stop(self) -> None:
+        """Kill the process, whatever it is doing."""
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(kill_workers=True)
 
 
 def _follow(owner: int) -> None:

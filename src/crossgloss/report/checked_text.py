@@ -11,6 +11,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from crossgloss.checking.editor_decisions import EditorDecision
 from crossgloss.checking.findings import llm_remark, wrong_citations
 from crossgloss.checking.options import CONTRADICTED, FLAWS, NOT_FOUND, SUPPORTED, VERDICTS
 from crossgloss.checking.verdicts import CheckedText, Claim, Quote
@@ -39,9 +40,10 @@ class _Shown:
     explanation: Explanation | None = None
 
 
-def tally(counts: Mapping[str, int]) -> str:
-    """Sum up verdicts in words."""
+def tally(counts: Mapping[str, int], out_of: str = "") -> str:
+    """Sum up verdicts in words, with `out_of` after the first figure."""
     parts = [f"{counts[verdict]:,} {verdict.replace('_', ' ')}" for verdict in VERDICTS]
+    parts[0] = parts[0].replace(" ", f" {out_of}")
     if flaws := [f"{counts[flaw]:,} {flaw}" for flaw in FLAWS if counts.get(flaw)]:
         parts[0] += f" ({', '.join(flaws)})"
     return ", ".join(parts)
@@ -93,12 +95,14 @@ def write_checked_text(
 
     Of the sources it holds only what it shows: the passages, or the `whole_sources` that are cited.
     """
-    write_page(path, "checked_text.html", **_page_values(checked, whole_sources))
+    write_page(path, "checked_text.html", **_page_values(checked, whole_sources, {}))
 
 
-def checked_text_page(checked: CheckedText, *, whole_sources: bool = False) -> str:
-    """Render the page that `write_checked_text` writes."""
-    return render("checked_text.html", **_page_values(checked, whole_sources))
+def checked_text_page(
+    checked: CheckedText, *, whole_sources: bool, decisions: Mapping[int, EditorDecision]
+) -> str:
+    """Render the page that `write_checked_text` writes, with an editor's decisions by `start`."""
+    return render("checked_text.html", **_page_values(checked, whole_sources, decisions))
 
 
 def notebook_parts(checked: CheckedText) -> Iterator[str | tables.Table]:
@@ -134,14 +138,18 @@ def marked_parts(
 def _summary(checked: CheckedText) -> str:
     if checked.support is None:
         return "Nothing was checked, since the text makes no claim."
-    found = f"Support {checked.support:.0%}: {tally(checked.counts)}"
+    total = len(checked.claims)
+    found = tally(checked.counts, f"of {total:,} sentence{'s' * (total != 1)} ")
     judges = dict.fromkeys([checked.model, *(c.llm.model for c in checked.claims if c.llm)])
     return f"{found}, in the opinion of {' and '.join(judges)}."
 
 
-def _page_values(checked: CheckedText, whole_sources: bool) -> dict[str, Any]:
+def _page_values(
+    checked: CheckedText, whole_sources: bool, decisions: Mapping[int, EditorDecision]
+) -> dict[str, Any]:
     return {
         "checked": checked,
+        "decisions": decisions,
         "citations": [_shown(claim) for claim in checked.claims],
         "excerpts": Excerpts(whole_sources),
         "summary": _summary(checked),

@@ -94,8 +94,9 @@ def create_app(
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.mount("/report", StaticFiles(packages=[("crossgloss.report", "templates")]))
+    app.mount("/viewer", StaticFiles(packages=[("fastapi_swagger", "resources")]))
     limits = options.max_request_mb, options.max_upload_mb
-    public = {*pages.ADDRESSES, "/openapi.json"}, ("/static/", "/report/")
+    public = {*pages.ADDRESSES, "/openapi.json"}, ("/static/", "/report/", "/viewer/")
     app.add_middleware(Guard, token, options.allow_host, *limits, *public)
     return app
 

@@ -1,9 +1,13 @@
 """Who may ask, and how much: the checks that every request passes before any route sees it."""
 
+import asyncio
 import secrets
 import socket
-from collections.abc import Collection
-from dataclasses import dataclass
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -15,7 +19,8 @@ from crossgloss.server.answers import refusal
 
 _SAFETY_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none';"
+        " frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -23,6 +28,11 @@ _SAFETY_HEADERS = {
     "Cache-Control": "no-cache",
 }
 _MEGABYTE = 1_000_000
+
+UPLOADS_AT_ONCE = 8
+_OTHER_BODIES_AT_ONCE = 128
+_SECONDS_OF_SILENCE = 20
+_LEAST_BYTES_A_SECOND = 10_000
 
 
 def is_loopback(host: str) -> bool:
@@ -39,6 +49,7 @@ class Guard:
 
     With a `token`, the server may be reached by any address, by the machine's name and by the
     `names` given; without one, by loopback alone. A PUT carries a file, and has a larger limit.
+    Bodies are counted before any of them is read, and one that stalls is dropped.
     Only `pages` and the files of `folders`, which hold no data, are open to all.
     """
 
@@ -49,40 +60,53 @@ class Guard:
     max_upload_mb: float
     pages: Collection[str]
     folders: tuple[str, ...]
+    _bodies: Counter[str] = field(default_factory=Counter)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Pass a request on, or answer it with the reason why not."""
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        headers = Headers(scope=scope)
-        limit = self.max_upload_mb if scope["method"] == "PUT" else self.max_request_mb
-        received = 0
+        headers, is_upload = Headers(scope=scope), scope["method"] == "PUT"
+        body = _Body(receive, self.max_upload_mb if is_upload else self.max_request_mb)
 
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            _require_size(received, limit)
-            return message
+        async def receive_counted() -> Message:
+            if is_upload or body.is_whole:
+                return await body.receive()
+            with self._counted("requests", _OTHER_BODIES_AT_ONCE):
+                return await body.receive()
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_SAFETY_HEADERS)
             await send(message)
 
+        with ExitStack() as stack:
+            try:
+                self._require_own_host(headers.get("host", ""))
+                # Under a prefix, the routes see only what follows it.
+                path = scope["path"].removeprefix(scope.get("root_path", ""))
+                if not (path in self.pages or path.startswith(self.folders)):
+                    _require_own_origin(headers)
+                    if path != "/api/health":
+                        self._require_token(headers.get("authorization", ""))
+                _require_size(int(headers.get("content-length", 0)), body.limit)
+                if is_upload:
+                    stack.enter_context(self._counted("uploads", UPLOADS_AT_ONCE))
+            except HTTPException as error:
+                answer = refusal(error.status_code, error.detail, headers=error.headers)
+                return await answer(scope, receive, send_safely)
+            return await self.app(scope, receive_counted, send_safely)
+
+    @contextmanager
+    def _counted(self, kind: str, most: int) -> Iterator[None]:
+        if self._bodies[kind] >= most:
+            problem = f"{most} {kind} are under way; try again in a moment."
+            raise HTTPException(429, problem, {"Retry-After": "1"})
+        self._bodies[kind] += 1
         try:
-            self._require_own_host(headers.get("host", ""))
-            # Under a prefix, the routes see only what follows it.
-            path = scope["path"].removeprefix(scope.get("root_path", ""))
-            if not (path in self.pages or path.startswith(self.folders)):
-                _require_own_origin(headers)
-                if path != "/api/health":
-                    self._require_token(headers.get("authorization", ""))
-            _require_size(int(headers.get("content-length", 0)), limit)
-        except HTTPException as error:
-            answer = refusal(error.status_code, error.detail, headers=error.headers)
-            return await answer(scope, receive, send_safely)
-        return await self.app(scope, receive_within_limit, send_safely)
+            yield
+        finally:
+            self._bodies[kind] -= 1
 
     def _require_own_host(self, header: str) -> None:
         """Refuse other host names, by which a site could pass its pages off as ours."""
@@ -100,6 +124,30 @@ class Guard:
         ):
             problem = "this server needs its token; send the header Authorization: Bearer TOKEN."
             raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+
+
+class _Body:
+    """Receives a body of at most `limit` megabytes, which must keep coming."""
+
+    def __init__(self, receive: Receive, limit: float) -> None:
+        self.limit, self.is_whole = limit, False
+        self._receive, self._size, self._began = receive, 0, time.monotonic()
+
+    async def receive(self) -> Message:
+        """Wait for the next part. After the last, wait as long as the client stays."""
+        lead = self._size / _LEAST_BYTES_A_SECOND - (time.monotonic() - self._began)
+        try:
+            async with asyncio.timeout(
+                None if self.is_whole else _SECONDS_OF_SILENCE + min(lead, 0)
+            ):
+                message = await self._receive()
+        except TimeoutError:
+            problem = "the request stopped coming; send it again."
+            raise HTTPException(408, problem, {"Connection": "close"}) from None
+        self._size += len(message.get("body", b""))
+        self.is_whole = not message.get("more_body")
+        _require_size(self._size, self.limit)
+        return message
 
 
 def _require_own_origin(headers: Headers) -> None:

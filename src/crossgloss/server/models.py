@@ -9,13 +9,14 @@ from crossgloss.checking.checker import Checker
 from crossgloss.checking.passages import PassageIndex
 from crossgloss.checking.routing import loading_on_demand
 from crossgloss.core.logs import collected_warnings
+from crossgloss.core.progress import Progress, no_progress
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.registry import METHODS
 from crossgloss.nli.classifier import Classifier, ReadsVectors
+from crossgloss.nli.highlights.explanation import Explanation
 from crossgloss.nli.loading import load_classifier, load_for_reading, marks_tokens, runs_prepared
 from crossgloss.nli.options import DEFAULT_MODEL
 from crossgloss.readers.documents.document import Document
-from crossgloss.server.answers import with_warnings
 from crossgloss.server.options import ServedModelOptions
 from crossgloss.server.recent import RecentItems
 from crossgloss.vectors.vectors import Vectors, as_vectors
@@ -55,7 +56,8 @@ class Models:
         """Name the explaining model, and the methods that work with it."""
         classifier = self.explainer(()).classifier
         usable = [name for name, method in METHODS.items() if method.works_with(classifier)]
-        return {"model": classifier.traits.name, "methods": usable}
+        summaries = {name: METHODS[name].summary for name in usable}
+        return {"model": classifier.traits.name, "methods": usable, "summaries": summaries}
 
     def _load(self, name: Any) -> Classifier:
         options = self._options
@@ -97,10 +99,12 @@ class Explaining:
     models: Models = field(compare=False)
     settings: Settings
 
-    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
-        """Return what `explain --json` prints for each pair."""
+    def __call__(
+        self, pairs: Sequence[tuple[str, str]], progress: Progress = no_progress
+    ) -> list[tuple[Explanation, list[str]]]:
+        """Return each pair's explanation, with the warnings that came meanwhile."""
         explainer = self.models.explainer(self.settings)
         with collected_warnings() as warnings:
-            one = len(pairs) == 1
-            found = [explainer.explain(*pairs[0])] if one else explainer.explain_many(pairs)
-        return [with_warnings(explanation.to_dict(), warnings) for explanation in found]
+            if len(pairs) == 1:
+                return [(explainer.explain(*pairs[0], progress=progress), warnings)]
+            return [(explanation, warnings) for explanation in explainer.explain_many(pairs)]

@@ -1,31 +1,38 @@
-"""The bodies of requests. Their options are those of the jobs, less files and models."""
+"""The bodies of requests to check and to explain. They name no files and no models."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 from pydantic import ConfigDict
 
+from crossgloss.checking.editor_decisions import EditorDecision
 from crossgloss.checking.options import CheckerOptions, TextOptions
 from crossgloss.core.errors import InputError
-from crossgloss.core.options import OneOf, Options, Seed, about
-from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
+from crossgloss.core.options import Options, Seed, about
 from crossgloss.explainers.options import ExplainerOptions, MaxCalls, Perturbation, SelectionName
-from crossgloss.review.options import EditOptions, ExportOptions, ListOptions
 from crossgloss.server.options import ServedModelOptions
 
 _CHECKER, _EXPLAINER = CheckerOptions.model_fields, ExplainerOptions.model_fields
 
+EXAMPLE_CHECK: dict[str, Any] = {
+    "text": "The dam opened in 1931. It is 90 metres tall.",
+    "evidence": ["The Wend dam opened in 1931. It is 40 metres tall."],
+}
 
-def _example(**body: Any) -> ConfigDict:
+
+def example(**body: Any) -> ConfigDict:
+    """Give the body with which the API's viewer is filled in."""
     return ConfigDict(json_schema_extra={"examples": [body]})
 
 
-class _Request(Options):
+class Request(Options):
+    """The base of all bodies and queries."""
+
     # FastAPI would warn as it built a deferred model during a request.
     model_config = ConfigDict(defer_build=False)
 
 
-class _ModelRequest(_Request):
+class _ModelRequest(Request):
     """What a request may say about how words are scored."""
 
     _JOB: ClassVar[type[Options]]
@@ -50,17 +57,17 @@ class _ModelRequest(_Request):
 class ExplainRequest(_ModelRequest):
     """A pair to explain."""
 
-    model_config = _example(premise="A man plays a guitar.", hypothesis="A man plays the drums.")
+    model_config = example(premise="A man plays a guitar.", hypothesis="A man plays the drums.")
     _JOB = ExplainerOptions
 
     premise: Annotated[str, about("What is known.")]
     hypothesis: Annotated[str, about("The claim to judge by it.")]
 
 
-class VerdictRequest(_Request):
+class VerdictRequest(Request):
     """A pair, some of whose tokens are struck out."""
 
-    model_config = _example(
+    model_config = example(
         premise="A man plays a guitar.", hypothesis="A man plays no guitar.", without_hypothesis=[3]
     )
 
@@ -73,10 +80,7 @@ class VerdictRequest(_Request):
 class CheckRequest(_ModelRequest):
     """A text to check."""
 
-    model_config = _example(
-        text="The dam opened in 1931. It is 90 metres tall.",
-        evidence=["The Wend dam opened in 1931. It is 40 metres tall."],
-    )
+    model_config = example(**EXAMPLE_CHECK)
     _JOB = CheckerOptions
 
     text: Annotated[str, about("The text to check.")]
@@ -103,51 +107,17 @@ class StreamRequest(CheckRequest):
     ] = None
 
 
-class ReviewerRequest(_Request):
-    """Who acts."""
+class EditorRequest(Request):
+    """What an editor has decided about the claims of a check."""
 
-    reviewer: Annotated[str | None, about("Who does it; by default, the server's user.")] = None
+    model_config = example(decisions=[{"start": 24, "decision": "confirmed", "note": "It is 40."}])
 
-
-class _EntryRequest(ReviewerRequest):
-    source: Annotated[str | int, about("The headword, or the entry's `id`.")]
-    revision: Annotated[
-        int | None,
-        about("The revision that was seen. If the entry has changed, the answer is 409."),
-    ] = None
+    decisions: Annotated[Sequence[EditorDecision], about("Each names its claim by `start`.")] = ()
 
 
-class DecisionRequest(_EntryRequest):
-    """A decision on a candidate."""
+class LayoutRequest(Request):
+    """A text or an upload to lay out, and perhaps the passage that is to be shown of it."""
 
-    model_config = _example(source="ház", target="house", decision="accepted")
-
-    target: Annotated[str, about("One of the entry's candidates.")]
-    decision: Annotated[
-        Literal["accepted", "rejected", "undecided"], about("`undecided` withdraws a decision.")
-    ]
-
-
-class EditRequest(EditOptions, _EntryRequest):
-    """Changes to an entry."""
-
-    model_config = _example(source="ház", add="home")
-
-
-class BulkRequest(ReviewerRequest):
-    """The confidence from which to accept."""
-
-    model_config = _example(confidence=0.95, dry_run=True)
-
-    confidence: Annotated[float, about("Accept the candidates that reach this.", 0, 1)]
-    dry_run: Annotated[bool, about("Only count the entries.")] = False
-
-
-class ListRequest(ListOptions, _Request):
-    """Which entries to list."""
-
-
-class ExportRequest(ExportOptions, _Request):
-    """What to export, and in which format."""
-
-    format: Annotated[str, about("A suffix, such as tei or xlsx."), OneOf(EXPORT_FORMATS)] = "tsv"
+    text: str = ""
+    document: str | None = None
+    around: tuple[int, int] | None = None

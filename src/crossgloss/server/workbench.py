@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
@@ -15,11 +15,20 @@ from crossgloss.server.batching import WorkQueue
 from crossgloss.server.models import Models
 from crossgloss.server.options import AppOptions
 from crossgloss.server.recent import RecentItems
+from crossgloss.server.uploads import Uploads
 
 _KEPT_CHARACTERS = 100_000_000
 _KEPT_DOCUMENTS = 500
 _KEPT_CHECKS = 32
 _WAITING_FILES = 8
+
+
+class KeptCheck(NamedTuple):
+    """A check with its `evidence`, and all the other `settings` that it depends on."""
+
+    checked: CheckedText
+    evidence: tuple[Document, ...]
+    settings: Hashable
 
 
 class Workbench:
@@ -31,16 +40,15 @@ class Workbench:
         self.models = Models(options)
         self.model_queue = WorkQueue(options.max_waiting)
         self.file_queue = WorkQueue(_WAITING_FILES)
+        self.uploads = Uploads()
         self.documents: RecentItems[Document] = RecentItems(_KEPT_DOCUMENTS, _KEPT_CHARACTERS)
-        self.checks: RecentItems[tuple[Hashable, CheckedText]] = RecentItems(
-            _KEPT_CHECKS, _KEPT_CHARACTERS
-        )
-        """Each with all that it depends on besides its text."""
+        self.checks: RecentItems[KeptCheck] = RecentItems(_KEPT_CHECKS, _KEPT_CHARACTERS)
 
     def close(self) -> None:
         """Let the queues' threads end."""
         self.model_queue.close()
         self.file_queue.close()
+        self.uploads.close()
 
 
 async def _of_request(request: Request) -> Workbench:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from crossgloss.files.opening import read_text
@@ -11,7 +12,7 @@ from crossgloss.readers.documents.structure import Block, Content, Outline
 from crossgloss.readers.documents.tables import Cell, TableRow, interpret
 from crossgloss.text.blocks import BlockKind, TextBlock, split_blocks
 
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_CELL_BORDER, _TAB = re.compile(r"(?<!\\)\|"), re.compile("\t")
 _BOLD_LINE = re.compile(
     r"(?:\A|(?<=[.:!?]\n)|(?<=[.:!?]\r\n))"
     r"(\*\*|__)([^\W\d][^\d*_.!\r\n]{0,60})\1:?[ \t]*(?:[\r\n]\s*|\Z)"
@@ -124,7 +125,16 @@ def _is_bare_title(words: str, text: str, following: TextBlock) -> bool:
     )
 
 
-def _cells(row: str) -> list[Cell]:
+def cell_spans(row: str) -> list[tuple[int, int]]:
+    """Find where each cell of a table's row begins and ends, without its borders and spaces."""
     is_tabbed = "\t" in row and "|" not in row
-    texts = row.split("\t") if is_tabbed else _CELL_BORDER.split(row.removeprefix("|"))
-    return [Cell(text, text.startswith("**")) for text in map(str.strip, texts)]
+    borders = [found.start() for found in (_TAB if is_tabbed else _CELL_BORDER).finditer(row)]
+    edges = [-1] * (not row.startswith("|")) + borders
+    edges += [len(row)] * (is_tabbed or edges[-1] < len(row) - 1)
+    cells = ((left + 1, row[left + 1 : right]) for left, right in pairwise(edges))
+    starts = ((at + len(cell) - len(cell.lstrip()), cell.strip()) for at, cell in cells)
+    return [(start, start + len(cell)) for start, cell in starts]
+
+
+def _cells(row: str) -> list[Cell]:
+    return [Cell(row[start:end], row.startswith("**", start)) for start, end in cell_spans(row)]

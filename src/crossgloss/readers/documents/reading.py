@@ -90,14 +90,18 @@ def parse_document(data: bytes, name: str, *, encoding: str | None = None) -> Do
         >>> parse_document(b"dam,year\nWend,1931", "dams.csv").sentences()[1].kind
         'row'
     """
-    suffix = inner_suffix(Path(name))
     with TemporaryDirectory() as folder:
-        path = Path(folder, "upload" + (suffix if re.fullmatch(r"[\w.+-]{1,30}", suffix) else ""))
-        path.write_bytes(data)
+        (path := Path(folder, stand_in_for(name))).write_bytes(data)
         try:
             return read_document(path, encoding=encoding).named(name)
         except InputError as error:
             raise InputError(error.problem, name, error.line) from error
+
+
+def stand_in_for(name: str) -> str:
+    """Make a file name that tells the same format as one that a client sent, and nothing else."""
+    suffix = inner_suffix(Path(name))
+    return "upload" + (suffix if re.fullmatch(r"[\w.+-]{1,30}", suffix) else "")
 
 
 def _format(path: Path, encoding: str | None) -> str:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from crossgloss import __version__
-from crossgloss.dictionary.entry import PartOfSpeech
+from crossgloss.dictionary.entry import USAGE_LABELS, PartOfSpeech
 from crossgloss.dictionary.formats.registry import EXPORT_FORMATS
 from crossgloss.review.draft import reviewer_name
 from crossgloss.server.answers import Json
@@ -35,6 +35,7 @@ def workbench(bench: Bench) -> Response:
             "reviewer": None if bench.is_shared else reviewer_name(None),
             "formats": list(suffixes.items())[::-1],
             "parts_of_speech": get_args(PartOfSpeech),
+            "usage_labels": list(USAGE_LABELS),
         }
     )
 

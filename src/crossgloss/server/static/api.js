@@ -1,9 +1,9 @@
 // Talks to the server. A token travels in a header and never in a cookie, so no other site can use it.
-import { dialog, field, h } from "./dom.js";
+import { define, prompt } from "./dialogs.js";
+import { Field, html } from "./parts.js";
+import { PREFIX } from "./state.js";
 
 const TOKEN = "crossgloss.token";
-// The server may be mounted under a prefix, which this script's own address shows.
-export const PREFIX = new URL("..", import.meta.url).pathname.slice(0, -1);
 let asking = null;
 
 if (location.hash.startsWith("#token=")) {
@@ -11,28 +11,17 @@ if (location.hash.startsWith("#token=")) {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-function askForToken() {
-  const refused = sessionStorage.getItem(TOKEN) !== null;
-  const control = h("input", { name: "token", type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
-  asking ??= dialog({
-    title: refused ? "That token was not accepted" : "This server needs its token",
-    body: field("Token", control, "Whoever started the server has it in the token file."),
-    action: "Open",
-    submit: ({ token }) => (sessionStorage.setItem(TOKEN, token.trim()), true),
-  }).finally(() => (asking = null));
-  return asking;
-}
+define("token", () => ({
+  title: sessionStorage.getItem(TOKEN) ? "That token was not accepted" : "This server needs its token",
+  body: html`<${Field} label="Token" hint="Whoever started the server has it in the token file.">
+    <input name="token" type="password" required pattern="\\s*[!-~]+\\s*" /><//>`,
+  action: "Open",
+  submit: (given) => (sessionStorage.setItem(TOKEN, given.get("token").trim()), true),
+}));
 
-export async function send(path, { body, file, method, signal } = {}) {
+export function authorization() {
   const token = sessionStorage.getItem(TOKEN);
-  const headers = {
-    ...(token && { Authorization: `Bearer ${token}` }),
-    ...(body && { "Content-Type": "application/json" }),
-  };
-  const request = { method: method ?? (file ? "PUT" : body ? "POST" : "GET"), headers, signal };
-  const response = await fetch(PREFIX + path, { ...request, body: file ?? JSON.stringify(body) }).catch(lost);
-  if (response.status === 401 && (await askForToken())) return send(...arguments);
-  return response;
+  return token ? { Authorization: `Bearer ${token}` } : {};
 }
 
 function lost(error) {
@@ -40,32 +29,32 @@ function lost(error) {
   throw new Error("the server does not answer. Is `crossgloss serve` still running?");
 }
 
-async function accepted(path, options) {
-  const response = await send(path, options);
+async function send(path, options = {}) {
+  const { body, file, method = file ? "PUT" : body ? "POST" : "GET", signal } = options;
+  const headers = { ...authorization(), ...(body && { "Content-Type": "application/json" }) };
+  const response = await fetch(PREFIX + path, { method, headers, signal, body: file ?? JSON.stringify(body) }).catch(lost);
   if (response.ok) return response;
+  if (response.status === 401 && (await (asking ??= prompt("token").finally(() => (asking = null))))) return send(path, options);
   const details = await response.json().catch(() => ({ error: `the server answered ${response.status}.` }));
   throw Object.assign(new Error(details.error), { status: response.status, details });
 }
 
-export const call = async (path, options) => (await accepted(path, options)).json().catch(lost);
+export const call = async (path, options) => (await send(path, options)).json().catch(lost);
 
-// Yields each line of an answer in JSON Lines as it arrives.
+// Yields the lines of an answer in JSON Lines, as many at a time as have arrived.
 export async function* lines(path, options) {
-  const reader = (await accepted(path, options)).body.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = (await send(path, options)).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let chunk; !(chunk = await reader.read().catch(lost)).done; ) {
     const parts = (rest + chunk.value).split("\n");
     rest = parts.pop();
-    for (const line of parts.map((part) => JSON.parse(part))) {
-      if (line.error) throw new Error(line.error);
-      yield line;
-    }
+    yield parts.map((part) => JSON.parse(part));
   }
 }
 
 export async function download(path, name, options) {
-  const href = URL.createObjectURL(await (await accepted(path, options)).blob());
-  h("a", { href, download: name }).click();
+  const href = URL.createObjectURL(await (await send(path, options)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -78,6 +67,9 @@ export function newest() {
     return controller.signal;
   };
 }
+
+// Wraps a handler of failures, which is not to hear of the requests that the page itself gave up.
+export const unlessAborted = (handle) => (error) => error.name !== "AbortError" && handle(error);
 
 export const query = (values) =>
   new URLSearchParams(Object.entries(values).filter(([, value]) => value !== "" && value != null));
