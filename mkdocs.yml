@@ -85,6 +85,7 @@ plugins:
             # Results and arguments are described as wholes, and their types stand in signatures.
             docstring_options: { returns_multiple_items: false, returns_named_value: false }
             filters: ["!^_"]
+            inherited_members: true
             heading_level: 3
             members_order: source
             merge_init_into_class: true

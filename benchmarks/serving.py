@@ -24,7 +24,7 @@ import numpy as np
 import psutil
 
 from crossgloss import Draft
-from crossgloss.dictionary.entry import Candidate, Entry, Quotation
+from crossgloss.dictionary.entry import Candidate, Entry, Line, Quotation
 from crossgloss.files.opening import read_lines
 from crossgloss.review.store import write_draft
 
@@ -66,6 +66,12 @@ def made_up_articles(draw: random.Random) -> list[Entry]:
     return [article(source, rank) for rank, source in enumerate(sources, 1)]
 
 
+def made_up_lines(article: Entry) -> Iterator[Line]:
+    for number in range(24):
+        form, text = article.forms[number % 3], article.examples[number % 3].text
+        yield Line(form, f"{form} {text} {number}", text, "made up")
+
+
 def report(name: str, request: Callable[[int], httpx.Response], times: int = 100) -> None:
     taken = []
     for number in range(times):
@@ -80,7 +86,8 @@ def review(folder: Path) -> None:
     draw, path = random.Random(0), folder / "large.draft"
     articles = made_up_articles(draw)
     start = time.perf_counter()
-    write_draft(path, articles, languages=("hu", "en"))
+    lines = {article.source: made_up_lines(article) for article in articles}
+    write_draft(path, articles, languages=("hu", "en"), concordances=lines)
     print(f"Written in {time.perf_counter() - start:.0f} s, {path.stat().st_size / 1e6:.0f} MB")
     draw.shuffle(articles)
 
@@ -88,11 +95,18 @@ def review(folder: Path) -> None:
         pair = {"source": article.source, "target": article.candidates[0].target}
         return client.post(f"{DRAFT}/decisions", json=pair | {"decision": "accepted"})
 
+    def act(route: str, **body: object) -> httpx.Response:
+        return client.post(f"{DRAFT}/{route}", json={"source": articles.pop().source, **body})
+
     def entries(**asked: object) -> httpx.Response:
         return client.get(f"{DRAFT}/entries", params=asked)
 
     with running(path) as (client, _):
         report("A decision", lambda n: decide(articles.pop()))
+        report("A merge", lambda n: act("merge", into=articles.pop().source))
+        report("A split", lambda n: act("split", headword=f"új{n}", forms=articles[-1].forms[:1]))
+        report("A concordance", lambda n: client.get(f"{DRAFT}/entries/{997 * n + 1}/concordance"))
+        report("The page's list", lambda n: client.get(f"{DRAFT}/ids?status=open&limit=500"))
         report("The next entry", lambda n: entries(status="open", limit=1, offset=n))
         report("The next 50", lambda n: entries(status="open", offset=50 * n))
         report("The next 50, of any state", lambda n: entries(offset=50 * n))
