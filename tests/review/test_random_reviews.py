@@ -97,7 +97,7 @@ def bare(draft):
     return [replace(entry, id=0, revision=0, history=()) for entry in draft.articles()]
 
 
-@pytest.mark.parametrize("seed", [*range(10), 32, 69])
+@pytest.mark.parametrize("seed", [*range(10), 32, 69, 428])
 def test_no_decision_is_lost_doubled_or_revived(tmp_path, seed):
     review = Review(tmp_path / "x.draft", seed)
     for _ in range(80):

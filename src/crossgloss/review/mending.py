@@ -27,9 +27,11 @@ def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
         for name, old in db.execute("SELECT source, json FROM articles")
     }
     tied = set(rows.column(db, f"SELECT source FROM articles WHERE id IN ({rows.TIED})"))
+    # A word that only changes its capitals has gained no form.
+    respelt = {fold(name): forms for name, forms in stored.items() if name not in articles}
     gained_by = defaultdict(list)
     for name in (each for each in articles if each not in tied):
-        for form in _forms(articles[name]).keys() - stored.get(name, ()):
+        for form in _forms(articles[name]).keys() - stored.get(name, respelt.get(fold(name), ())):
             gained_by[form].append(name)
     spellings = {fold(name): name for name in articles}
     for name, entry in reviewed.items():
