@@ -127,6 +127,13 @@ def test_neither_reviewer_overwrites_the_other_unawares(draft):
     assert decisions(draft.undo(reviewer="A").entry)["wait"] == "rejected"
 
 
+def test_a_headword_that_another_has_restored_is_not_rejected_unawares(draft):
+    for is_rejected in (True, False):
+        draft.edit("ház", headword_rejected=is_rejected, reviewer="A")
+    with pytest.raises(ConflictError, match="A has"):
+        draft.edit("ház", headword_rejected=True, reviewer="B")
+
+
 def test_of_many_who_saw_one_revision_only_one_gets_through(draft):
     def write_note(number):
         try:

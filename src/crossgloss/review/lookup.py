@@ -90,6 +90,7 @@ def require_own(entry: DraftEntry, changes: Iterable[Change], reviewer: str) -> 
     standing = (e for e in entry.history if not e.undone and e.field not in ("move", "merge"))
     last = {part(event): event for event in standing}
     for event in (last.get(part(change)) for change in changes if change.entry == entry.id):
-        if event and event.value is not None and event.reviewer != reviewer:
+        is_withdrawn = event and event.field == "decision" and event.value is None
+        if event and event.reviewer != reviewer and not is_withdrawn:
             problem = f"{event.reviewer} has changed that part of {entry.source!r}"
             raise ConflictError(f"{problem}; give the entry's `revision` to overrule that.", entry)
