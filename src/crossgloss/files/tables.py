@@ -13,10 +13,9 @@ from pathlib import Path
 from statistics import mode
 from types import SimpleNamespace
 from typing import Any
-from zipfile import ZipFile
 
 from crossgloss.core.errors import InputError
-from crossgloss.files.formats import format_of
+from crossgloss.files.formats import format_of, open_zip
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.output import replacing_file
 from crossgloss.text.words import fold
@@ -259,7 +258,7 @@ def workbook_comments(path: FilePath) -> Iterator[tuple[int, str]]:
 
     # To read only its rows is many times as fast, but openpyxl then passes over the comments.
     links = "xl/worksheets/_rels/sheet1.xml.rels"
-    with blaming_the_workbook(path), ZipFile(path) as book:
+    with blaming_the_workbook(path), open_zip(path) as book:
         for part in (
             get_dependents(book, links).find(COMMENTS_NS) if links in book.namelist() else ()
         ):

@@ -52,10 +52,11 @@ def editing(db: Connection, entry: DraftEntry, options: EditOptions) -> Iterator
 
 def adding(db: Connection, options: AddOptions) -> tuple[int, list[Change]]:
     """Make an entry with accepted translations, and give its number too."""
-    if _entry_for(db, options.headword, options.pos):
+    twins = entries_spelt(db, options.headword)
+    if _entry_for(twins, options.headword, options.pos):
         advice = "add the translations there, or give another `pos` for a homograph"
         raise InputError(f"{options.headword!r} has an entry already; {advice}.")
-    number, changes = _new_entry(db, options.headword, options.pos)
+    number, changes = _new_entry(db, twins, options.headword, options.pos)
     targets = dict.fromkeys(options.targets)
     return number, changes + [Change(number, "decision", each, "accepted") for each in targets]
 
@@ -83,8 +84,9 @@ def splitting(db: Connection, entry: DraftEntry, options: SplitOptions) -> tuple
     if not (options.forms or options.targets):
         raise InputError("nothing is chosen; give the `forms` or the `targets` that are to leave.")
     changes: list[Change] = []
-    if (host := _entry_for(db, options.headword, options.pos, but=entry.id)) is None:
-        number, changes = _new_entry(db, options.headword, options.pos)
+    twins = entries_spelt(db, options.headword)
+    if (host := _entry_for(twins, options.headword, options.pos, but=entry.id)) is None:
+        number, changes = _new_entry(db, twins, options.headword, options.pos)
         (host,) = rows.load(db, [number])
     return host.id, changes + moving(entry, host, options.forms, options.targets)
 
@@ -156,19 +158,19 @@ def _require_movable(entry: DraftEntry, host: DraftEntry, targets: Sequence[str]
 
 
 def _entry_for(
-    db: Connection, headword: str, pos: Sequence[PartOfSpeech], but: int | None = None
+    twins: Sequence[DraftEntry], headword: str, pos: Sequence[PartOfSpeech], but: int | None = None
 ) -> DraftEntry | None:
     """Find the entry of just this spelling, unless it is of another class than is asked for."""
-    alike = (each for each in entries_spelt(db, headword) if each.id != but)
+    alike = (each for each in twins if each.id != but)
     fitting = (each for each in alike if not (pos and each.pos) or {*pos} & {*each.pos})
     return next((each for each in fitting if each.source == headword), None)
 
 
 def _new_entry(
-    db: Connection, headword: str, pos: Sequence[PartOfSpeech]
+    db: Connection, twins: Sequence[DraftEntry], headword: str, pos: Sequence[PartOfSpeech]
 ) -> tuple[int, list[Change]]:
     """Store an empty article, under the name that a rerun would give the word if that is free."""
-    twins, pos = entries_spelt(db, headword), tuple(dict.fromkeys(pos))
+    pos = tuple(dict.fromkeys(pos))
     name = rows.name_of(Entry(headword, (), pos=pos, homograph=len(twins)))
     names = (f"{name} #{number}" if number else name for number in count())
     # A word that was merged or edited away keeps its name, whatever capitals a rerun gives it.

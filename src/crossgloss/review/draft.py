@@ -302,10 +302,9 @@ class Draft(DraftReader):
             db.execute("UPDATE actions SET undone = ? WHERE id = ?", (rows.now(), last[0]))
             numbers = rows.touched_by(db, last[0])
             rows.refresh(db, numbers)
-            empty = [entry.id for entry in rows.load(db, numbers) if not entry.candidates]
-            rows.drop_articles(db, rows.leftovers(db, empty))
-            hosts = [entry.merged_into or entry.id for entry in rows.played(db, numbers[:1])]
-            return Undone(last[1], len(numbers), next(rows.load(db, hosts), None))
+            left = rows.load(db, rows.leftovers(db, numbers))
+            rows.drop_articles(db, [entry.id for entry in left if not entry.candidates])
+            return Undone(last[1], len(numbers), next(rows.hosts(db, numbers[:1]), None))
 
     def import_decisions(
         self, decisions: Decisions | FilePath, *, reviewer: str | None = None

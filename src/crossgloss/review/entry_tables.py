@@ -107,6 +107,12 @@ def load(db: Connection, numbers: Sequence[int]) -> Iterator[DraftEntry]:
     return (entry for entry in played(db, numbers) if not entry.merged_into)
 
 
+def hosts(db: Connection, numbers: Sequence[int]) -> Iterator[DraftEntry]:
+    """Read entries, and for one that is merged the entry that has taken it in."""
+    for entry in played(db, numbers):
+        yield from load(db, [entry.merged_into]) if entry.merged_into else [entry]
+
+
 def refresh(db: Connection, numbers: Sequence[int]) -> None:
     """Write the rows of `entries` anew, after the articles or events of these have changed."""
     members = sorted({member for family in families(db, numbers).values() for member in family})

@@ -48,13 +48,13 @@ def entry_named(db: Connection, headword: str, target: str | None = None) -> Dra
     word = compose(headword).encode(errors="replace").decode()
     numbers = rows.column(db, "SELECT id FROM entries WHERE headword = ?", word)
     numbers = numbers or rows.column(db, "SELECT id FROM articles WHERE source = ?", word)
-    hosts = [entry.merged_into or entry.id for entry in rows.played(db, numbers)]
+    found = rows.hosts(db, numbers) if numbers else entries_spelt(db, word)
 
     def fit(entry: DraftEntry) -> tuple[float, ...]:
         offered = [c.confidence for c in entry.candidates if fold(c.target) == fold(target or "")]
         return max(offered, default=-1), -(entry.homograph or 0), entry.revision
 
-    return max(rows.load(db, hosts) if hosts else entries_spelt(db, word), key=fit, default=None)
+    return max(found, key=fit, default=None)
 
 
 def entries_spelt(db: Connection, headword: str) -> list[DraftEntry]:

@@ -6,6 +6,7 @@ and are played together, so any event can be undone, and any article drafted aga
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple, cast
 
@@ -83,14 +84,19 @@ class _Entry:
             pairs = zip(article.candidates, stored.learned, strict=True)
             self._arrange(sorted((replace(c, confidence=new) for c, new in pairs), key=_by_chance))
         self.origins: dict[str, tuple[int, ...]] = dict.fromkeys(self.candidates, (stored.id,))
-        counted = zip_longest(article.forms, article.form_counts, fillvalue=0)
-        self.forms = {fold(str(f)): _Form(str(f), {stored.id: int(n)}) for f, n in counted}
         self.examples = list(article.examples)
         self.history: set[Event] = set()
         self.merged: list[str] = []
         self.merged_into: _Entry | None = None
         self.revision = 0
         self.is_rejected = self.is_ordered = self.has_own_pos = self.has_own_senses = False
+
+    @cached_property
+    def forms(self) -> dict[str, _Form]:
+        """By their folded spelling. Only an entry of a family needs them so."""
+        number, article = self.stored.id, self.stored.article
+        counted = zip_longest(article.forms, article.form_counts, fillvalue=0)
+        return {fold(str(f)): _Form(str(f), {number: int(n)}) for f, n in counted}
 
     @property
     def host(self) -> "_Entry":
@@ -138,7 +144,6 @@ class _Entry:
         own["pos"] = own["pos"] or other["pos"]
         own["note"] = "\n".join(filter(None, dict.fromkeys([own["note"], other["note"]])))
         own["usage"] = tuple(dict.fromkeys([*own["usage"], *other["usage"]]))
-        own["seed"] = own["seed"] or other["seed"]
         self._add_frequency(other["frequency"])
         self._receive_forms(guest.forms.values(), current)
         self._receive_candidates(guest, guest.candidates.values())

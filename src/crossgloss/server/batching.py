@@ -77,8 +77,13 @@ class WorkQueue:
         return batch
 
 
-async def answer_to(request: Request, job: Future[_Answer]) -> _Answer:
-    """Wait for a job. If the client leaves first, one that has not begun is dropped."""
+async def answer_to(
+    request: Request, job: Future[_Answer], abandoned: threading.Event | None = None
+) -> _Answer:
+    """Wait for a job. If the client leaves first, one that has not begun is dropped.
+
+    `abandoned` is set once no one waits any more, so that a running job can stop.
+    """
 
     async def departure() -> None:
         while (await request.receive())["type"] != "http.disconnect":
@@ -94,6 +99,8 @@ async def answer_to(request: Request, job: Future[_Answer]) -> _Answer:
     finally:
         answer.cancel()
         left.cancel()
+        if abandoned:
+            abandoned.set()
 
 
 def _run(batch: Sequence[_Job]) -> None:

@@ -34,10 +34,7 @@ class Uploads:
                 async for chunk in request.stream():
                     file.write(chunk)
             job = self._queue.call(lambda: self._process.run(abandoned, _named, reader, path, name))
-            try:
-                return await answer_to(request, job)
-            finally:
-                abandoned.set()
+            return await answer_to(request, job, abandoned)
 
     def close(self) -> None:
         """End the thread and the process."""

@@ -53,10 +53,7 @@ _FILE_NAME = Query(
 async def check(asked: CheckRequest, request: Request, bench: Bench) -> Response:
     """Answers as `check --json` does, with `warnings` if there are any."""
     job = _Check(bench, asked)
-    try:
-        return Json(await answer_to(request, bench.model_queue.call(job.result)))
-    finally:
-        job.abandoned.set()
+    return Json(await answer_to(request, bench.model_queue.call(job.result), job.abandoned))
 
 
 @router.post("/check/stream", summary="The same, a claim at a time")

@@ -65,7 +65,4 @@ async def _explained(
         job = bench.model_queue.call(lambda: work([pair], go_on)[0])
     else:
         job = bench.model_queue.submit(work, pair)
-    try:
-        return await answer_to(request, job)
-    finally:
-        abandoned.set()
+    return await answer_to(request, job, abandoned)
