@@ -25,8 +25,8 @@ from crossgloss.dictionary.morphology.annotations import read_annotations
 from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
 from crossgloss.files.opening import read_lines
 from crossgloss.models.encoder import Encoder
-from crossgloss.review.exporting import chosen_entries, printable_entries
 from crossgloss.review.options import DEFAULT_ENCODER, ExportOptions
+from crossgloss.review.selection import Selection
 from crossgloss.text.words import fold
 
 LEMMAS, WORDS = 3000, 50_000
@@ -161,7 +161,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     articles = list(given.draft.articles())
-    for_readers = chosen_entries(printable_entries(given.draft, ())[0], ExportOptions(), DOUBTFUL)
+    for_readers = Selection(given.draft, ExportOptions(), DOUBTFUL)
     for_readers = [entry for entry in for_readers if entry.is_new]
     print(f"{len(articles):,} entries; readers get {len(for_readers):,} new ones.")
     if given.forms:

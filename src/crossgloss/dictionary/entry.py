@@ -177,8 +177,10 @@ class Entry(Result):
 
 def labels_of(*words: Entry | Candidate) -> list[str]:
     """List the usage labels of headwords and translations, with that of the offensive words."""
-    labels = (label for word in words for label in (*word.usage, *[OFFENSIVE] * word.offensive))
-    return list(dict.fromkeys(labels))
+    labels: tuple[str, ...] = ()
+    for word in words:
+        labels += (*word.usage, OFFENSIVE) if word.offensive else word.usage
+    return [*dict.fromkeys(labels)] if labels else []
 
 
 def fold_pair(pair: Pair) -> Pair:

@@ -5,13 +5,13 @@ import logging
 import math
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from statistics import mode
-from types import SimpleNamespace
 from typing import Any
 
 from crossgloss.core.errors import InputError
@@ -206,25 +206,25 @@ def write_table(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[A
     separator = "," if Path(path).suffix.lower() == ".csv" else "\t"
     # Excel takes a CSV file without a byte order mark for a legacy encoding.
     encoding = "utf-8-sig" if separator == "," else "utf-8"
+    # Rows repeat much of the row before, so to spell each cell once is several times as fast.
+    written = lru_cache(maxsize=1 << 10, typed=True)(partial(_written, separator))
     with (
         replacing_file(path) as temporary,
         temporary.open("w", encoding=encoding, newline="") as file,
     ):
-        # Told that lines end in LF, Python 3.11 would leave a carriage return unquoted.
-        lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
-        writer = csv.writer(lines, delimiter=separator)
-        writer.writerows(map(_written, row) for row in chain([header], rows))
+        file.writelines(separator.join(map(written, row)) + "\n" for row in chain([header], rows))
 
 
-def _written(value: Any) -> Any:
+def _written(separator: str, value: Hashable) -> str:
     if isinstance(value, float):
         return f"{value:.4f}"
-    if isinstance(value, bool):
-        return str(value).lower()
-    text = ", ".join(value) if isinstance(value, tuple | list) else value
-    if not isinstance(text, str):
-        return text
-    return "'" * bool(_FORMULA.match(text)) + text
+    if not isinstance(value, str | tuple):
+        return "" if value is None else str(value).lower()
+    text = value if isinstance(value, str) else ", ".join(value)
+    text = f"'{text}" if _FORMULA.match(text) else text
+    if separator in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def is_workbook(path: FilePath) -> bool:

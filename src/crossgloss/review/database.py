@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from crossgloss.core.errors import InputError
 from crossgloss.core.results import adapter
 from crossgloss.files.opening import FilePath, require_file
+from crossgloss.text.words import fold
 
 FORMAT = 3
 """The earlier formats lack only `_LATER_TABLES`, and get them when they are next written to."""
@@ -81,7 +82,7 @@ class DraftUnavailableError(InputError):
 
 def create(path: Path) -> None:
     """Make an empty draft."""
-    with _plain_errors(path), closing(sqlite3.connect(path)) as connection:
+    with plain_errors(path), closing(sqlite3.connect(path)) as connection:
         connection.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
 
 
@@ -95,10 +96,11 @@ def transaction(path: FilePath, *, write: bool = False) -> Iterator[sqlite3.Conn
     address = f"{Path(path).resolve().as_uri()}?mode=rw"
     require_file(path)
     with (
-        _plain_errors(path),
+        plain_errors(path),
         closing(sqlite3.connect(address, _SECONDS_TO_WAIT, isolation_level=None, uri=True)) as db,
     ):
         db.execute("PRAGMA trusted_schema = OFF")
+        db.create_function("fold", 1, fold, deterministic=True)
         # FULL, and the journal's removal is flushed too, so a power cut cannot undo a commit.
         db.execute("PRAGMA synchronous = EXTRA")
         # The file is untouched until the commit, so a kill before it leaves nothing to play back.
@@ -117,7 +119,7 @@ def transaction(path: FilePath, *, write: bool = False) -> Iterator[sqlite3.Conn
 
 
 def read_fact(db: sqlite3.Connection, name: str) -> Any:
-    """Return `languages`, `about`, `offensive`, `version`, the number of `features`, or None."""
+    """Return `languages`, `about`, `offensive`, `version`, `analysis`, `features`, or None."""
     found = db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
     return adapter(object).validate_json(found[0]) if found else None
 
@@ -149,7 +151,8 @@ def _not_a_draft(path: FilePath) -> InputError:
 
 
 @contextmanager
-def _plain_errors(path: FilePath) -> Iterator[None]:
+def plain_errors(path: FilePath) -> Iterator[None]:
+    """Turn SQLite's errors into messages about a draft."""
     try:
         yield
     except (sqlite3.DatabaseError, ValidationError) as error:

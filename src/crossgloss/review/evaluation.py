@@ -10,8 +10,8 @@ from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
 from crossgloss.dictionary.scores import DictionaryEvaluation
 from crossgloss.files.opening import FilePath
 from crossgloss.review.draft import Draft
-from crossgloss.review.exporting import chosen_entries, printable_entries, unreviewed_confidences
 from crossgloss.review.options import ExportOptions
+from crossgloss.review.selection import Selection, unreviewed_confidences
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
@@ -42,14 +42,14 @@ def evaluate_draft(
     if overlap := len(seeded & gold.keys()):
         logger.warning("%d test words are among the seeds; they are not scored.", overlap)
     gold = {word: translations for word, translations in gold.items() if word not in seeded}
-    entries = chosen_entries(printable_entries(draft, ())[0], ExportOptions())
+    entries = list(Selection(draft, ExportOptions()))
     # Of homographs, the commonest answers.
     ordered = sorted(entries, key=lambda entry: -(entry.homograph or 0))
     answers = {word: entry for entry in ordered if (word := fold(entry.source)) in gold}
     if not answers:
         problem = "no test word is a headword of this draft, but for its seeds"
         raise InputError(f"{problem}; give other pairs as `test`.", draft.path)
-    cutoff_for = partial(cutoff_for_precision, unreviewed_confidences(entries))
+    cutoff_for = partial(cutoff_for_precision, [*unreviewed_confidences(entries)])
     evidence = tuple(draft.about.get("evidence", ()))
     return Tester(gold, answers, entries, cutoff_for).evaluation(
         None, (), promised, overlap, evidence

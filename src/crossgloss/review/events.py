@@ -134,17 +134,17 @@ class DraftEntry(Entry):
     """
 
     id: int
-    revision: int
+    revision: int = 0
     status: Status
     confidence: float
     drafted_as: str
-    merged: tuple[str, ...]
-    headword_rejected: bool
-    ordered: bool
-    history: tuple[Event, ...]
+    merged: tuple[str, ...] = ()
+    headword_rejected: bool = False
+    ordered: bool = False
+    history: tuple[Event, ...] = ()
     stored_as: Annotated[str, OMIT]
-    merged_into: Annotated[int | None, OMIT]
-    origins: Annotated[Origins, OMIT] = field(compare=False)
+    merged_into: Annotated[int | None, OMIT] = None
+    origins: Annotated[Origins, OMIT] = field(default=Origins(), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Convert to JSON values."""

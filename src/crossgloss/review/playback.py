@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import zip_longest
+from operator import attrgetter
 from typing import Any, NamedTuple, cast
 
 from crossgloss.dictionary.entry import Candidate, Decision, Entry, Quotation
@@ -15,6 +16,7 @@ from crossgloss.review.events import ADDED, DraftEntry, Event, Origins, Status
 from crossgloss.text.words import fold
 
 _ENTRY_FIELDS = [field.name for field in fields(Entry)]
+_VALUES = attrgetter(*_ENTRY_FIELDS)
 
 
 class StoredArticle(NamedTuple):
@@ -29,6 +31,8 @@ class StoredArticle(NamedTuple):
 
 def play_back(family: Sequence[StoredArticle], events: Sequence[Event]) -> list[DraftEntry]:
     """Give an entry for each article. One that was merged is as it was just before."""
+    if not (events or family[1:] or family[0].learned):
+        return [_untouched(family[0])]
     entries = {stored.id: _Entry(stored) for stored in family}
     current = {stored.id for stored in family if stored.in_last_run}
     for event in events:
@@ -50,6 +54,20 @@ def play_back(family: Sequence[StoredArticle], events: Sequence[Event]) -> list[
     # An undo can change any entry of the family.
     undone = sum(bool(event.undone) for event in events)
     return [entry.finished(undone, is_alone=len(family) == 1) for entry in entries.values()]
+
+
+def _untouched(stored: StoredArticle) -> DraftEntry:
+    """Take a short cut for what most of a draft is."""
+    article = stored.article
+    left = [each.confidence for each in article.candidates if each.decision != "rejected"]
+    return DraftEntry(
+        *_VALUES(article),
+        id=stored.id,
+        status=_status(article.candidates),
+        confidence=max(left, default=0.0),
+        drafted_as=article.source,
+        stored_as=stored.name,
+    )
 
 
 def _holder(entries: Mapping[int, "_Entry"], event: Event) -> "_Entry":

@@ -1,5 +1,6 @@
 """Read a stored draft: its entries as they stand, their concordances, and how much is done."""
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,9 @@ from crossgloss.review.options import (
 )
 from crossgloss.review.rerun import Rejections
 from crossgloss.review.searching import find_entries
+from crossgloss.text.alphabets import Alphabet
 from crossgloss.text.languages import language_tag
+from crossgloss.text.words import fold
 
 
 @dataclass(frozen=True)
@@ -108,13 +111,16 @@ class DraftReader:
 
     def articles(self) -> Iterator[DraftEntry]:
         """Return every entry whose headword is not rejected, from A to Z, with its decisions."""
+        alphabet = Alphabet(self.languages[0])
         with transaction(self.path) as db:
-            numbers = rows.column(db, "SELECT id FROM entries ORDER BY search, headword")
+            db.create_function("place", 1, lambda word: alphabet.key(fold(word)))
+            query = "SELECT id FROM entries ORDER BY place(headword), fold(headword), headword DESC"
+            numbers = array("q", (number for (number,) in db.execute(query)))
             rejections = Rejections.of(db)
         # In batches, since no one can write while a transaction reads.
         for batch in rows.in_batches(numbers):
             with transaction(self.path) as db:
-                entries = list(map(rejections.applied, rows.load(db, batch)))
+                entries = list(map(rejections.applied, rows.load(db, [*batch])))
             yield from (entry for entry in entries if not entry.headword_rejected)
 
     @property

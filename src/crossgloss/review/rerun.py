@@ -1,5 +1,6 @@
 """Lead each word of a rerun to the entry that it had, so that a decision follows its word."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -128,12 +129,9 @@ class Rejections:
     @classmethod
     def of(cls, db: Connection) -> "Rejections":
         """Read the twins of a draft."""
-        numbers = defaultdict(list)
-        for number, headword in db.execute("SELECT id, headword FROM entries"):
-            numbers[fold(headword)].append(number)
-        return cls(
-            {word: list(rows.load(db, found)) for word, found in numbers.items() if found[1:]}
-        )
+        query = "SELECT fold(headword), json_group_array(id) FROM entries GROUP BY 1"
+        found = db.execute(f"{query} HAVING count(*) > 1").fetchall()
+        return cls({word: list(rows.load(db, json.loads(numbers))) for word, numbers in found})
 
     @property
     def numbers(self) -> list[int]:
@@ -143,6 +141,8 @@ class Rejections:
     def applied(self, entry: DraftEntry) -> DraftEntry:
         """Reject in an entry what is undecided there and rejected under another spelling."""
         alike = self.twins.get(fold(entry.source), ())
+        if not (alike or entry.revision):
+            return entry
         twins = [entry, *(twin for twin in alike if not (twin.homograph and entry.homograph))]
         is_accepted = entry.status == "accepted"
         if not is_accepted and any(twin.headword_rejected for twin in twins):

@@ -1,6 +1,6 @@
 """What the readers and the writers of dictionary formats have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -36,13 +36,13 @@ class Edition:
     Attributes:
         title: What it is called.
         languages: The tags of the source and the target language.
-        articles: The chosen entries, in their order.
+        articles: The chosen entries, in their order. They are a list, unless the format `streams`.
         review: The decisions so far, in a ranking that is written to be reviewed, as by `build`.
     """
 
     title: str
     languages: tuple[str, str]
-    articles: Sequence[Entry]
+    articles: Iterable[Entry]
     review: Decisions | None = None
 
 
@@ -55,12 +55,14 @@ class ExportFormat:
         write: Writes an edition to a temporary path, and any other parts beside it.
         parts: The suffixes of those other files.
         for_readers: It is read as a dictionary, so an export leaves its weak guesses out.
+        streams: It goes through the entries only once, so they need not all be in memory.
     """
 
     name: str
     write: Callable[[Edition, Path], None]
     parts: tuple[str, ...] = ()
     for_readers: bool = False
+    streams: bool = False
 
 
 class Sense(NamedTuple):
@@ -74,6 +76,13 @@ class Sense(NamedTuple):
 
 def numbered_senses(article: Entry) -> list[Sense]:
     """Find an article's senses from 1, split where their translations differ in part of speech."""
+    kinds = {(candidate.sense, candidate.pos) for candidate in article.candidates}
+    if len(kinds) == 1:
+        own, pos = kinds.pop()
+        pos = pos or (article.pos[0] if len(set(article.pos)) == 1 else None)
+        return [
+            Sense(1, pos, [*article.candidates], [e for e in article.examples if e.sense == own])
+        ]
     groups: dict[tuple[int, PartOfSpeech | None], list[Candidate]] = {}
     for sense in article.senses:
         told = {candidate.pos for candidate in sense} - {None} or set(article.pos)

@@ -72,7 +72,7 @@ def _write(edition: Edition, path: Path) -> None:
                 file.write(json_line(entry.to_dict()))
 
 
-JSON_LINES = ExportFormat("JSON Lines", _write)
+JSON_LINES = ExportFormat("JSON Lines", _write, streams=True)
 
 
 class _Model(BaseModel):

@@ -4,9 +4,7 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
-from lxml import etree
-
-from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, labels_of
+from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation, labels_of
 from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
@@ -16,7 +14,14 @@ from crossgloss.dictionary.formats.base import (
 )
 from crossgloss.dictionary.formats.glosses import listed_translations, part_of_speech, short_glosses
 from crossgloss.dictionary.formats.vetting import is_unreviewed
-from crossgloss.dictionary.formats.xml_files import child, language_of, text_of, write_xml
+from crossgloss.dictionary.formats.xml_files import (
+    ENTRIES,
+    block,
+    escaped,
+    language_of,
+    text_of,
+    write_xml,
+)
 from crossgloss.files.text_file import TextFile
 from crossgloss.files.xml import Element, read_elements
 
@@ -60,43 +65,56 @@ def _meanings(
 
 
 def _write(edition: Edition, path: Path) -> None:
-    root = etree.Element("lift", version="0.13", producer=_PRODUCER)
-    write_xml(path, root, root, (_entry(each, *edition.languages) for each in edition.articles))
+    frame = block(f'lift version="0.13" producer="{_PRODUCER}"', ENTRIES)
+    write_xml(path, frame, (_entry(each, *edition.languages) for each in edition.articles))
 
 
-def _entry(article: Entry, source: str, target: str) -> Element:
+def _entry(article: Entry, source: str, target: str) -> str:
     # The same in every export, so that FLEx merges a second import with the first.
     key = getattr(article, "stored_as", article.source)
     guid = uuid.uuid5(uuid.NAMESPACE_URL, f"{_PRODUCER}:{source}:{target}:{key!a}")
-    entry = etree.Element("entry", id=str(guid), guid=str(guid))
-    if article.homograph:
-        entry.set("order", str(article.homograph))
-    child(child(entry, "lexical-unit"), "form/text", article.source, lang=source)
-    if article.note:
-        child(child(entry, "note"), "form/text", article.note, lang="en")
 
-    def add(parent: Element, tag: str, candidate: Candidate, pos: str | None) -> Element:
-        sense = child(parent, tag, id=str(uuid.uuid5(guid, ascii(candidate.target))))
-        if pos:
-            child(sense, "grammatical-info", value=pos.capitalize())
-        child(sense, "gloss/text", candidate.target, lang=target)
-        child(sense, "trait", name="status", value="Confirmed" if candidate.status else "Tentative")
-        for label in labels_of(article, candidate):
-            child(sense, "trait", name="usage-type", value=label)
-        return sense
+    def sense(tag: str, candidate: Candidate, pos: str | None, *more: str) -> str:
+        labels = map(escaped, labels_of(article, candidate))
+        return block(
+            f'{tag} id="{uuid.uuid5(guid, ascii(candidate.target))}"',
+            f'<grammatical-info value="{pos.capitalize()}"/>' if pos else "",
+            _text(candidate.target, target, "gloss"),
+            f'<trait name="status" value="{"Confirmed" if candidate.status else "Tentative"}"/>',
+            *(f'<trait name="usage-type" value="{label}"/>' for label in labels),
+            *more,
+        )
 
-    for number, pos, (first, *others), examples in numbered_senses(article):
-        sense = add(entry, "sense", first, pos)
-        # FLEx keeps one gloss a language in a sense, so the further translations are subsenses.
-        for candidate in others:
-            add(sense, "subsense", candidate, pos)
-        # LIFT has examples only in senses.
-        for each in examples + general_examples(article) * (number == 1):
-            example = child(sense, "example", source=each.source)
-            child(example, "form/text", each.text, lang=source)
-            if each.translation:
-                child(child(example, "translation"), "form/text", each.translation, lang=target)
-    return entry
+    def example(quoted: Quotation) -> str:
+        return block(
+            f'example source="{escaped(quoted.source)}"',
+            _text(quoted.text, source),
+            block("translation", _text(quoted.translation, target)) if quoted.translation else "",
+        )
+
+    senses = (
+        sense(
+            "sense",
+            first,
+            pos,
+            # FLEx keeps one gloss a language in a sense, so further translations are subsenses.
+            *(sense("subsense", each, pos) for each in others),
+            # LIFT has examples only in senses.
+            *map(example, examples + general_examples(article) * (number == 1)),
+        )
+        for number, pos, (first, *others), examples in numbered_senses(article)
+    )
+    homograph = f' order="{article.homograph}"' if article.homograph else ""
+    return block(
+        f'entry id="{guid}" guid="{guid}"{homograph}',
+        block("lexical-unit", _text(article.source, source)),
+        article.note and block("note", _text(article.note, "en")),
+        *senses,
+    )
 
 
-LIFT = ExportFormat("LIFT", _write, for_readers=True)
+def _text(text: str, language: str, tag: str = "form") -> str:
+    return f'<{tag} lang="{escaped(language)}"><text>{escaped(text)}</text></{tag}>'
+
+
+LIFT = ExportFormat("LIFT", _write, for_readers=True, streams=True)

@@ -22,6 +22,7 @@ EXPORT_COLUMNS = (
     *("forms", "evidence", "example", "example_translation", "example_source", "note"),
     *("usage", "homograph"),
 )
+_FLAGS = "false", "true"
 
 
 def as_table(edition: Edition) -> tuple[tuple[str, ...], Iterator[list[Any]]]:
@@ -41,18 +42,19 @@ def _ranking_rows(edition: Edition) -> Iterator[list[Any]]:
 
 def _export_rows(edition: Edition) -> Iterator[list[Any]]:
     for entry in edition.articles:
-        senses = {c.target: sense for sense in numbered_senses(entry) for c in sense.candidates}
-        for rank, each in enumerate(entry.candidates, 1):
-            sense = senses[each.target]
-            first = next(iter([*sense.examples, *general_examples(entry)]), None)
+        general, forms = general_examples(entry), ", ".join(entry.forms)
+        of_sense: dict[str, tuple[Any, ...]] = {}
+        for number, pos, candidates, examples in numbered_senses(entry):
+            first = next(iter(examples or general), None)
             example = (first.text, first.translation, first.source) if first else (None,) * 3
+            of_sense |= {each.target: (pos, number, example) for each in candidates}
+        for rank, each in enumerate(entry.candidates, 1):
+            pos, number, example = of_sense[each.target]
             yield [
                 *(entry.source, each.target, rank, round(each.confidence, 4)),
-                *(str(flag).lower() for flag in (each.known, each.decision == "accepted")),
-                *(sense.pos, sense.number, entry.frequency),
-                *(", ".join(entry.forms), ", ".join(each.evidence), *example, entry.note),
-                ", ".join(labels_of(entry, each)),
-                entry.homograph,
+                *(_FLAGS[each.known], _FLAGS[each.decision == "accepted"]),
+                *(pos, number, entry.frequency, forms, ", ".join(each.evidence), *example),
+                *(entry.note, ", ".join(labels_of(entry, each)), entry.homograph),
             ]
 
 
@@ -60,5 +62,5 @@ def _write(edition: Edition, path: Path) -> None:
     write_table(path, *as_table(edition))
 
 
-CSV = ExportFormat("CSV", _write)
-TSV = ExportFormat("Tab-separated text", _write)
+CSV = ExportFormat("CSV", _write, streams=True)
+TSV = ExportFormat("Tab-separated text", _write, streams=True)

@@ -1,14 +1,13 @@
 """TBX, the termbases of translation tools: TBX-Basic of 2019, and that of 2008 for OmegaT."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
-from lxml import etree
-
 from crossgloss.core.errors import InputError
-from crossgloss.dictionary.entry import Entry, PartOfSpeech, labels_of
+from crossgloss.dictionary.entry import Candidate, Entry, PartOfSpeech, Quotation, labels_of
 from crossgloss.dictionary.formats.base import (
     Edition,
     Equivalent,
@@ -18,15 +17,21 @@ from crossgloss.dictionary.formats.base import (
 )
 from crossgloss.dictionary.formats.glosses import part_of_speech
 from crossgloss.dictionary.formats.vetting import withholds
-from crossgloss.dictionary.formats.xml_files import child, language_of, text_of, write_xml
+from crossgloss.dictionary.formats.xml_files import (
+    ENTRIES,
+    block,
+    escaped,
+    language_of,
+    text_of,
+    write_xml,
+)
 from crossgloss.files.tables import column_key
 from crossgloss.files.text_file import TextFile
-from crossgloss.files.xml import LANG, Element, read_elements
+from crossgloss.files.xml import Element, read_elements
 
 MAX_TERMS = 1000
 # TBX-Basic has no status for a term that is only proposed.
 _NOT_REVIEWED = "Not reviewed; confidence"
-_TAGS_OF_2008 = {"conceptEntry": "termEntry", "langSec": "langSet", "termSec": "tig"}
 _BASIC_PARTS = {name: name for name in ("noun", "verb", "adjective", "adverb")}
 _BASIC_PARTS["proper noun"] = "noun"
 
@@ -83,57 +88,81 @@ def _withholds(element: Element) -> bool:
     return is_our_note or withholds(column_key(category), value)
 
 
-def _write(edition: Edition, path: Path) -> None:
-    attributes = {"type": "TBX-Basic", "style": "dca", LANG: edition.languages[0]}
-    root = etree.Element("tbx", attributes, xmlns="urn:iso:std:iso:30042:ed-2")
-    _fill(root, "tbxHeader", edition, path, {})
+class _Dialect(NamedTuple):
+    """What one edition of the standard calls the elements in which the editions differ."""
+
+    root: str
+    header: str
+    concept: str
+    language: str
+    term: str
 
 
-def _write_2008(edition: Edition, path: Path) -> None:
-    root = etree.Element("martif", {"type": "TBX", LANG: edition.languages[0]})
-    _fill(root, "martifHeader", edition, path, _TAGS_OF_2008)
+_OF_2019 = _Dialect(
+    'tbx xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca"',
+    *("tbxHeader", "conceptEntry", "langSec", "termSec"),
+)
+_OF_2008 = _Dialect('martif type="TBX"', "martifHeader", "termEntry", "langSet", "tig")
 
 
-def _fill(root: Element, header: str, edition: Edition, path: Path, tags: dict[str, str]) -> None:
-    description = child(child(root, header), "fileDesc")
-    child(description, "titleStmt/title", edition.title)
-    child(description, "sourceDesc/p", "Drafted with crossgloss.")
-
-    def concepts() -> Iterator[Element]:
-        for number, article in enumerate(edition.articles, 1):
-            for concept in _concepts(article, f"c{number}", edition.languages):
-                for element in concept.iter(*tags) if tags else ():
-                    element.tag = tags[str(element.tag)]
-                yield concept
-
-    write_xml(path, root, child(child(root, "text"), "body"), concepts())
-
-
-def _concepts(article: Entry, name: str, languages: tuple[str, str]) -> Iterator[Element]:
-    for number, pos, candidates, examples in numbered_senses(article):
-        concept = etree.Element("conceptEntry", id=f"{name}.{number}")
-        if article.note:
-            child(concept, "note", article.note)
-        source, target = (child(concept, "langSec", **{LANG: code}) for code in languages)
-        headword = child(source, "termSec/term", article.source)
-        if pos:
-            child(headword, "termNote", _BASIC_PARTS.get(pos, "other"), type="partOfSpeech")
-        if article.homograph:
-            child(headword, "note", f"Homograph {article.homograph}.")
-        for label in labels_of(article):
-            child(headword, "note", label)
-        for example in examples + general_examples(article) * (number == 1):
-            context = child(headword, "descripGrp")
-            child(context, "descrip", example.text, type="context")
-            child(context, "admin", example.source, type="source")
-        for candidate in candidates:
-            term = child(target, "termSec/term", candidate.target)
-            for label in labels_of(candidate):
-                child(term, "note", label)
-            if not candidate.status:
-                child(term, "note", f"{_NOT_REVIEWED} {candidate.confidence:.2f}.")
-        yield concept
+def _write(tags: _Dialect, edition: Edition, path: Path) -> None:
+    languages = [f'xml:lang="{escaped(code)}"' for code in edition.languages]
+    description = block(
+        "fileDesc",
+        f"<titleStmt><title>{escaped(edition.title)}</title></titleStmt>",
+        "<sourceDesc><p>Drafted with crossgloss.</p></sourceDesc>",
+    )
+    body = block("text", block("body", ENTRIES))
+    concepts = (
+        block(
+            f'{tags.concept} id="c{at}.{number}"',
+            article.note and _note(article.note),
+            block(
+                f"{tags.language} {languages[0]}",
+                _headword(tags, article, pos, examples + general_examples(article) * (number == 1)),
+            ),
+            block(f"{tags.language} {languages[1]}", *(_term(tags, each) for each in candidates)),
+        )
+        for at, article in enumerate(edition.articles, 1)
+        for number, pos, candidates, examples in numbered_senses(article)
+    )
+    frame = block(f"{tags.root} {languages[0]}", block(tags.header, description), body)
+    write_xml(path, frame, concepts)
 
 
-TBX = ExportFormat("TBX", _write, for_readers=True)
-TBX_2008 = ExportFormat("TBX of 2008", _write_2008, for_readers=True)
+def _headword(
+    tags: _Dialect, article: Entry, pos: PartOfSpeech | None, examples: list[Quotation]
+) -> str:
+    contexts = (
+        block(
+            "descripGrp",
+            f'<descrip type="context">{escaped(each.text)}</descrip>',
+            f'<admin type="source">{escaped(each.source)}</admin>',
+        )
+        for each in examples
+    )
+    return block(
+        tags.term,
+        f"<term>{escaped(article.source)}</term>",
+        f'<termNote type="partOfSpeech">{_BASIC_PARTS.get(pos, "other")}</termNote>' if pos else "",
+        _note(f"Homograph {article.homograph}.") if article.homograph else "",
+        *map(_note, labels_of(article)),
+        *contexts,
+    )
+
+
+def _term(tags: _Dialect, candidate: Candidate) -> str:
+    return block(
+        tags.term,
+        f"<term>{escaped(candidate.target)}</term>",
+        *map(_note, labels_of(candidate)),
+        "" if candidate.status else _note(f"{_NOT_REVIEWED} {candidate.confidence:.2f}."),
+    )
+
+
+def _note(text: str) -> str:
+    return f"<note>{escaped(text)}</note>"
+
+
+TBX = ExportFormat("TBX", partial(_write, _OF_2019), for_readers=True, streams=True)
+TBX_2008 = ExportFormat("TBX of 2008", partial(_write, _OF_2008), for_readers=True, streams=True)

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from lxml import etree
-
 from crossgloss.dictionary.entry import (
     USAGE_LABELS,
     Candidate,
@@ -24,15 +22,15 @@ from crossgloss.dictionary.formats.base import (
 from crossgloss.dictionary.formats.glosses import part_of_speech, without_notes
 from crossgloss.dictionary.formats.vetting import is_unreviewed
 from crossgloss.dictionary.formats.xml_files import (
-    ID,
-    child,
+    ENTRIES,
+    block,
+    escaped,
     language_of,
     text_of,
     write_xml,
-    xml_text,
 )
 from crossgloss.files.text_file import TextFile
-from crossgloss.files.xml import LANG, Element, read_elements
+from crossgloss.files.xml import Element, read_elements
 
 _TRANSLATIONS = ("translationEquivalent", "translation", "trans")
 _SURE = 0.8
@@ -91,76 +89,90 @@ def _equivalents(
 
 
 def _write(edition: Edition, path: Path) -> None:
-    root = etree.Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
-    header = child(root, "teiHeader")
-    description = child(header, "fileDesc")
-    child(description, "titleStmt/title", edition.title)
-    publication = child(description, "publicationStmt/publisher")
-    child(publication, "availability/p", f"{_CREDIT} No licence has been named.")
-    usage = child(child(header, "profileDesc"), "langUsage")
-    for code, role in zip(edition.languages, ("sourceLanguage", "targetLanguage"), strict=True):
-        child(usage, "language", code, ident=code, role=role)
-    entries = (
-        _entry(article, f"e{number}", edition.languages)
-        for number, article in enumerate(edition.articles, 1)
+    source, target = map(escaped, edition.languages)
+    description = block(
+        "fileDesc",
+        f"<titleStmt><title>{escaped(edition.title)}</title></titleStmt>",
+        block(
+            "publicationStmt",
+            "<publisher/>",
+            f"<availability><p>{_CREDIT} No licence has been named.</p></availability>",
+        ),
     )
-    write_xml(path, root, child(child(root, "text"), "body"), entries)
+    usage = block(
+        "langUsage",
+        f'<language ident="{source}" role="sourceLanguage">{source}</language>',
+        f'<language ident="{target}" role="targetLanguage">{target}</language>',
+    )
+    frame = block(
+        'TEI xmlns="http://www.tei-c.org/ns/1.0" type="lex-0"',
+        block("teiHeader", description, block("profileDesc", usage)),
+        block("text", block("body", ENTRIES)),
+    )
+    numbered = enumerate(edition.articles, 1)
+    write_xml(path, frame, (_entry(each, f"e{n}", source, target) for n, each in numbered))
 
 
-def _entry(article: Entry, name: str, languages: tuple[str, str]) -> Element:
-    entry = etree.Element("entry", {ID: name, LANG: languages[0], "type": "mainEntry"})
-    if article.homograph:
-        entry.set("n", str(article.homograph))
-    child(entry, "form/orth", article.source, type="lemma")
-    for form in article.forms:
-        if form != article.source:
-            child(entry, "form/orth", form, type="inflected")
+def _entry(article: Entry, name: str, source: str, target: str) -> str:
     senses = numbered_senses(article)
     shared = {sense.pos for sense in senses}
-    for pos in article.pos if len(shared) > 1 or None in shared else filter(None, shared):
-        _add_pos(entry, pos)
-    _add_usage(entry, article)
-    for number, own_pos, candidates, examples in senses:
-        sense = child(entry, "sense", **{ID: f"{name}.{number}", "n": str(number)})
-        if own_pos and len(shared) > 1:
-            _add_pos(sense, own_pos)
-        for each in candidates:
-            _add_translation(sense, each, languages[1])
-        for example in examples:
-            _add_example(sense, example, languages[1])
-    for example in general_examples(article):
-        _add_example(entry, example, languages[1])
-    if article.note:
-        child(entry, "note", article.note)
-    return entry
+    homograph = f' n="{article.homograph}"' if article.homograph else ""
+    return block(
+        f'entry xml:id="{name}" xml:lang="{source}" type="mainEntry"{homograph}',
+        f'<form type="lemma"><orth>{escaped(article.source)}</orth></form>',
+        *[
+            f'<form type="inflected"><orth>{escaped(form)}</orth></form>'
+            for form in article.forms
+            if form != article.source
+        ],
+        *map(_grammar, article.pos if len(shared) > 1 or None in shared else shared),
+        _usage(article),
+        *[
+            block(
+                f'sense xml:id="{name}.{number}" n="{number}"',
+                _grammar(pos) if len(shared) > 1 else "",
+                *[_translation(each, target) for each in candidates],
+                *[_example(each, target) for each in examples],
+            )
+            for number, pos, candidates, examples in senses
+        ],
+        *[_example(each, target) for each in general_examples(article)],
+        article.note and f"<note>{escaped(article.note)}</note>",
+    )
 
 
-def _add_translation(sense: Element, candidate: Candidate, language: str) -> None:
-    cit = child(sense, "cit/form/orth", candidate.target, type="translationEquivalent")
-    cit.set(LANG, language)
-    _add_usage(cit, candidate)
-    if not candidate.status:
-        grade = (candidate.confidence >= DOUBTFUL) + (candidate.confidence >= _SURE)
-        cit.set("cert", ("low", "medium", "high")[grade])
+def _translation(candidate: Candidate, language: str) -> str:
+    grade = (candidate.confidence >= DOUBTFUL) + (candidate.confidence >= _SURE)
+    certainty = "" if candidate.status else f' cert="{("low", "medium", "high")[grade]}"'
+    return (
+        f'<cit type="translationEquivalent" xml:lang="{language}"{certainty}>'
+        f"<form><orth>{escaped(candidate.target)}</orth></form>{_usage(candidate)}</cit>"
+    )
 
 
-def _add_usage(parent: Element, word: Entry | Candidate) -> None:
-    for label in labels_of(word):
-        child(parent, "usg", label, type=USAGE_LABELS.get(label, "hint"))
+def _usage(word: Entry | Candidate) -> str:
+    if not (word.usage or word.offensive):
+        return ""
+    return "".join(
+        f'<usg type="{USAGE_LABELS.get(label, "hint")}">{escaped(label)}</usg>'
+        for label in labels_of(word)
+    )
 
 
-def _add_pos(parent: Element, pos: str) -> None:
-    child(child(parent, "gramGrp"), "gram", pos, type="pos")
+def _grammar(pos: PartOfSpeech | None) -> str:
+    return f'<gramGrp><gram type="pos">{pos}</gram></gramGrp>' if pos else ""
 
 
-def _add_example(parent: Element, example: Quotation, target_language: str) -> None:
-    cit = child(parent, "cit", type="example")
-    quote = child(cit, "quote", example.text[: example.start])
-    word = child(quote, "ref", example.text[example.start : example.end], type="oRef")
-    word.tail = xml_text(example.text[example.end :])
-    if example.translation:
-        child(cit, "cit/quote", example.translation, type="translation").set(LANG, target_language)
-    child(cit, "bibl/title", example.source)
+def _example(example: Quotation, language: str) -> str:
+    text, start, end = example.text, example.start, example.end
+    word = f'<ref type="oRef">{escaped(text[start:end])}</ref>'
+    translation = example.translation and f"<quote>{escaped(example.translation)}</quote>"
+    return block(
+        'cit type="example"',
+        f"<quote>{escaped(text[:start])}{word}{escaped(text[end:])}</quote>",
+        f'<cit type="translation" xml:lang="{language}">{translation}</cit>' if translation else "",
+        f"<bibl><title>{escaped(example.source)}</title></bibl>",
+    )
 
 
-TEI = ExportFormat("TEI Lex-0", _write, for_readers=True)
+TEI = ExportFormat("TEI Lex-0", _write, for_readers=True, streams=True)

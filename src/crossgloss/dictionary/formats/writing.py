@@ -1,7 +1,7 @@
 """Write dictionaries and seed pairs, in the format that the file's suffix names."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +45,11 @@ def require_dictionary_output(
 def write_edition(edition: Edition, path: FilePath, name: str | None = None) -> None:
     """Write a dictionary, and any other parts that its format has."""
     _, *parts = require_dictionary_output(path, review=edition.review, name=name)
+    chosen = find_format(path, name, is_ranking=edition.review is not None)
+    if not chosen.streams:
+        edition = replace(edition, articles=list(edition.articles))
     with replacing_file(path) as temporary:
-        find_format(path, name, is_ranking=edition.review is not None).write(edition, temporary)
+        chosen.write(edition, temporary)
         for part in parts:
             with replacing_file(part) as temporary_part:
                 temporary.with_suffix(part.suffix).replace(temporary_part)

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,6 +42,12 @@ class OffensiveWords:
         if self.telling.isdisjoint(parts):
             return False
         return not self.listed.isdisjoint(_phrases(parts)) and " ".join(parts) not in self.exempt
+
+    def may_be_in(self, texts: Iterable[str]) -> bool:
+        """Look at many texts at once. If this is false, none of them holds a listed word."""
+        pieces = fold(" ".join(texts)).split()
+        parts = _PART.findall(" ".join(filterfalse(str.isalpha, pieces)))
+        return not (self.telling.isdisjoint(pieces) and self.telling.isdisjoint(parts))
 
     @cached_property
     def telling(self) -> frozenset[str]:
@@ -99,7 +106,9 @@ class Labeller:
 
     def __call__(self, article: AnyEntry) -> AnyEntry:
         """Set `offensive` on the headword and on each translation."""
-        marks = [each.target in self.target for each in article.candidates]
+        targets = [each.target for each in article.candidates]
+        may_be = self.target.may_be_in(targets)
+        marks = [may_be and target in self.target for target in targets]
         is_offensive = article.source in self.source
         if (is_offensive, marks) == (article.offensive, [c.offensive for c in article.candidates]):
             return article
@@ -110,6 +119,8 @@ class Labeller:
 
     def printable(self, article: AnyEntry) -> AnyEntry:
         """Label an article, and take out whatever is offensive and no reviewer has chosen."""
+        if self._is_clean(article):
+            return article
         article = self(article)
         kept = tuple(
             self._with_clean_forms(c) for c in article.candidates if not is_withheld(article, c)
@@ -124,6 +135,17 @@ class Labeller:
         )
         forms = _clean(article.forms, self.source)
         return replace(article, candidates=kept, examples=examples, forms=forms)
+
+    def _is_clean(self, article: Entry) -> bool:
+        sources = [article.source, *article.forms, *[each.text for each in article.examples]]
+        targets = [each.translation or "" for each in article.examples]
+        for each in article.candidates:
+            if each.offensive:
+                return False
+            targets += (each.target, *each.forms)
+        return not (
+            article.offensive or self.source.may_be_in(sources) or self.target.may_be_in(targets)
+        )
 
     def _with_clean_forms(self, candidate: Candidate) -> Candidate:
         forms = _clean(candidate.forms, self.target)
