@@ -70,6 +70,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     show_logs()
     # Collecting the objects of Numba or torch at the exit would take a third of a second.
     atexit.register(gc.freeze)
+    # Long jobs make millions of objects and few cycles, and would be searched for those often.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show a letter gets its escape, and not a traceback.
         sys.stdout.reconfigure(errors="backslashreplace")

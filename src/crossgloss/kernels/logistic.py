@@ -11,6 +11,7 @@ import numpy as np
 
 from crossgloss.core.arrays import Floats
 from crossgloss.kernels.compiling import inner, kernel
+from crossgloss.kernels.rows import aligned_zeros
 from crossgloss.kernels.simd import (
     CACHE_LINE,
     STRIDE,
@@ -43,12 +44,14 @@ SURE_SCORE = 7.2
 """Scores are clipped here, just before the approximation of the sigmoid reaches 1."""
 
 _PACK = 4 * SUMS
-_MANTISSAS, _EXPONENTS, _STEPS = 0, _PACK, 2 * _PACK
+_MANTISSAS, _EXPONENTS, _SCORES, _STEPS = 0, _PACK, 2 * _PACK, (2 + INPUTS // 2) * _PACK
 _Six = tuple[int, int, int, int, int, int]
 _once, _twice = lane_picker(range(OUTPUTS)), lane_picker([*range(OUTPUTS)] * 2)
 
 # With a literal 0, Numba would compile every part that gets it a second time.
 _START: Any = np.int64(0)
+_YES: Any = np.True_
+_NO: Any = np.False_
 
 
 class Task(NamedTuple):
@@ -69,7 +72,7 @@ class Task(NamedTuple):
 @kernel
 def new_workspace() -> Floats:
     """Make room for one thread's steps, and for the likelihood of all its answers."""
-    workspace = np.zeros((3 + INPUTS, SUMS), np.float32)
+    workspace = aligned_zeros(2 + INPUTS, SUMS)
     store(address_of(workspace) + _MANTISSAS, zero_sums() + 1.0)
     return workspace
 
@@ -107,7 +110,7 @@ def _set_steps(task: Task, row: int, scores: Pack, signs: Pack) -> Pack:
 
 
 @inner
-def _scores(first: int, second: int, outputs: _Six, length: int) -> Pack:
+def _scores(first: int, second: int, outputs: _Six, length: int, all_six: bool) -> Pack:
     """Multiply two inputs by six outputs: twelve sums, for eight loads a turn."""
     a0 = a1 = a2 = a3 = a4 = a5 = b0 = b1 = b2 = b3 = b4 = b5 = like = zeros()
     at = _START
@@ -119,12 +122,13 @@ def _scores(first: int, second: int, outputs: _Six, length: int) -> Pack:
         a1, b1 = a1 + a * output, b1 + b * output
         output = load_like(like, outputs[2], at)
         a2, b2 = a2 + a * output, b2 + b * output
-        output = load_like(like, outputs[3], at)
-        a3, b3 = a3 + a * output, b3 + b * output
-        output = load_like(like, outputs[4], at)
-        a4, b4 = a4 + a * output, b4 + b * output
-        output = load_like(like, outputs[5], at)
-        a5, b5 = a5 + a * output, b5 + b * output
+        if all_six:
+            output = load_like(like, outputs[3], at)
+            a3, b3 = a3 + a * output, b3 + b * output
+            output = load_like(like, outputs[4], at)
+            a4, b4 = a4 + a * output, b4 + b * output
+            output = load_like(like, outputs[5], at)
+            a5, b5 = a5 + a * output, b5 + b * output
         at += STRIDE
         if at >= length:
             return sums((a0, a1, a2, a3, a4, a5, b0, b1, b2, b3, b4, b5))
@@ -166,7 +170,9 @@ def _add(row: int, at: int, change: Pack) -> None:
 
 
 @inner
-def _update(zero: Pack, inputs: int, count: int, outputs: _Six, steps: int, at: int) -> None:
+def _update(
+    zero: Pack, inputs: int, count: int, outputs: _Six, steps: int, at: int, all_six: bool
+) -> None:
     """In one pack of columns, move the inputs along the outputs and the other way round."""
     o0, o1 = load_like(zero, outputs[0], at), load_like(zero, outputs[1], at)
     o2, o3 = load_like(zero, outputs[2], at), load_like(zero, outputs[3], at)
@@ -182,12 +188,13 @@ def _update(zero: Pack, inputs: int, count: int, outputs: _Six, steps: int, at: 
         new, d1 = new + step * o1, d1 + step * old
         step = load_number(steps + 8)
         new, d2 = new + step * o2, d2 + step * old
-        step = load_number(steps + 12)
-        new, d3 = new + step * o3, d3 + step * old
-        step = load_number(steps + 16)
-        new, d4 = new + step * o4, d4 + step * old
-        step = load_number(steps + 20)
-        new, d5 = new + step * o5, d5 + step * old
+        if all_six:
+            step = load_number(steps + 12)
+            new, d3 = new + step * o3, d3 + step * old
+            step = load_number(steps + 16)
+            new, d4 = new + step * o4, d4 + step * old
+            step = load_number(steps + 20)
+            new, d5 = new + step * o5, d5 + step * old
         store_at(row, at, new)
         inputs, steps = inputs + 8, steps + 4 * OUTPUTS
         if inputs == end:
@@ -196,33 +203,41 @@ def _update(zero: Pack, inputs: int, count: int, outputs: _Six, steps: int, at: 
     _add(outputs[0], at, d0)
     _add(outputs[1], at, d1)
     _add(outputs[2], at, d2)
-    _add(outputs[3], at, d3)
-    _add(outputs[4], at, d4)
-    _add(outputs[5], at, d5)
+    if all_six:
+        _add(outputs[3], at, d3)
+        _add(outputs[4], at, d4)
+        _add(outputs[5], at, d5)
 
 
 @inner
-def _train_six(task: Task, inputs: int, count: int, first: int) -> None:
+def _train_six(task: Task, inputs: int, count: int, first: int, all_six: bool) -> None:
+    """Train on the six outputs from `first` on, or on three of them."""
     six, signs = _six(task, first), load_sums(task.signs + 4 * first)
-    likelihood, index = zero_sums() + 1.0, _START
+    # All the scores come before any sigmoid, so that the CPU can overlap the sigmoids.
+    scores, index = task.workspace + _SCORES, _START
     while index + 1 < count:
         one, other = load_address(inputs + 8 * index), load_address(inputs + 8 * index + 8)
-        likelihood *= _set_steps(task, index, _scores(one, other, six, task.length), _twice(signs))
+        store(scores + _PACK // 2 * index, _scores(one, other, six, task.length, all_six))
         index += 2
     if index < count:
-        scores = _scores_of_one(load_address(inputs + 8 * index), six, task.length)
-        likelihood *= _set_steps(task, index, scores, _once(signs))
+        last = _scores_of_one(load_address(inputs + 8 * index), six, task.length)
+        store(scores + _PACK // 2 * index, last)
+    likelihood, index = zero_sums() + 1.0, _START
+    while index < count:
+        own = _twice(signs) if index + 1 < count else _once(signs)
+        likelihood *= _set_steps(task, index, load_sums(scores + _PACK // 2 * index), own)
+        index += 2
     _record(task.workspace, likelihood)
     at = _START
-    while at + WIDE <= task.length:
+    while WIDE > STRIDE and at + WIDE <= task.length:
         _fetch(task, first, at)
-        if WIDE > CACHE_LINE:
-            _fetch(task, first, at + CACHE_LINE)
-        _update(wide_zeros(), inputs, count, six, task.workspace + _STEPS, at)
+        _fetch(task, first, at + CACHE_LINE)
+        _update(wide_zeros(), inputs, count, six, task.workspace + _STEPS, at, all_six)
         at += WIDE
-    if at < task.length:
+    while at < task.length:
         _fetch(task, first, at)
-        _update(zeros(), inputs, count, six, task.workspace + _STEPS, at)
+        _update(zeros(), inputs, count, six, task.workspace + _STEPS, at, all_six)
+        at += STRIDE
 
 
 @inner
@@ -231,7 +246,11 @@ def train_block(task: Task, inputs: int, count: int) -> None:
     while count > 0:
         first = _START
         while first < task.count:
-            _train_six(task, inputs, min(count, INPUTS), first)
+            # Half of all Huffman paths end in three nodes or fewer.
+            if task.count - first > OUTPUTS // 2:
+                _train_six(task, inputs, min(count, INPUTS), first, _YES)
+            else:
+                _train_six(task, inputs, min(count, INPUTS), first, _NO)
             first += OUTPUTS
         inputs, count = inputs + 8 * INPUTS, count - INPUTS
 

@@ -1,7 +1,4 @@
-"""Cut UTF-8 text at white space and number the distinct pieces, with a hash table.
-
-Most pieces have been seen before, so the tokeniser, which is Python, runs on few of them.
-"""
+"""Cut UTF-8 text at white space and number the distinct pieces, with a hash table."""
 
 from typing import NamedTuple
 
@@ -28,13 +25,20 @@ class PieceTable(NamedTuple):
 
 
 @inner
-def _cut(text: Bytes, spans: Ints, hashes: NDArray[np.uint64]) -> int:
-    """Find each piece and its FNV-1a hash. A line end is a span of no bytes."""
+def is_separator(byte: int) -> bool:
+    """Tell ASCII's white space."""
+    return byte == _SPACE or _TAB <= byte <= _CR
+
+
+@kernel
+def cut_pieces(text: Bytes) -> tuple[Ints, NDArray[np.uint32]]:
+    """Find the span and the FNV-1a hash of each piece. A line end is a span of no bytes."""
+    spans, hashes = np.empty((len(text) + 1, 2), np.int32), np.empty(len(text) + 1, np.uint32)
     count = start = 0
     state = np.uint64(0xCBF29CE484222325)
     for at in range(len(text)):
         byte = text[at]
-        if byte > _SPACE or not (byte == _SPACE or (byte >= _TAB and byte <= _CR)):
+        if byte > _SPACE or not is_separator(byte):
             state = (state ^ byte) * np.uint64(0x100000001B3)
             continue
         spans[count, 0], spans[count, 1] = start, at
@@ -44,7 +48,7 @@ def _cut(text: Bytes, spans: Ints, hashes: NDArray[np.uint64]) -> int:
             spans[count, 0], spans[count, 1], hashes[count] = at, at, 0
             count += 1
         start, state = at + 1, np.uint64(0xCBF29CE484222325)
-    return count
+    return spans[:count], hashes[:count]
 
 
 @inner
@@ -58,14 +62,14 @@ def _is_spelt(table: PieceTable, piece: int, text: Bytes, start: int, stop: int)
 
 
 @kernel
-def number_pieces(text: Bytes, table: PieceTable, known: int) -> tuple[Ints, int]:
+def number_pieces(
+    text: Bytes, spans: Ints, hashes: NDArray[np.uint32], table: PieceTable, known: int
+) -> tuple[Ints, int]:
     """Return the number of each piece, or LINE_END, and how many pieces the table now knows.
 
-    `text` ends in white space. The table must have room for all of it to be new.
+    The table must have room for all of them to be new.
     """
-    spans = np.empty((len(text) + 1, 2), np.int32)
-    hashes = np.empty(len(text) + 1, np.uint64)
-    numbers = np.empty(_cut(text, spans, hashes), np.int32)
+    numbers = np.empty(len(spans), np.int32)
     mask = len(table.slots) - 1
     for index in range(len(numbers)):
         coming = np.int64(hashes[min(index + _AHEAD, len(numbers) - 1)]) & mask
@@ -105,6 +109,17 @@ def expand_pieces(numbers: Ints, word_starts: Longs, words: Ints) -> Ints:
             tokens[size] = words[place]
             size += 1
     return tokens
+
+
+@kernel
+def count_tokens(tokens: Ints, counts: Longs) -> int:
+    """Add each token to its count, and say how many were not line ends."""
+    words = 0
+    for token in tokens:
+        if token != LINE_END:
+            counts[token] += 1
+            words += 1
+    return words
 
 
 @kernel

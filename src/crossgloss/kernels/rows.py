@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from crossgloss.core.arrays import Floats
 from crossgloss.kernels.compiling import LANES, inner, kernel
 from crossgloss.kernels.simd import (
+    BROAD,
     CACHE_LINE,
     STRIDE,
-    WIDE,
     Pack,
     address_of,
+    broad_zeros,
     broadcast,
     load,
     load_address,
@@ -24,7 +25,6 @@ from crossgloss.kernels.simd import (
     prefetch,
     store,
     store_at,
-    wide_zeros,
     zeros,
 )
 
@@ -107,11 +107,12 @@ def _sum_columns(total: Pack, rows: int, count: int, at: int) -> Pack:
 def average(target: int, rows: int, count: int, length: int) -> None:
     """Set `target` to the mean of the `count` rows whose addresses are listed at `rows`."""
     share, at = np.float32(1) / np.float32(count), 0
-    while at + WIDE <= length:
-        store_at(target, at, _sum_columns(wide_zeros(), rows, count, at) * share)
-        at += WIDE
-    if at < length:
+    while at + BROAD <= length:
+        store_at(target, at, _sum_columns(broad_zeros(), rows, count, at) * share)
+        at += BROAD
+    while at < length:
         store_at(target, at, _sum_columns(zeros(), rows, count, at) * share)
+        at += STRIDE
 
 
 @inner
@@ -125,8 +126,9 @@ def _add_columns(change: Pack, rows: int, count: int, at: int) -> None:
 def add_to_each(rows: int, count: int, source: int, length: int) -> None:
     """Add `source` to each of the `count` rows whose addresses are listed at `rows`."""
     at = 0
-    while at + WIDE <= length:
-        _add_columns(load_like(wide_zeros(), source, at), rows, count, at)
-        at += WIDE
-    if at < length:
+    while at + BROAD <= length:
+        _add_columns(load_like(broad_zeros(), source, at), rows, count, at)
+        at += BROAD
+    while at < length:
         _add_columns(load_like(zeros(), source, at), rows, count, at)
+        at += STRIDE

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from crossgloss.core.arrays import Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
+from crossgloss.kernels.simd import address_of, prefetch
 
 LINE_END = -1
 """Stands between the lines of an encoded corpus. No window crosses it."""
@@ -16,8 +17,13 @@ LINE_END = -1
 REUSE_GAP = 12
 """How many windows after one use a negative sample has its next."""
 
+RADIUS_RUN = 32
+"""So many tokens in a row share a radius, which lets the CPU predict the loops over a window."""
+
 CERTAIN = 1 << 32
 """A probability of 1, in the whole numbers that random bits are compared with."""
+
+_AHEAD = 24
 
 
 @inner
@@ -43,20 +49,23 @@ def draw_windows(
     starts = np.empty(len(tokens), np.int32)
     stops = np.empty(len(tokens), np.int32)
     kept = line_start = 0
+    radius = window
     for index in range(len(tokens) + 1):
         word = tokens[index] if index < len(tokens) else LINE_END
+        chance, reach = random_bits(seed, index)
+        if shrink and not index & (RADIUS_RUN - 1):
+            radius = 1 + (reach * window >> 32)
         if word == LINE_END:
-            for position in range(line_start, kept):
+            for position in range(max(line_start, kept - window), kept):
                 stops[position] = min(stops[position], kept)
             line_start = kept
             continue
-        chance, reach = random_bits(seed, index)
-        radius = 1 + (reach * window >> 32) if shrink else window
         # Writing first and counting after avoids a branch that no CPU can predict.
-        words[kept] = word
-        starts[kept] = max(kept - radius, line_start)
-        stops[kept] = kept + radius + 1
-        kept += chance < keep[word]
+        place = np.uint64(kept)
+        words[place] = word
+        starts[place] = max(kept - radius, line_start)
+        stops[place] = kept + radius + 1
+        kept += chance < keep[np.uint64(word)]
     return words[:kept], starts[:kept], stops[:kept]
 
 
@@ -101,6 +110,8 @@ def draw_negatives(
     for position in range(positions):
         drawn = negative if position < REUSE_GAP else fresh
         for draw in range(drawn):
+            coming, _ = random_bits(seed, (position + _AHEAD) * negative + draw)
+            prefetch(address_of(table) + (coming * len(table) >> 32) * table.strides[0])
             place, chance = random_bits(seed, position * negative + draw)
             word = np.uint64(place * len(table) >> 32)
             samples[position, draw] = table[word, np.uint64(1 + (chance > table[word, 0]))]

@@ -21,6 +21,9 @@ STRIDE = 4 * LANES
 WIDE = 2 * STRIDE if LANES == 16 else STRIDE
 """The bytes of a wide pack: two registers where the CPU has 32 of them, and otherwise one."""
 
+BROAD = 4 * STRIDE
+"""The bytes of four registers, for loops that hold only one pack."""
+
 SUMS = 16
 """The width of what `sums` gives, whatever the width of the CPU."""
 
@@ -173,7 +176,7 @@ def _zeros(width: int) -> Callable[..., Any]:
     return make
 
 
-zeros, wide_zeros, zero_sums = _zeros(LANES), _zeros(WIDE // 4), _zeros(SUMS)
+zeros, wide_zeros, broad_zeros, zero_sums = map(_zeros, (LANES, WIDE // 4, BROAD // 4, SUMS))
 
 
 def _loader(kind: Any) -> Callable[..., Any]:
@@ -226,21 +229,32 @@ def address_of(_: Any, array: Any) -> _Typing:
     return types.int64(array), generate
 
 
+def _lane_sums(builder: Any, packs: Sequence[Any]) -> Any:
+    """Each round adds lanes `step` apart, and keeps a's sums and b's in alternate groups.
+
+    Neighbouring lanes come second: first, they would become x86's slow horizontal addition.
+    """
+    level = dict(enumerate(packs))
+    for step in (step for step in (2, 1, 4, 8) if step < LANES):
+        own = [lane + LANES * bool(lane & step) for lane in range(LANES)]
+        partner = [lane ^ step for lane in own]
+        pairs = {at: (a, level.get(at + step, a)) for at, a in level.items() if not at & step}
+        level = {
+            at: builder.fadd(shuffled(builder, a, b, own), shuffled(builder, a, b, partner))
+            for at, (a, b) in pairs.items()
+        }
+    return level[0]
+
+
 @intrinsic
 def sums(_: Any, packs: Any) -> _Typing:
     """Add up each of at most 16 packs at once: lane i of the result is the sum of pack i."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
-        level, step = cgutils.unpack_tuple(builder, values[0]), 1
-        # Each round adds lanes `step` apart, and keeps a's sums and b's in alternate groups.
-        while step < LANES:
-            own = [lane + LANES * bool(lane & step) for lane in range(LANES)]
-            partner = [lane ^ step for lane in own]
-            level = [
-                builder.fadd(shuffled(builder, a, b, own), shuffled(builder, a, b, partner))
-                for a, b in zip(level[::2], [*level[1::2], level[-1]], strict=False)
-            ]
-            step *= 2
+        packs, level = cgutils.unpack_tuple(builder, values[0]), []
+        for first in range(0, len(packs), LANES):
+            level.append(_lane_sums(builder, packs[first : first + LANES]))
+        step = LANES
         while step < SUMS:
             pairs = zip(level[::2], [*level[1::2], level[-1]], strict=False)
             level, step = [shuffled(builder, a, b, range(2 * step)) for a, b in pairs], 2 * step

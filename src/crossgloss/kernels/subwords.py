@@ -71,7 +71,9 @@ def compose_words(parts: Parts, target: Floats) -> None:
 @kernel
 def _distinct(words: Ints, slots: Longs) -> Ints:
     """List the words once each, and give each position its word's place in that list."""
-    mask = (1 << int(np.log2(len(words)) + 2)) - 1
+    mask = 1
+    while mask < 2 * len(words):
+        mask = 2 * mask + 1
     seen = np.full(mask + 1, -1, np.int32)
     distinct, count = np.empty(len(words), np.int32), 0
     for position, word in enumerate(words):
@@ -85,6 +87,14 @@ def _distinct(words: Ints, slots: Longs) -> Ints:
     return distinct[:count]
 
 
+@inner
+def _widest(windows: Windows) -> int:
+    reach = 0
+    for centre in range(len(windows.words)):
+        reach = max(reach, centre - windows.starts[centre], windows.stops[centre] - centre - 1)
+    return reach
+
+
 @kernel
 def train_subwords(
     windows: Windows, parts: Parts, chunk: int, outputs: Outputs, shape: Shape
@@ -92,14 +102,15 @@ def train_subwords(
     """Do as `train_windows` does, with the words composed anew for every `chunk` of them."""
     length, size = parts.table.strides[0], len(windows.words)
     inputs = np.full(size, address_of(parts.table))
+    # Each word has two rows: one that is trained, and what it was before.
+    reach = _widest(windows)
+    composed = rows.aligned_zeros(2 * (chunk + 2 * reach), parts.table.shape[1])
     loss, examples = 0.0, 0
     for start in range(0, size, chunk):
         stop = min(start + chunk, size)
-        first, last = windows.starts[start:stop].min(), windows.stops[start:stop].max()
+        first, last = max(start - reach, 0), min(stop + reach, size)
         words = _distinct(windows.words[first:last], inputs[first:last])
         listed, edges = _list_parts(parts, words)
-        # Each word has two rows: one that is trained, and what it was before.
-        composed = rows.aligned_zeros(2 * len(words), parts.table.shape[1])
         for slot in range(len(words)):
             row = row_address(composed, 2 * slot)
             _compose(row, listed, edges[slot], edges[slot + 1], length)

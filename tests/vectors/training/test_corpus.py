@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import numpy as np
@@ -9,7 +10,7 @@ from crossgloss import InputError
 from crossgloss.core.progress import no_progress
 from crossgloss.files import opening as files
 from crossgloss.kernels.sampling import CERTAIN, LINE_END
-from crossgloss.text.words import fold, tokenize
+from crossgloss.text.words import Splitting, fold, tokenize
 from crossgloss.vectors.subwords import character_ngrams
 from crossgloss.vectors.training.architectures.base import BATCH
 from crossgloss.vectors.training.architectures.glove import (
@@ -35,15 +36,34 @@ def lines_of(corpus):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.text("abÁa\u0301Σİ他-', \t\n\xa0", max_size=200))
+@given(st.text("abÁa\u0301Σİ他-', \t\n\xa0’\xad\u200dȺ😀", max_size=200))
 def test_encoding_equals_tokenizing_each_line(encode, write, monkeypatch, text):
     monkeypatch.setattr(files, "BLOCK_BYTES", 16)
-    monkeypatch.setattr(indexing, "_MOST_PIECES", 16)
+    monkeypatch.setattr(indexing, "BLOCK_BYTES", 16)
     text += "\nb a"
     lines = [[t.text for t in tokenize(fold(line)) if t.is_word] for line in text.split("\n")]
     counts = Counter(word for line in lines for word in line)
     corpus = encode(write(text))
     assert lines_of(corpus) == [line for line in lines if line]
+    assert list(zip(corpus.words, corpus.counts, strict=True)) == counts.most_common()
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("pretokenized", [False, True])
+@pytest.mark.parametrize("keep_case", [False, True])
+def test_the_kernel_splits_at_each_character_as_python_does(
+    encode, write, monkeypatch, threads, pretokenized, keep_case
+):
+    monkeypatch.setattr(indexing, "BLOCK_BYTES", 5000)
+    signs = [chr(code) for code in [*range(14, 0x1000), *range(0x1D00, 0x2200)]]
+    lines = [f"{c} a{c}b {c}{c}A{c}{c}b{c} x-{c}\t{c}-x" for c in signs]
+    splitting = Splitting(pretokenized, keep_case)
+    pieces = (re.split("[ \t]", splitting.normalize(line)) for line in lines)
+    expected = [[w for piece in own if piece for w in splitting.split(piece)] for own in pieces]
+    options = {"pretokenized": pretokenized, "keep_case": keep_case, "corpus_format": "text"}
+    corpus = encode(write("\n".join(lines)), threads=threads, **options)
+    assert lines_of(corpus) == expected
+    counts = Counter(word for line in expected for word in line)
     assert list(zip(corpus.words, corpus.counts, strict=True)) == counts.most_common()
 
 

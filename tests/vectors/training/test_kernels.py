@@ -16,6 +16,8 @@ pytestmark = pytest.mark.lanes
 DIMS = [3, 16, 37]
 LOSSES = [
     {"negative": 5},
+    {"negative": 2},
+    {"negative": 3},
     {"negative": 8},
     {"negative": 0, "hs": True},
     {"negative": 2, "hs": True},

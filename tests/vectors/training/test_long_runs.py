@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import shutil
@@ -12,6 +13,9 @@ import numpy as np
 import pytest
 
 from crossgloss import InputError, train_vectors
+from crossgloss.files.manifest import MANIFEST
+from crossgloss.vectors.training import train
+from crossgloss.vectors.training.architectures.base import Tally
 
 COMMAND = [sys.executable, "-m", "crossgloss", "vectors", "train", "--threads", "1"]
 TEXT = "a b c d\ne f g h\n" * 500
@@ -72,14 +76,38 @@ def test_a_resumed_run_keeps_its_subsampling_if_none_is_given(write, tmp_path):
     )
 
 
-def test_a_checkpoint_of_format_1_resumes(write, tmp_path):
+@pytest.fixture
+def thresholds(monkeypatch):
+    """Train nothing, and list the subsampling of each epoch that would have run."""
+    met = []
+
+    def run_epoch(model, options, *_):
+        met.append(options.subsample)
+        return Tally()
+
+    monkeypatch.setattr(train, "run_epoch", run_epoch)
+    return met
+
+
+def test_a_checkpoint_of_format_1_resumes(write, tmp_path, thresholds):
     released = Path(__file__).parents[2] / "released" / "vector-checkpoint-1"
     shutil.copytree(released, tmp_path / "v.checkpoint")
-    options = {"dim": 4, "subsample": 0.0, "threads": 1}
-    resumed = train_vectors(write(TEXT), output=tmp_path / "v", resume=True, **options)
-    np.testing.assert_allclose(
-        resumed.matrix, train_vectors(write(TEXT), **options).matrix, atol=1e-3
-    )
+    resumed = train_vectors(write(TEXT), output=tmp_path / "v", resume=True, dim=4)
+    assert np.array_equal(resumed.matrix, np.load(released / "0.npy")[:, :4])
+    assert thresholds == [0] * (5 - json.loads((released / MANIFEST).read_text())["epochs"])
+
+
+@pytest.mark.parametrize(("version", "threshold"), [(1, 0.01), (2, 0.001)])
+def test_a_stopped_run_keeps_the_default_of_its_release(tmp_path, request, version, threshold):
+    corpus, manifest = [["a", "b"] * 50] * 10_000, tmp_path / "v.checkpoint" / MANIFEST
+    stopped_run(corpus, tmp_path / "v")
+    if version == 1:
+        stored = json.loads(manifest.read_text()) | {"format": 1}
+        del stored["subsample"]
+        manifest.write_text(json.dumps(stored))
+    thresholds = request.getfixturevalue("thresholds")
+    train_vectors(corpus, output=tmp_path / "v")
+    assert set(thresholds) == {threshold}
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])

@@ -19,7 +19,7 @@ from crossgloss.vectors.vectors import Vectors
 logger = logging.getLogger(__name__)
 
 KIND = "vector checkpoint"
-FORMAT = 1
+FORMAT = 2
 
 
 class VectorCheckpoint(Checkpoint):
@@ -32,11 +32,17 @@ class VectorCheckpoint(Checkpoint):
         path = output.with_name(output.name + ".checkpoint")
         super().__init__(path, KIND, FORMAT, options)
         self._writing: Future[None] | None = None
+        self._subsample: float | None = None
 
-    @property
-    def subsample(self) -> float | None:
-        """What the stopped run was given, or what the release that began it had as its default."""
-        return self._fields["options"].get("subsample")
+    def settle_subsample(self, subsample: float, words: int) -> float:
+        """Return the threshold of the stopped run, whatever its release had as the default."""
+        if self.stored is not None:
+            # Format 1 has only what was given, and its default followed this rule.
+            first = self._fields["options"].get("subsample")
+            first = max(1e-4, min(50_000 / words, 0.01), 1000 / words) if first is None else first
+            subsample = self.stored.get("subsample", first)
+        self._subsample = subsample
+        return subsample
 
     def restore(self, state: Sequence[Floats], checksum: int) -> int:
         """Fill `state` if there is a run to resume, and give the number of epochs behind it."""
@@ -78,7 +84,7 @@ class VectorCheckpoint(Checkpoint):
             writing.result()
 
     def _write(self, state: Sequence[Floats], checksum: int, epochs: int) -> None:
-        with self.saving(epochs=epochs, corpus=checksum) as folder:
+        with self.saving(epochs=epochs, corpus=checksum, subsample=self._subsample) as folder:
             for number, table in enumerate(state):
                 np.save(folder / f"{number}.npy", table)
 

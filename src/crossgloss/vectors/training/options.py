@@ -67,6 +67,10 @@ class Hyperparameters(Options):
         """The traits of the chosen trainer."""
         return set(TRAINERS[self.architecture].traits)
 
+    def threshold(self, words: int) -> float:
+        """Give `subsample`, or its default: only a large corpus has words to waste."""
+        return max(1e-4, 1000 / words) if self.subsample is None else self.subsample
+
     def deciding(self) -> dict[str, Any]:
         """Return the hyperparameters that apply to this model, by which runs are told apart."""
         names = filter(self.applies, Hyperparameters.model_fields)

@@ -109,8 +109,6 @@ def train_vectors(
         # With `resume`, a run that names none takes the stopped run's.
         deciding["subsample"] = options.subsample
     checkpoint = None if output is None else VectorCheckpoint(Path(output).absolute(), deciding)
-    if checkpoint and options.subsample is None:
-        options = options.model_copy(update={"subsample": checkpoint.subsample})
 
     # Beside the output there is room for the encoded corpus; a temporary folder may be memory.
     scratch = scratch_folder(checkpoint.path, "corpus") if checkpoint else None
@@ -119,6 +117,10 @@ def train_vectors(
         encoded = encode_corpus(sources, folder, options, progress, earlier or ())
         if output is not None:
             require_writable_words(encoded.words, output, choose_format(output, output_format))
+        if checkpoint and options.applies("subsample"):
+            words = int(encoded.counts.sum())
+            subsample = checkpoint.settle_subsample(options.threshold(words), words)
+            options = options.model_copy(update={"subsample": subsample})
         model = resolve_name(TRAINERS[options.architecture].model)(
             encoded, options, folder, progress
         )

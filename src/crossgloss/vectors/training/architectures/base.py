@@ -67,7 +67,7 @@ def batch_size(items: int) -> int:
     A call holds the GIL for a moment, so many threads need long calls. A small corpus needs short
     ones, to be well shuffled.
     """
-    return BATCH * min(max(items // (1024 * BATCH), 1), 16)
+    return BATCH * min(max(items // (256 * BATCH), 1), 16)
 
 
 def available_memory() -> int:

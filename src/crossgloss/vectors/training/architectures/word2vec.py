@@ -7,14 +7,13 @@ weights for each place in it. Its loss is word2vec's, not the NCE of Mnih and Ka
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from crossgloss.core.arrays import Floats, Ints, Longs
 from crossgloss.kernels import batches
 from crossgloss.kernels.huffman import huffman_paths
-from crossgloss.kernels.pieces import SEPARATORS, PieceTable, number_pieces, spell_ngrams
+from crossgloss.kernels.pieces import spell_ngrams
 from crossgloss.kernels.rows import padded_zeros
 from crossgloss.kernels.sampling import CERTAIN, REUSE_GAP, alias_table
 from crossgloss.kernels.subwords import Parts, compose_words
@@ -22,6 +21,7 @@ from crossgloss.kernels.windows import Outputs, Shape
 from crossgloss.vectors.subwords import Subwords
 from crossgloss.vectors.training.architectures.base import Tally, batch_size, new_tables, randomize
 from crossgloss.vectors.training.corpus.encoded import Corpus
+from crossgloss.vectors.training.corpus.numbering import Numbering, as_lines
 from crossgloss.vectors.training.options import Hyperparameters
 
 NEGATIVE_SAMPLING_POWER = 0.75
@@ -35,16 +35,6 @@ LARGE_VOCABULARY = 10_000
 """From here on rows no longer fit the cache, and few words of a chunk share an n-gram."""
 
 _WORDS_A_BATCH = 1 << 12
-# A token that was given in a list may hold white space. These bytes never occur in UTF-8.
-_STAND_INS = bytes(range(0xF8, 0xF8 + len(SEPARATORS)))
-_HIDE_SPACES = bytes.maketrans(SEPARATORS, _STAND_INS)
-_SHOW_SPACES = bytes.maketrans(_STAND_INS, SEPARATORS)
-
-
-def default_subsample(counts: Longs) -> float:
-    """Choose a threshold by the size of the corpus: only a large one has words to waste."""
-    words = int(counts.sum())
-    return max(1e-4, min(50_000 / words, 0.01), 1000 / words)
 
 
 def keep_probabilities(counts: Longs, subsample: float) -> Longs:
@@ -79,11 +69,8 @@ class WindowModel:
         self.units = int(corpus.counts.sum())
         self._batch = batch_size(len(corpus.tokens))
         self.batches = math.ceil(len(corpus.tokens) / self._batch)
-        subsample = options.subsample
         self.sampling = batches.Sampling(
-            keep_probabilities(
-                corpus.counts, default_subsample(corpus.counts) if subsample is None else subsample
-            ),
+            keep_probabilities(corpus.counts, options.threshold(self.units)),
             options.window,
             shrink=not is_lbl,
             unigrams=alias_table(np.power(corpus.counts, NEGATIVE_SAMPLING_POWER)),
@@ -165,20 +152,11 @@ def index_ngrams(words: Sequence[str], shortest: int, longest: int) -> NgramInde
     One that a single word holds could learn nothing that the word's own row does not. Leaving
     those out makes the table small enough to need no hashing, so n-grams never collide.
     """
-    spelt = [f"<{word}>".encode(errors="surrogatepass").translate(_HIDE_SPACES) for word in words]
-    room = (sum(map(len, spelt)) + 1) * (longest - shortest + 1)
-    # Only the part of these arrays that gets written takes up memory.
-    table = PieceTable(
-        slots=np.zeros(1 << room.bit_length(), np.int32),
-        starts=np.zeros(room, np.int64),
-        spellings=np.empty(room * (longest + 1), np.uint8),
-    )
-    batches, known = [], 0
+    numbering, batches = Numbering(), []
     for first in range(0, len(words), _WORDS_A_BATCH):
-        lines = b"\n".join([*spelt[first : first + _WORDS_A_BATCH], b""])
+        lines = as_lines(f"<{word}>" for word in words[first : first + _WORDS_A_BATCH])
         text, counts = spell_ngrams(np.frombuffer(lines, np.uint8), shortest, longest)
-        text.flags.writeable = False
-        pieces, known = number_pieces(text, table, known)
+        pieces = numbering(text)
         own_rows = np.arange(first, first + len(counts))
         batches.append(np.insert(pieces + len(words), np.cumsum(counts) - counts, own_rows))
     numbered = np.concatenate(batches)
@@ -187,7 +165,4 @@ def index_ngrams(words: Sequence[str], shortest: int, longest: int) -> NgramInde
     new_rows = np.cumsum(kept, dtype=np.int32) - 1
     rows = new_rows[numbered[kept[numbered]]]
     starts = np.append(np.flatnonzero(rows < len(words)), len(rows))
-    every = table.spellings[: table.starts[known]].tobytes().split(b"\n")
-    chosen = compress(every, kept[len(words) :].tolist())
-    ngrams = [each.translate(_SHOW_SPACES).decode(errors="surrogatepass") for each in chosen]
-    return NgramIndex(ngrams, starts, rows)
+    return NgramIndex(numbering.words(np.flatnonzero(kept[len(words) :])), starts, rows)

@@ -12,6 +12,7 @@ from crossgloss.core.arrays import Ints, Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step
 from crossgloss.files.opening import source_name
+from crossgloss.kernels.pieces import count_tokens
 from crossgloss.kernels.sampling import LINE_END
 from crossgloss.readers.corpora.base import Wanted
 from crossgloss.readers.corpora.corpus import corpus_blocks
@@ -40,7 +41,8 @@ class Corpus:
 
 def splitting_of(sources: Sources, options: TrainingOptions) -> Splitting:
     """Tell how a run splits its text. Lists of tokens are split already."""
-    return Splitting(options.pretokenized or sources.token_lists is not None, options.keep_case)
+    is_split = sources.token_lists is not None or sources.numbered is not None
+    return Splitting(options.pretokenized or is_split, options.keep_case)
 
 
 def encode_corpus(
@@ -56,12 +58,12 @@ def encode_corpus(
     """
     indexer = WordIndexer(splitting_of(sources, options), options.workers)
     unranked = Spool(folder / "unranked", np.int32)
-    counts = _spool_and_count(_token_ids(sources, indexer, options), unranked, progress)
+    counts = _spool_and_count(_token_ids(sources, indexer, options), indexer, unranked, progress)
     if options.phrases:
         unranked, counts = _with_phrases(unranked, counts, indexer, options, folder, progress)
-    counts = np.pad(counts, (0, len(indexer.ids)))[: len(indexer.ids)]
+    earlier = indexer.ids.of_words(filter(None, known))
     is_kept = counts >= options.min_count
-    is_kept[[indexer.ids[word] for word in known if word in indexer.ids]] = True
+    is_kept[earlier[earlier < len(counts)]] = True
     kept = np.flatnonzero(is_kept & (counts > 0))
     kept = kept[np.argsort(-counts[kept], kind="stable")][: options.max_words]
     if len(kept) < 2:
@@ -69,8 +71,7 @@ def encode_corpus(
             f"the corpus has {counts.sum():,} words, and fewer than two distinct ones reach "
             f"`min_count={options.min_count}`; give more text, or lower that."
         )
-    every_word = list(indexer.ids)
-    words = [every_word[number] for number in kept.tolist()]
+    words = indexer.ids.words(kept)
     tokens = Spool(folder / "tokens", np.int32)
     checksum = zlib.crc32("\n".join(words).encode(errors="backslashreplace"))
     for block in _ranked(unranked, kept, len(counts), options.workers - 1):
@@ -96,6 +97,9 @@ def _token_ids(sources: Sources, indexer: WordIndexer, options: TrainingOptions)
         yield from indexer.of_text(sources.blocks)
     if sources.token_lists is not None:
         yield from indexer.of_sentences(sources.token_lists)
+    if sources.numbered is not None:
+        ids = np.append(indexer.ids.of_words(sources.numbered.words), np.int32(LINE_END))
+        yield from map(ids.take, sources.numbered.blocks)
 
 
 def _with_phrases(
@@ -110,29 +114,26 @@ def _with_phrases(
     logger.info(f"Found {len(found):,} phrases.")
     if not len(found):
         return tokens, counts
-    words = list(indexer.ids)
-    pairs = (divmod(key, 1 << 32) for key in found.tolist())
-    spellings = (words[first] + phrases.JOINER + words[second] for first, second in pairs)
-    ids = np.array([indexer.ids[phrase] for phrase in spellings], np.int32)
+    pairs = zip(*map(indexer.ids.words, np.divmod(found, 1 << 32)), strict=True)
+    ids = indexer.ids.of_words(map(phrases.JOINER.join, pairs))
     joined = Spool(folder / "joined", np.int32)
     blocks = phrases.join_phrases(tokens.blocks(_TOKENS_A_BLOCK), found, ids)
-    counts = _spool_and_count(blocks, joined, progress)
+    counts = _spool_and_count(blocks, indexer, joined, progress)
     tokens.discard()
     return joined, counts
 
 
-def _spool_and_count(blocks: Iterable[Ints], spool: Spool, progress: Progress) -> Longs:
-    counts = np.zeros(0, np.int64)
-    read = 0
+def _spool_and_count(
+    blocks: Iterable[Ints], indexer: WordIndexer, spool: Spool, progress: Progress
+) -> Longs:
+    counts, read = np.zeros(0, np.int64), 0
     for tokens in blocks:
         spool.append(tokens)
-        words = tokens[tokens != LINE_END]
-        if (highest := int(words.max(initial=0))) >= len(counts):
-            counts = np.pad(counts, (0, highest + 1))
-        np.add.at(counts, words, 1)
-        read += len(words)
+        if len(indexer.ids) > len(counts):
+            counts = np.pad(counts, (0, len(indexer.ids)))
+        read += count_tokens(tokens, counts)
         progress(Step("Reading", read, None, "words"))
-    return counts
+    return counts[: len(indexer.ids)]
 
 
 def _ranked(unranked: Spool, kept: Longs, distinct: int, helpers: int) -> Iterator[Ints]:

@@ -1,49 +1,55 @@
 """Turn text into token ids, in the order in which the words first occur."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from functools import cache, lru_cache, partial
+from itertools import chain
 
 import numpy as np
+import regex
 
 from crossgloss.core.arrays import Ints
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import BLOCK_BYTES, FilePath
-from crossgloss.kernels.pieces import SEPARATORS, PieceTable, expand_pieces, number_pieces
+from crossgloss.kernels import splitting as kinds
+from crossgloss.kernels.pieces import SEPARATORS, expand_pieces
 from crossgloss.kernels.sampling import LINE_END
+from crossgloss.kernels.splitting import LEFT_WHOLE, Characters, split_text
 from crossgloss.text.words import Splitting
 from crossgloss.vectors.training.ahead import map_ahead
+from crossgloss.vectors.training.corpus.numbering import Numbering, as_piece
 
 MAX_PIECE_BYTES = 1 << 22
 
-# The table of pieces is only a cache. It starts afresh when full, which bounds its memory.
-_MOST_PIECES = 1 << 21
-_MOST_SPELLING_BYTES = 1 << 26
 _TOKENS_A_BLOCK = 1 << 16
+_WHOLE_PIECE = re.compile(b"%c(.*)" % LEFT_WHOLE)
+_MARK = regex.compile(r"\p{M}")
+# The alphabets from Latin to Arabic, further Latin and Greek letters, and punctuation.
+_TABULATED = range(0x800), range(0x1E00, 0x2070)
 
 
-class _Cache:
-    """The pieces that are `known`, and the ids of the words of those that are `split`."""
-
-    def __init__(self) -> None:
-        self.table = PieceTable(
-            slots=np.zeros(2 * _MOST_PIECES, np.int32),
-            starts=np.zeros(_MOST_PIECES + 1, np.int64),
-            spellings=np.empty(_MOST_SPELLING_BYTES, np.uint8),
-        )
-        self.known = self.split = 0
-        self.word_starts = np.zeros(_MOST_PIECES + 1, np.int64)
-        self.words = np.empty(_MOST_SPELLING_BYTES, np.int32)
-
-
-def _block_size() -> int:
-    """Return the most characters at a time: an empty table must have room for all their pieces."""
-    return min(BLOCK_BYTES, _MOST_PIECES)
+@cache
+def _characters(splitting: Splitting) -> Characters:
+    """Ask the tokeniser about each character whose spelling does not depend on its neighbours."""
+    size = _TABULATED[-1].stop + 1
+    table = Characters(*(np.zeros(shape, np.uint8) for shape in (size, size, (size, 3))))
+    for code in chain(*_TABULATED):
+        spelt = splitting.normalize(own := chr(code))
+        is_fixed = len(spelt) == 1 and splitting.normalize(f"a{own}") == f"a{spelt}"
+        if not is_fixed or _MARK.match(own):
+            continue
+        if spelt.encode() in SEPARATORS or splitting.split(f"a{spelt}a") == ["a", "a"]:
+            table.kinds[code] = kinds.GAP
+        else:
+            table.kinds[code] = kinds.LETTER if splitting.split(spelt) else kinds.JOINER
+            table.lengths[code] = length = len(spelt.encode())
+            table.spellings[code, :length] = [*spelt.encode()]
+    return table
 
 
 def _between_spaces(blocks: Iterable[str], path: FilePath | None) -> Iterator[bytes]:
     """Return UTF-8 in parts of bounded size that end in white space."""
-    unfinished, line, size = b"", 1, _block_size()
+    unfinished, line, size = b"", 1, BLOCK_BYTES
     for block in chain(blocks, ["\n"]):
         for start in range(0, len(block), size):
             text = unfinished + block[start : start + size].encode(errors="replace")
@@ -58,64 +64,60 @@ def _between_spaces(blocks: Iterable[str], path: FilePath | None) -> Iterator[by
 
 
 class WordIndexer:
-    """Gives an id to each word of any number of files and token lists."""
+    """Gives one of its `ids` to each word of any number of files and token lists."""
 
     def __init__(self, splitting: Splitting, threads: int = 1) -> None:
-        self._splitting = splitting
-        self._helpers = min(threads - 1, 1)
-        self.ids: dict[str, int] = defaultdict(count().__next__)
-        self._cache = _Cache()
+        self._threads = threads
+        self._split_whole = lru_cache(maxsize=1 << 17)(partial(_split, splitting))
+        self._spelt = lru_cache(maxsize=1 << 17)(lambda w: as_piece(splitting.normalize(w)))
+        self._characters, self.ids = _characters(splitting), Numbering()
 
     def of_text(self, blocks: Iterable[str], path: FilePath | None = None) -> Iterator[Ints]:
         """Return a text's token ids in blocks, with LINE_END after each line.
 
-        A second thread looks up the pieces of a block, while Python splits those of the last.
+        Each thread numbers the words of a block by themselves. Only the block's distinct words are
+        then looked up in the whole vocabulary, which takes one thread.
         """
         texts = _between_spaces(blocks, path)
-        for cache, pieces, known in map_ahead(self._look_up, texts, self._helpers):
-            self._split_new_pieces(cache, known)
-            yield expand_pieces(pieces, cache.word_starts, cache.words)
+        for own in map_ahead(self._numbered, texts, self._threads if self._threads > 1 else 0):
+            yield self._looked_up(*own)
+
+    def of_lines(self, lines: Sequence[str]) -> Ints:
+        """Do the same for some lines at once."""
+        return self._looked_up(*self._numbered("\n".join([*lines, ""]).encode(errors="replace")))
 
     def of_sentences(self, sentences: Iterable[Sequence[str]]) -> Iterator[Ints]:
         """Do the same for lists of tokens, which are not split any further."""
-        tokens: list[int] = []
-        normalize = self._splitting.normalize
+        lines, words = list[bytes](), 0
         for number, sentence in enumerate(sentences, 1):
             try:
                 if isinstance(sentence, str):
                     raise TypeError("a string")
-                tokens += [self.ids[normalize(word)] for word in sentence if word != ""]
+                tokens = list(map(self._spelt, sentence))
             except (AttributeError, TypeError) as error:
                 problem = f"item {number:,} of the corpus is {sentence!r:.60}"
                 raise InputError(
                     f"{problem}; give sentences or lists of tokens, not both."
                 ) from error
-            tokens.append(LINE_END)
-            if len(tokens) >= _TOKENS_A_BLOCK:
-                yield np.array(tokens, np.int32)
-                tokens.clear()
-        yield np.array(tokens, np.int32)
+            lines.append(b" ".join([*tokens, b"\n"]))
+            if (words := words + len(tokens) + 1) >= _TOKENS_A_BLOCK:
+                yield self.ids(b"".join(lines))
+                lines, words = [], 0
+        yield self.ids(b"".join(lines))
 
-    def _look_up(self, text: bytes) -> tuple[_Cache, Ints, int]:
-        cache = self._cache
-        room = _MOST_SPELLING_BYTES - cache.table.starts[cache.known]
-        if cache.known + min(len(text), _block_size()) // 2 + 2 > _MOST_PIECES or len(text) > room:
-            cache = self._cache = _Cache()
-        pieces, cache.known = number_pieces(np.frombuffer(text, np.uint8), cache.table, cache.known)
-        return cache, pieces, cache.known
+    def _numbered(self, text: bytes) -> tuple[Ints, bytes]:
+        """Number the pieces of a text, and write the words of each distinct one on a line."""
+        own = Numbering()
+        numbers = own(split_text(np.frombuffer(text, np.uint8), self._characters))
+        return numbers, _WHOLE_PIECE.sub(lambda found: self._split_whole(found[1]), own.lines)
 
-    def _split_new_pieces(self, cache: _Cache, known: int) -> None:
-        start, stop = cache.table.starts[[cache.split, known]]
-        text = self._splitting.normalize(cache.table.spellings[start:stop].tobytes().decode())
-        words: list[str] = []
-        ends = []
-        for piece in text.split("\n")[:-1]:
-            if piece.isascii() and piece.isalnum():
-                words.append(piece)
-            else:
-                words += self._splitting.split(piece)
-            ends.append(len(words))
-        first = cache.word_starts[cache.split]
-        cache.word_starts[cache.split + 1 : known + 1] = first + np.array(ends, np.int64)
-        cache.words[first : first + len(words)] = list(map(self.ids.__getitem__, words))
-        cache.split = known
+    def _looked_up(self, numbers: Ints, lines: bytes) -> Ints:
+        ids = self.ids(lines)
+        ends = np.flatnonzero(ids == LINE_END)
+        return expand_pieces(
+            numbers, np.append(0, ends - np.arange(len(ends))), ids[ids != LINE_END]
+        )
+
+
+def _split(splitting: Splitting, piece: bytes) -> bytes:
+    return " ".join(splitting.split(splitting.normalize(piece.decode()))).encode()

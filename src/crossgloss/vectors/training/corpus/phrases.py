@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from crossgloss.core.arrays import Ints, Longs
-from crossgloss.text.collocations import is_collocation
+from crossgloss.text.collocations import count_pairs, is_collocation
 
 JOINER = "_"
-
-_MOST_PAIRS = 1 << 25
 
 
 def _pair_keys(tokens: Ints) -> Longs:
@@ -19,33 +17,17 @@ def _pair_keys(tokens: Ints) -> Longs:
 
 def find_phrases(blocks: Iterable[Ints], counts: Longs, min_count: int) -> Longs:
     """Return the sorted keys, `first << 32 | second`, of the pairs that are phrases."""
-    keys, sums = np.empty(0, np.int64), np.empty(0, np.int64)
-    waiting: list[Longs] = []
-    last = np.empty(0, np.int32)
-    for block in blocks:
-        tokens, last = np.concatenate((last, block)), block[-1:]
-        found = _pair_keys(tokens)
-        is_frequent = counts[tokens] >= min_count
-        waiting.append(found[(found >= 0) & is_frequent[:-1] & is_frequent[1:]])
-        # Merging only when as much waits as is merged keeps the time near linear.
-        if sum(map(len, waiting)) > len(keys):
-            keys, sums = _merged(keys, sums, waiting)
-            waiting = []
-    keys, sums = _merged(keys, sums, waiting)
+
+    def frequent_pairs() -> Iterator[Longs]:
+        last = np.empty(0, np.int32)
+        for block in blocks:
+            tokens, last = np.concatenate((last, block)), block[-1:]
+            found, is_frequent = _pair_keys(tokens), counts[tokens] >= min_count
+            yield found[(found >= 0) & is_frequent[:-1] & is_frequent[1:]]
+
+    keys, sums = count_pairs(frequent_pairs())
     keys, sums = keys[sums >= min_count], sums[sums >= min_count]
     return keys[is_collocation(sums, counts[keys >> 32], counts[keys & 0xFFFFFFFF], counts.sum())]
-
-
-def _merged(keys: Longs, sums: Longs, waiting: list[Longs]) -> tuple[Longs, Longs]:
-    new_keys, new_sums = np.unique(np.concatenate([keys[:0], *waiting]), return_counts=True)
-    keys, sums = np.concatenate((keys, new_keys)), np.concatenate((sums, new_sums))
-    order = np.argsort(keys, kind="stable")
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    keys, sums = keys[order[firsts]], np.add.reduceat(sums[order], firsts)
-    if len(keys) > _MOST_PAIRS:
-        kept = sums > np.partition(sums, -_MOST_PAIRS // 2)[-_MOST_PAIRS // 2]
-        return keys[kept], sums[kept]
-    return keys, sums
 
 
 def join_phrases(blocks: Iterable[Ints], phrases: Longs, ids: Ints) -> Iterator[Ints]:

@@ -9,28 +9,44 @@ from itertools import chain, islice
 from os import PathLike
 from typing import Any
 
+from crossgloss.core.arrays import Ints
 from crossgloss.core.errors import InputError
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.corpora.corpus import CorpusSource, corpus_files, in_blocks
 
-Text = CorpusSource | Iterable[CorpusSource] | Iterable[str] | Iterable[Sequence[str]]
 """A file or a folder, several of them, raw sentences, or sentences as lists of tokens."""
 
 _ITEMS_THAT_TELL = 20
 
 
 @dataclass(frozen=True)
+class NumberedText:
+    """A text that is numbered already: blocks of indices of `words`, with -1 after each line."""
+
+    words: Sequence[str]
+    blocks: Iterable[Ints]
+
+
+Text = (
+    CorpusSource | Iterable[CorpusSource] | Iterable[str] | Iterable[Sequence[str]] | NumberedText
+)
+
+
+@dataclass(frozen=True)
 class Sources:
-    """A `Text`, as one of its three kinds."""
+    """A `Text`, as one of its four kinds."""
 
     files: Sequence[CorpusSource] = ()
     blocks: Iterable[str] | None = None
     """Raw sentences, joined into blocks of lines."""
     token_lists: Iterable[Sequence[str]] | None = None
+    numbered: NumberedText | None = None
 
     @classmethod
     def of(cls, text: Any) -> "Sources":
         """Judge by the first items, so that a generator of sentences is read only once."""
+        if isinstance(text, NumberedText):
+            return cls(numbered=text)
         items = iter([text] if isinstance(text, str) or _is_file(text) else text)
         head = list(islice(items, _ITEMS_THAT_TELL))
         everything = chain(head, items)
