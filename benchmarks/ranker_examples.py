@@ -24,7 +24,7 @@ from crossgloss.dictionary.candidates.shortlist import SHORTLIST, CandidatePool
 from crossgloss.dictionary.entry import by_source
 from crossgloss.dictionary.formats.pairs import as_pairs
 from crossgloss.dictionary.gathering import gather_resources, map_vectors, pool_generators
-from crossgloss.dictionary.inputs import Inputs, Material, read_inputs
+from crossgloss.dictionary.inputs import Inputs, Material, open_bilingual, read_inputs
 from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.vocabulary import select_vocabulary
 from crossgloss.dictionary.morphology.annotations import read_annotations
@@ -72,7 +72,9 @@ def read(data: Path, english: Vectors, pair: str) -> Inputs:
     options = EvidenceOptions(
         languages=languages, parallel=sorted(parallel), encoder=DEFAULT_ENCODER
     )
-    return read_inputs(options, seeds, None, no_progress, draft=tuple(materials))
+    return read_inputs(
+        open_bilingual(options, None), seeds, None, no_progress, draft=tuple(materials)
+    )
 
 
 def full_pool(inputs: Inputs, english: Vectors, pair: str) -> tuple[Resources, CandidatePool]:

@@ -8,12 +8,11 @@ import openpyxl
 import pytest
 
 from crossgloss import InputError, read_pairs, write_dictionary
-from crossgloss.core.progress import no_progress
 from crossgloss.dictionary.building import Dictionary
 from crossgloss.dictionary.entry import Candidate, Entry
 from crossgloss.dictionary.formats.decisions import as_decisions, read_decisions
 from crossgloss.dictionary.formats.pairs import as_pairs, read_words
-from crossgloss.dictionary.inputs import read_inputs
+from crossgloss.dictionary.inputs import open_bilingual
 from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.readers.corpora.parallel import read_parallel
 
@@ -214,7 +213,7 @@ def test_pivots_that_name_their_languages_are_turned_the_right_way(write):
     translations = [{"code": "hu", "word": "kutya"}, {"code": "lt", "word": "šuo"}]
     path = write(json.dumps({"word": "dog", "lang_code": "en", "translations": translations}))
     options = EvidenceOptions(languages=("hu", "lt"), pivots=[(path, path)])
-    pivots = read_inputs(options, [], None, no_progress).pivots
+    pivots = open_bilingual(options, None).pivots
     assert pivots == [({("kutya", "dog"): None}, {("šuo", "dog"): None})]
 
 

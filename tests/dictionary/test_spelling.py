@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import numpy as np
 import pytest
 
@@ -85,3 +88,19 @@ def test_lemmas_pool_their_forms(mapping):
     assert [entries[n].candidates[0].target for n in (0, 4)] == ["house", "book"]
     (asked,) = build_dictionary(mapping, lemmas="hu", words=["házaink", "házban"]).entries
     assert (asked.source, asked.candidates[0].target) == ("ház", "house")
+
+
+def test_stems_are_those_that_hunspell_spells_itself():
+    words = ["kutyák", "fogollyal", "elmentem", "házasság", "házasságot", "barátságainkról"]
+    words += ["olvasók", "ház", "házakban", "kert", "kertházakban"]
+    run = subprocess.run(
+        ["hunspell", "-i", "utf-8", "-d", "hu_HU", "-s"],
+        input="\n".join(words),
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"LC_ALL": "C.UTF-8"},
+    )
+    expected = {tuple(line.split()) for line in run.stdout.splitlines() if " " in line}
+    found = Speller("hu").stems(words)
+    assert {(word, stem) for word in words for stem in found[word]} == expected
+    assert found["házasságot"] == ["házasság"]

@@ -66,5 +66,14 @@ def attested_pairs(phrases: Iterable[str], text: LemmaText) -> list[str]:
         for first, _, last in [phrase.partition(" ")]
         if first in forms and last in lemmas
     }
-    met = text.forms.tokens[:-1].astype(np.int64) << 32 | text.lemmas.tokens[1:]
-    return list(compress(keys, np.isin(list(keys.values()), met)))
+    wanted = np.array(list(keys.values()), np.int64)
+    opens, closes = (
+        np.isin(text.forms.of, wanted >> 32),
+        np.isin(text.lemmas.of, wanted & 0xFFFFFFFF),
+    )
+    is_met = np.zeros(len(wanted), bool)
+    for _, ids, _ in text.tokens.blocks():
+        at = np.flatnonzero(opens[ids[:-1]] & closes[ids[1:]])
+        met = text.forms.of[ids[at]].astype(np.int64) << 32 | text.lemmas.of[ids[at + 1]]
+        is_met |= np.isin(wanted, met)
+    return list(compress(keys, is_met))

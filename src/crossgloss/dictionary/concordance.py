@@ -22,27 +22,26 @@ class Concordancer:
 
     def __init__(self, inputs: Inputs) -> None:
         self._text, self._sentences = inputs.texts[0], inputs.sentences
-        lemmas = self._text.lemmas
-        self._positions = np.argsort(lemmas.tokens, kind="stable")
-        self._firsts = np.concatenate([[0], lemmas.counts.cumsum()])
-        self._is_sentence = np.diff(lemmas.ends) <= _MOST_WORDS
 
     def __call__(self, lemma: str) -> Iterator[Line]:
         """Yield a lemma's lines."""
         text = self._text
         if (number := text.lemmas.ids.get(lemma)) is None:
             return
-        positions = self._positions[self._firsts[number] : self._firsts[number + 1]]
-        sentences = text.lemmas.ends.searchsorted(positions, "right") - 1
-        is_kept = self._is_sentence[sentences]
-        sentences, forms = sentences[is_kept], text.forms.tokens[positions[is_kept]]
+        positions, ends = text.lemmas.positions(number), text.tokens.ends
+        sentences = text.tokens.sentences_at(positions)
+        is_kept = ends[sentences + 1] - ends[sentences] <= _MOST_WORDS
+        sentences, forms = sentences[is_kept], text.forms.at(positions[is_kept])
         translated = int(sentences.searchsorted(text.translated))
         sample = _spread(0, translated, _SAMPLE)
         sample = np.append(sample, _spread(translated, len(sentences), _SAMPLE - len(sample)))
         distinct, firsts = np.unique(forms, return_index=True)
-        for use in np.append(sample, firsts[~np.isin(distinct, forms[sample])]).tolist():
-            sentence, translation, path = self._sentences[sentences[use]]
-            yield Line(text.forms.words[forms[use]], sentence, translation, source_name(path))
+        is_shown = np.zeros(len(distinct), bool)
+        is_shown[distinct.searchsorted(forms[sample])] = True
+        uses = np.append(sample, firsts[~is_shown])
+        for form, number in zip(forms[uses].tolist(), sentences[uses].tolist(), strict=True):
+            sentence, translation, path = self._sentences[number]
+            yield Line(text.forms.words[form], sentence, translation, source_name(path))
 
 
 def _spread(start: int, end: int, most: int) -> Longs:

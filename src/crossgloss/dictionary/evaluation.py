@@ -14,7 +14,8 @@ from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.cutoffs import entry_cutoff, passes
 from crossgloss.dictionary.entry import Entry, Pair, by_source
 from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
-from crossgloss.dictionary.inputs import read_inputs
+from crossgloss.dictionary.gathering import gather_resources
+from crossgloss.dictionary.inputs import open_bilingual, read_inputs
 from crossgloss.dictionary.lexicon import first_spellings
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS
 from crossgloss.dictionary.mapping.mapping import Mapping, learn_mapping
@@ -101,10 +102,9 @@ def evaluate_dictionary(
     asked = list(first_spellings(word for word, _ in test_pairs).values())
     fitted: Mapping | Translator
     if evidence.is_wanted:
-        inputs = read_inputs(evidence, training, encoding, progress)
-        fitted = learn_translator(
-            inputs, sides, options, progress, headwords=max_words, is_unseen=gold.__contains__
-        )
+        inputs = read_inputs(open_bilingual(evidence, encoding), training, encoding, progress)
+        resources = gather_resources(inputs, sides, max_words, progress)
+        fitted = learn_translator(resources, sides, options, is_unseen=gold.__contains__)
         learnt, kinds, offered = fitted.mapping, fitted.evidence, None
     else:
         unseen = {word: at for word in asked if (at := sides[0].index(word)) is not None}

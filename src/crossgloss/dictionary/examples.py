@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -10,7 +11,8 @@ from crossgloss.core.arrays import Longs
 from crossgloss.dictionary.entry import Quotation
 from crossgloss.dictionary.inputs import Inputs
 from crossgloss.dictionary.sentence_store import Sentence
-from crossgloss.dictionary.texts import source_name
+from crossgloss.dictionary.texts import FORGOTTEN, source_name
+from crossgloss.dictionary.token_file import sorted_stably
 from crossgloss.text.words import fold, occurrences
 
 _SHOWN = 3
@@ -29,21 +31,23 @@ class ExampleFinder:
 
     def __init__(self, inputs: Inputs, preferred: Collection[str] = ()) -> None:
         (self._text, self._target), self._sentences = inputs.texts, inputs.sentences
-        text = self._text.lemmas
-        self._numbers = numbers = np.array(inputs.quotable, np.int64)
-        lengths = text.ends[numbers + 1] - text.ends[numbers]
-        rows = np.repeat(np.arange(len(numbers)), lengths)
-        positions = np.arange(len(rows)) + (text.ends[numbers + 1] - lengths.cumsum())[rows]
-        lemmas = text.tokens[positions]
+        self._translation = lru_cache(maxsize=1 << 18)(self._spell_translation)
+        text, ends = self._text.lemmas, self._text.tokens.ends
+        self._numbers = numbers = inputs.quotable
+        lengths = ends[numbers + 1] - ends[numbers]
         rarity = np.log(text.counts.max(initial=1) / text.counts.clip(min=1)).clip(min=4)
-        costs = np.bincount(rows, rarity[lemmas], len(numbers)) / lengths.clip(min=1)
+        if FORGOTTEN in text.ids:
+            rarity[text.ids[FORGOTTEN]] = rarity.max()
+        rows, positions = _tokens_of(ends, numbers)
+        costs = np.bincount(rows, rarity[text.at(positions)], len(numbers)) / lengths.clip(min=1)
         costs += 0.2 * np.abs(lengths - _BEST_LENGTH)
         self._is_preferred = self._sentences.are_in(numbers, {*preferred})
-        tiers = 2 * ~self._is_preferred + (numbers >= self._text.translated)
-        order = np.lexsort((costs[rows], tiers[rows], lemmas))
-        order = order[self._text.is_sure[positions[order]]]
-        self._rows, self._positions = rows[order], positions[order]
-        self._firsts = lemmas[order].searchsorted(np.arange(len(text.words) + 1))
+        best = np.lexsort((costs, numbers >= self._text.translated, ~self._is_preferred))
+        rows, positions = _tokens_of(ends, numbers[best])
+        sure = np.flatnonzero(self._text.is_sure[self._text.tokens.ids[positions]])
+        lemmas, order = sorted_stably(text.at(positions[sure]))
+        self._rows, self._positions = best[rows[sure[order]]], positions[sure[order]]
+        self._firsts = lemmas.searchsorted(np.arange(len(text.words) + 1))
 
     def __call__(self, lemma: str, senses: Sequence[Collection[str]]) -> tuple[Quotation, ...]:
         """Find examples for a lemma whose `senses` have these translations.
@@ -64,25 +68,34 @@ class ExampleFinder:
         if (number := self._text.lemmas.ids.get(lemma)) is None:
             return
         uses = np.arange(*self._firsts[number : number + 2])[: None if only_these else _CONSIDERED]
-        shows = np.array([self._has_any(at, words) for at in self._numbers[self._rows[uses]]], bool)
-        ranked: Longs = uses[np.lexsort((~shows, ~self._is_preferred[self._rows[uses]]))]
+        numbers, padded = self._numbers[self._rows[uses]].tolist(), [f" {word} " for word in words]
+        shows = np.array(
+            [any(map(self._translation(at).__contains__, padded)) for at in numbers], bool
+        )
+        order = np.lexsort((~shows, ~self._is_preferred[self._rows[uses]]))
         chosen: list[Quotation] = []
-        for use in (ranked[np.isin(ranked, uses[shows])] if only_these else ranked).tolist():
-            form = self._text.form_at(self._positions[use])
+        for use in uses[order[shows[order]] if only_these else order].tolist():
+            form = self._text.forms.word_at(self._positions[use])
             sentence = self._sentences[self._numbers[self._rows[use]]]
             example = _marked(sentence, form, self._text.spelt(lemma))
             if example and not any(_alike(example.text, each.text) for each in chosen):
                 chosen.append(example)
                 yield example
 
-    def _has_any(self, sentence: int, words: Collection[str]) -> bool:
-        """Say whether a sentence's translation has one of some words or phrases."""
+    def _spell_translation(self, sentence: int) -> str:
+        """Write the lemmas and then the forms of a sentence's translation, between spaces."""
         if sentence >= self._text.translated:
-            return False
-        start, end = self._target.forms.ends[sentence : sentence + 2]
+            return ""
+        own = slice(*self._target.tokens.ends[sentence : sentence + 2].tolist())
         sides = self._target.lemmas, self._target.forms
-        spelt = " ".join(side.words[at] for side in sides for at in side.tokens[start:end].tolist())
-        return any(f" {word} " in f" {spelt} " for word in words)
+        return " ".join(["", *(s.words[at] for s in sides for at in s.at(own).tolist()), ""])
+
+
+def _tokens_of(ends: Longs, sentences: Longs) -> tuple[Longs, Longs]:
+    """Give for each token of some sentences the index of its sentence, and its position."""
+    lengths = ends[sentences + 1] - ends[sentences]
+    rows = np.repeat(np.arange(len(sentences)), lengths)
+    return rows, np.arange(len(rows)) + (ends[sentences + 1] - lengths.cumsum())[rows]
 
 
 def _marked(sentence: Sentence, form: str, lemma: str) -> Quotation | None:

@@ -77,7 +77,10 @@ def map_vectors(
         taken = by_source([*listed, *decisions])
         listed += _find_seeds(pool, lambda word: word in taken or is_unseen(word), progress)
     unseen = np.flatnonzero([is_unseen(fold(word)) for word in sides[0].words])
-    return learn_mapping(*sides, listed, options, unseen=unseen, progress=progress)
+    # Only a translator hands its mapping out, and a draft never does.
+    return learn_mapping(
+        *sides, listed, options, unseen=unseen, calibrated=not inputs.classes, progress=progress
+    )
 
 
 def _with_trained(
@@ -85,9 +88,7 @@ def _with_trained(
 ) -> tuple[Vocabulary, Vocabulary] | None:
     """Train the vectors that are missing, if both languages can have some, and keep `limit`."""
     inputs, progress = resources.inputs, resources.progress
-    sizes = [
-        len(text.lemmas.tokens) for text, own in zip(inputs.texts, vectors, strict=True) if not own
-    ]
+    sizes = [len(text.tokens) for text, own in zip(inputs.texts, vectors, strict=True) if not own]
     if min(sizes, default=FEWEST_TOKENS) < FEWEST_TOKENS:
         problem = f"vectors need {FEWEST_TOKENS:,} words a language, not {min(sizes):,}"
         if not (inputs.encoder or inputs.links or inputs.pivots):

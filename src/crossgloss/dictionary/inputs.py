@@ -7,6 +7,7 @@ from os import PathLike
 
 import numpy as np
 
+from crossgloss.core.arrays import Longs
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress
 from crossgloss.dictionary.entry import Pair, PartOfSpeech
@@ -20,15 +21,15 @@ from crossgloss.dictionary.morphology.tagger import Tagger
 from crossgloss.dictionary.options import EvidenceOptions
 from crossgloss.dictionary.seed_lemmas import lemmatised_seeds
 from crossgloss.dictionary.sentence_pairs import ParallelFile, split_pairs
-from crossgloss.dictionary.sentence_store import SentenceStore
+from crossgloss.dictionary.sentence_store import SentenceStore, SentenceWriter
 from crossgloss.dictionary.spans import usual_phrases
 from crossgloss.dictionary.texts import TextCollector, collect_parallel, paths_of
+from crossgloss.dictionary.token_file import Tier
 from crossgloss.dictionary.word_alignment import Links, align_words
 from crossgloss.dictionary.word_classes import WordClasses
 from crossgloss.files.opening import FilePath, require_file
 from crossgloss.models.encoder import Encoder
 from crossgloss.readers.corpora.parallel import read_parallel
-from crossgloss.text.token_ids import TokenIds
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors
 
@@ -64,7 +65,7 @@ class Inputs:
     texts: tuple[LemmaText, LemmaText]
     links: Mapping[str, Links]
     sentences: SentenceStore
-    quotable: Sequence[int]
+    quotable: Longs
     seeds: TaggedPairs
     words: Sequence[str]
     pivots: Sequence[tuple[TaggedPairs, TaggedPairs]]
@@ -72,16 +73,18 @@ class Inputs:
     classes: WordClasses | None
 
 
-def read_inputs(
-    options: EvidenceOptions,
-    seeds: Collection[Pair],
-    encoding: str | None,
-    progress: Progress,
-    *,
-    draft: tuple[Material, Material] | None = None,
-    pretokenized: bool = False,
-) -> Inputs:
-    """Check every file and fetch the encoder, and only then read the texts."""
+@dataclass(frozen=True)
+class Bilingual:
+    """All that joins the two languages, besides seeds. Its parallel `files` are still unread."""
+
+    languages: Sequence[str | None]
+    files: Sequence[ParallelFile]
+    pivots: Sequence[tuple[TaggedPairs, TaggedPairs]]
+    encoder: Encoder | None
+
+
+def open_bilingual(options: EvidenceOptions, encoding: str | None) -> Bilingual:
+    """Check every file and fetch the encoder, before any long work."""
     for path in paths_of(options.parallel):
         require_file(path)
     if any(isinstance(two, str | PathLike) or len(two) != 2 for two in options.pivots):
@@ -96,11 +99,24 @@ def read_inputs(
     if options.has_encoder:
         encoder = Encoder(options.encoder, options.device, options.cluster)
         encoder.fetch()
+    return Bilingual(languages, files, pivots, encoder)
 
-    sentences = SentenceStore()
+
+def read_inputs(
+    bilingual: Bilingual,
+    seeds: Collection[Pair],
+    encoding: str | None,
+    progress: Progress,
+    *,
+    draft: tuple[Material, Material] | None = None,
+    pretokenized: bool = False,
+) -> Inputs:
+    """Read and analyse the texts."""
+    languages, files, pivots = bilingual.languages, bilingual.files, bilingual.pivots
+    sentences = SentenceWriter()
     collectors = [TextCollector(kept, pretokenized) for kept in (draft and sentences, None)]
     collect_parallel(split_pairs(files, progress, pretokenized=pretokenized), *collectors)
-    translated, materials = len(collectors[0].ids), draft or (Material(), Material())
+    translated, materials = len(collectors[0]), draft or (Material(), Material())
     tagged = seeds if isinstance(seeds, dict) else dict.fromkeys(seeds)
 
     def listed(side: int) -> Iterator[tuple[str, PartOfSpeech | None]]:
@@ -110,7 +126,7 @@ def read_inputs(
     def lemmatised(side: int) -> tuple[LemmaText, set[str]]:
         collector, material = collectors[side], materials[side]
         collector.read(material.corpora, encoding, progress)
-        typed, words = truecased(collector.ids.finish()), [word for word, _ in listed(side)]
+        typed, words = truecased(collector.finish(translated)), [word for word, _ in listed(side)]
         lemmatize = Lemmatizer(languages[side], material.annotations, words, _commonest(typed))
         text = LemmaText.of(typed, lemmatize, [*collector.files.values()], translated, progress)
         asked = [*(pair[side] for pair in seeds), *material.words]
@@ -130,9 +146,17 @@ def read_inputs(
         other = Tagger(target, first_classes(told), materials[1].vectors)
         classes = WordClasses.learn(tagger, other, seeds, links)
         tagged = lemmatised_seeds(classes, tagged)
-    quotable, words = collectors[0].quotable, materials[0].words
+    quotable, words = np.array(collectors[0].quotable, np.int64), materials[0].words
     return Inputs(
-        (source, target), links, sentences, quotable, tagged, words, pivots, encoder, classes
+        (source, target),
+        links,
+        sentences.finish(),
+        quotable,
+        tagged,
+        words,
+        pivots,
+        bilingual.encoder,
+        classes,
     )
 
 
@@ -142,7 +166,7 @@ def _opened(path: FilePath, languages: Sequence[str] | None, encoding: str | Non
     return path, chain(list(islice(pairs, 1)), pairs)
 
 
-def _commonest(text: TokenIds) -> list[str]:
+def _commonest(text: Tier) -> list[str]:
     return [
         text.words[at] for at in np.argsort(-text.counts, kind="stable")[:_CASED_FORMS].tolist()
     ]
@@ -155,7 +179,7 @@ def _aligned(
     if not (count := source.translated):
         return target, {}
 
-    def align(left: TokenIds, right: TokenIds) -> Links:
+    def align(left: Tier, right: Tier) -> Links:
         return align_words(left.head(count), right.head(count), progress, agreeing=True)
 
     target = PhraseFinder(target).joined(usual_phrases(align(source.lemmas, target.lemmas), target))

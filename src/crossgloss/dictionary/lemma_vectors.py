@@ -1,19 +1,16 @@
 """Train vectors on a language's lemmas. They are cached, so a stopped or repeated run goes on."""
 
-import hashlib
 import logging
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from crossgloss.core.arrays import Ints
 from crossgloss.core.progress import Progress
 from crossgloss.dictionary.morphology.lemma_text import LemmaText
-from crossgloss.files.cache import LEMMA_VECTORS
+from crossgloss.files.cache import LEMMA_VECTORS, cache_key
 from crossgloss.files.output import claiming
-from crossgloss.text.token_ids import TokenIds
-from crossgloss.vectors.training.train import train_vectors
 from crossgloss.vectors.vectors import Vectors
 
 logger = logging.getLogger(__name__)
@@ -21,33 +18,33 @@ logger = logging.getLogger(__name__)
 FEWEST_TOKENS = 200_000
 """Vectors from less text are of no use."""
 
-_SETTINGS: dict[str, Any] = {"dim": 160, "subwords": True}
+_SETTINGS: dict[str, Any] = {"dim": 160, "subwords": True, "max_words": 150_000}
 # A small text is read more often, up to about this many tokens in all.
-_TOKENS_IN_ALL = 100_000_000
+_TOKENS_IN_ALL = 80_000_000
 
 
-def lemma_vectors(analysed: LemmaText, seed: int, progress: Progress) -> Vectors:
+def lemma_vectors(text: LemmaText, seed: int, progress: Progress) -> Vectors:
     """Train skip-gram vectors, or take them from the cache."""
-    text = analysed.lemmas
-    digest = hashlib.sha256(repr((seed, _SETTINGS, text.words)).encode())
-    for numbers in (text.tokens, text.ends):
-        digest.update(numbers.data)
-    output = LEMMA_VECTORS.use(digest.hexdigest()[:20])
+    tokens, lemmas = text.tokens, text.lemmas
+    blocks = [cache_key(ids, ends) for _, ids, ends in tokens.blocks()]
+    output = LEMMA_VECTORS.use(cache_key(seed, _SETTINGS, lemmas.words, lemmas.of, blocks))
     with claiming(output):
         if output.is_dir():
-            logger.info("Reusing the %s vectors of an earlier run.", analysed.lemmatize.language)
+            logger.info("Reusing the %s vectors of an earlier run.", text.lemmatize.language)
             return Vectors.load(output)
+        from crossgloss.vectors.training.corpus.sources import NumberedText
+        from crossgloss.vectors.training.train import train_vectors
+
         return train_vectors(
-            _sentences(text),
+            NumberedText([word.replace(" ", "_") for word in lemmas.words], _blocks(text)),
             output=output,
-            epochs=int(np.clip(round(_TOKENS_IN_ALL / len(text.tokens)), 3, 10)),
+            epochs=int(np.clip(round(_TOKENS_IN_ALL / len(tokens)), 3, 10)),
             seed=seed,
             progress=progress,
             **_SETTINGS,
         )
 
 
-def _sentences(text: TokenIds) -> Iterator[list[str]]:
-    words = [word.replace(" ", "_") for word in text.words]
-    for start, end in pairwise(text.ends.tolist()):
-        yield [words[number] for number in text.tokens[start:end].tolist()]
+def _blocks(text: LemmaText) -> Iterator[Ints]:
+    for _, ids, ends in text.tokens.blocks():
+        yield np.insert(text.lemmas.of[ids], ends[1:], -1)

@@ -15,8 +15,8 @@ from crossgloss.dictionary.inputs import Inputs
 from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare, fewest_occurrences
 from crossgloss.dictionary.morphology.lemmatizer import Lemmatizer
 from crossgloss.dictionary.morphology.tagger import Tagger
+from crossgloss.dictionary.token_file import Tier
 from crossgloss.dictionary.word_classes import own_words
-from crossgloss.text.token_ids import TokenIds
 from crossgloss.text.words import fold, is_letters
 
 logger = logging.getLogger(__name__)
@@ -123,15 +123,17 @@ def _seeds_are_lemmas(inputs: Inputs) -> bool:
 
 
 def _shares(
-    text: LemmaText, counted: TokenIds, vector_words: Sequence[str], *, as_lemmas: bool
+    text: LemmaText, counted: Tier, vector_words: Sequence[str], *, as_lemmas: bool
 ) -> dict[str, float]:
     """Tell how common the words of the text and of the vectors are."""
-    translated, least = set(counted.head(text.translated).words), fewest_occurrences(counted)
+    is_common = counted.counts >= fewest_occurrences(text.tokens)
+    is_met = is_common.copy()
+    is_met[counted.at(slice(text.tokens.ends[text.translated]))] = True
     shares: dict[str, float] = defaultdict(float)
-    columns = counted.counts.tolist(), text.shares(counted).tolist()
-    for word, count, share in zip(counted.words, *columns, strict=True):
-        is_attested = count >= least or (word in translated and text.lemmatize.knows(word))
-        if is_attested and word[:1].isalpha():
+    columns = np.flatnonzero(is_met), is_common[is_met], text.shares(counted)[is_met]
+    for at, is_attested, share in zip(*map(np.ndarray.tolist, columns), strict=True):
+        word = counted.words[at]
+        if word[:1].isalpha() and (is_attested or text.lemmatize.knows(word)):
             shares[word] = share
     spelt = [fold(word).replace("_", " ") for word in vector_words]
     # By Zipf's law, a word's share of its text is about a tenth over its rank.
@@ -160,7 +162,7 @@ def _real_words(
     else:
         logger.info("No Hunspell dictionary for %s is installed to filter by.", lemmatize.language)
         real = set(filter(lemmatize.knows, parts))
-        if 2 * len(real) <= len(parts) or len(text.lemmas.tokens) <= _SMALL_TEXT:
+        if 2 * len(real) <= len(parts) or len(text.tokens) <= _SMALL_TEXT:
             real = parts
     real.update(fold(row.lemma) for rows in lemmatize.annotations.table.values() for row in rows)
     return [word for word in words if real.issuperset(bare(word).split(" "))]

@@ -8,6 +8,7 @@ import numpy as np
 from crossgloss.core.arrays import Floats
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
+from crossgloss.dictionary.candidates.base import Resources
 from crossgloss.dictionary.candidates.mapped import MappedVectors
 from crossgloss.dictionary.candidates.shortlist import SHORTLIST, CandidatePool
 from crossgloss.dictionary.entry import (
@@ -21,7 +22,7 @@ from crossgloss.dictionary.entry import (
 from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
 from crossgloss.dictionary.gathering import gather_resources, map_vectors, pool_generators
-from crossgloss.dictionary.inputs import Inputs, read_inputs
+from crossgloss.dictionary.inputs import open_bilingual, read_inputs
 from crossgloss.dictionary.lexicon import NONE
 from crossgloss.dictionary.mapping.mapping import Mapping
 from crossgloss.dictionary.mapping.options import MappingOptions, Retrieval, TopOptions
@@ -106,14 +107,14 @@ class Translator:
         fitting, evidence = MappingOptions.among(given := locals()), EvidenceOptions.among(given)
         pairs, review = as_pairs(seeds, evidence.languages), as_decisions(decisions)
         loaded = None if stored is None else Mapping.load(stored, source, target)
-        inputs = read_inputs(evidence, loaded.known if loaded else pairs, encoding, progress)
+        bilingual = open_bilingual(evidence, encoding)
+        inputs = read_inputs(bilingual, loaded.known if loaded else pairs, encoding, progress)
         if loaded:
             sides = loaded.source, loaded.target
         else:
             sides = select_vocabularies(source, target, fitting, progress)
-        return learn_translator(
-            inputs, sides, fitting, progress, headwords=max_words, decisions=review, stored=loaded
-        )
+        resources = gather_resources(inputs, sides, max_words, progress)
+        return learn_translator(resources, sides, fitting, decisions=review, stored=loaded)
 
     @property
     def headwords(self) -> Sequence[str]:
@@ -142,35 +143,30 @@ class Translator:
 
 
 def learn_translator(
-    inputs: Inputs,
+    resources: Resources,
     vectors: Sequence[Vocabulary | None],
     options: MappingOptions,
-    progress: Progress,
     *,
-    headwords: int | None = None,
     decisions: Decisions | None = None,
     examined: Decisions | None = None,
     stored: Mapping | None = None,
     is_unseen: Callable[[str], bool] = lambda word: False,
     seed: int = 0,
 ) -> Translator:
-    """Run the pipeline from the inputs to the ranker, for `build`, `draft` and `evaluate` alike.
+    """Run the pipeline from the lexicons to the ranker, for `build`, `draft` and `evaluate` alike.
 
     Args:
-        inputs: What `read_inputs` gives.
+        resources: What `gather_resources` gives.
         vectors: Of each language. Those that are missing are trained, if there is text enough.
         options: How the vectors are mapped.
-        progress: Called with a `Step` as the work goes on.
-        headwords: How many source words to take.
         decisions: A review, which changes the seeds.
         examined: The part of it from which the ranker learns; by default, all.
         stored: A mapping to use, with its ranker, in place of fitting one.
         is_unseen: Tells a test word, which never becomes a seed.
         seed: Of the training of vectors.
     """
-    decisions = decisions or {}
-    known = unrejected(inputs.seeds, decisions)
-    resources = gather_resources(inputs, vectors, headwords, progress)
+    decisions, progress = decisions or {}, resources.progress
+    known = unrejected(resources.inputs.seeds, decisions)
     pool = pool_generators(resources)
     mapping = stored or map_vectors(resources, pool, vectors, options, decisions, is_unseen, seed)
     if mapping:

@@ -36,6 +36,8 @@ _TREES = 60
 _WORDS_FOR_HALF_THE_SCALING = 50
 _SUREST, _SUREST_STRANGER = 0.999, 0.95
 _RISING = ("margin", "share", "strength", "dice", "lead", "csls", "back", "class", "fusion")
+# Further trees are not asked about a candidate whose log odds are past half this margin.
+_EARLY_STOP = {"pred_early_stop": True, "pred_early_stop_freq": 20, "pred_early_stop_margin": 12}
 _SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.06,
@@ -104,7 +106,9 @@ def log_odds_by(trees: Any, shortlist: Shortlist, names: Sequence[str] = ()) -> 
     log_odds = np.full(real.shape, -np.inf)
     if real.any():
         values = np.stack([shortlist[name][real] for name in names or trees.feature_name()], axis=1)
-        log_odds[real] = trees.predict(values, raw_score=True, num_threads=_threads())
+        log_odds[real] = trees.predict(
+            values, raw_score=True, num_threads=_threads(), **_EARLY_STOP
+        )
     return log_odds
 
 

@@ -27,7 +27,7 @@ def aligned_spans(links: Links, target: LemmaText) -> dict[Pair, int]:
     for start, end in _runs(links):
         lemmas = tuple(links.target.tokens[start:end].tolist())
         counts[links.source.tokens[links.partners[start]]][lemmas] += 1
-        spellings[lemmas][tuple(map(target.form_at, range(start, end)))] += 1
+        spellings[lemmas][tuple(map(target.forms.word_at, range(start, end)))] += 1
 
     def spelt(lemmas: tuple[int, ...]) -> str:
         plain, found = [links.target.words[at] for at in lemmas], spellings[lemmas]
@@ -57,8 +57,10 @@ def _runs(links: Links) -> Iterator[tuple[int, int]]:
     common = min(_FUNCTION_WORDS, len(text.words) // 100)
     is_word = np.array([word[0].isalpha() for word in text.words], bool)[text.tokens]
     linked = np.flatnonzero((links.partners >= 0) & is_word)
-    for run in np.split(linked, np.flatnonzero(np.diff(links.partners[linked])) + 1):
-        if len(run) > 1:
-            firsts, lasts = run[ranks[run] >= common], run[ranks[run] >= common // 2]
-            if len(firsts) and 0 < lasts[-1] - firsts[0] < _LONGEST:
-                yield int(firsts[0]), int(lasts[-1]) + 1
+    edges = np.flatnonzero(np.diff(links.partners[linked], prepend=-1, append=-1))
+    for at in np.flatnonzero(np.diff(edges) > 1).tolist():
+        run = linked[edges[at] : edges[at + 1]].tolist()
+        firsts = [each for each in run if ranks[each] >= common]
+        lasts = [each for each in run if ranks[each] >= common // 2]
+        if firsts and 0 < lasts[-1] - firsts[0] < _LONGEST:
+            yield firsts[0], lasts[-1] + 1

@@ -1,5 +1,6 @@
 """The user's cache folder: closed to other users, and bounded in size and age."""
 
+import hashlib
 import os
 import shutil
 import time
@@ -56,11 +57,22 @@ class CacheArea:
 
 ENCODINGS = CacheArea("encodings", 2, max_megabytes=2_000, max_days=90)
 LEMMA_VECTORS = CacheArea("lemma-vectors", 1, max_megabytes=4_000, max_days=90)
-STEMS = CacheArea("stems", 1, max_megabytes=500, max_days=90)
+ANALYSES = CacheArea("analyses", 1, max_megabytes=20_000, max_days=30)
+SEARCHES = CacheArea("searches", 1, max_megabytes=500, max_days=30)
 DOCUMENTS = CacheArea("documents", 2, max_megabytes=200, max_days=30)
 MODELS = CacheArea("models", 2, max_megabytes=8_000, max_days=90)
 READINGS = CacheArea("readings", 1, max_megabytes=500, max_days=90)
 LLM_ANSWERS = CacheArea("llm-answers", 1, max_megabytes=200, max_days=90)
+_AREAS = ENCODINGS, LEMMA_VECTORS, ANALYSES, SEARCHES, DOCUMENTS, MODELS, READINGS, LLM_ANSWERS
+
+
+def cache_key(*parts: object) -> str:
+    """Name an item by all that it follows from: arrays by their bytes, and the rest as printed."""
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part.ravel().data if hasattr(part, "ravel") else ascii(part).encode()
+        digest.update(hashlib.sha256(data).digest())
+    return digest.hexdigest()[:20]
 
 
 def cache_root() -> Path:
@@ -73,7 +85,7 @@ def tidy_cache() -> None:
     # It may be absent or read-only, and another run may be deleting the same items.
     with suppress(OSError):
         cache_root().chmod(0o700)
-    for area in (ENCODINGS, LEMMA_VECTORS, STEMS, DOCUMENTS, MODELS, READINGS, LLM_ANSWERS):
+    for area in _AREAS:
         with suppress(OSError):
             area.trim()
 

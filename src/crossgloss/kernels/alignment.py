@@ -1,19 +1,36 @@
 """Expectation and maximisation for word alignment, over a hash table of the pairs that meet."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from crossgloss.core.arrays import Floats, Ints, Longs
 from crossgloss.kernels.compiling import inner, kernel
+from crossgloss.kernels.rows import row_address
+from crossgloss.kernels.simd import prefetch
 
 EMPTY = -1
 LONGEST_SENTENCE = 200
 
 
 @inner
+def _home(keys: Longs, key: int) -> int:
+    """Find where to look for a key first. The table's size is a power of two."""
+    return int((np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & (len(keys) - 1)
+
+
+@inner
+def _fetch(table: NDArray[Any], keys: Longs, source: int, targets: Ints) -> None:
+    """Start to fetch the rows of a word's pairs, which lie all over a large table."""
+    for target in targets:
+        prefetch(row_address(table, _home(keys, int(np.int64(source) << 32 | target))))
+
+
+@inner
 def _slot(keys: Longs, key: int) -> int:
-    """Find where a key is, or would go. The table's size is a power of two."""
-    mask = len(keys) - 1
-    at = int((np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
+    """Find where a key is, or would go."""
+    mask, at = len(keys) - 1, _home(keys, key)
     while keys[at] != key and keys[at] != EMPTY:
         at = (at + 1) & mask
     return at
@@ -26,8 +43,12 @@ def enter_pairs(
     """Enter `source << 32 | target` for all words that meet, unless the table gets too full."""
     room = len(keys) * 3 // 4
     for line in range(len(source_ends) - 1):
-        for source in sources[source_ends[line] : source_ends[line + 1]]:
-            for target in targets[target_ends[line] : target_ends[line + 1]]:
+        left = sources[source_ends[line] : source_ends[line + 1]]
+        right = targets[target_ends[line] : target_ends[line + 1]]
+        for source in left:
+            _fetch(keys, keys, source, right)
+        for source in left:
+            for target in right:
                 key = np.int64(source) << 32 | target
                 at = _slot(keys, int(key))
                 room -= keys[at] == EMPTY
@@ -64,6 +85,10 @@ def expect_links(
         left = sources[source_ends[line] : source_ends[line + 1]]
         right = targets[target_ends[line] : target_ends[line + 1]]
         totals = np.zeros(len(right))
+        for source in left:
+            _fetch(keys, keys, source, right)
+            _fetch(probs, keys, source, right)
+            _fetch(counts, keys, source, right)
         for i in range(len(left)):
             total = 1e-4
             for j in range(len(right)):

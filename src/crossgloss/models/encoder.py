@@ -72,6 +72,12 @@ class Encoder:
         if not callable(self._model):
             _loaded(self.name, self._device)
 
+    def prepare(self) -> None:
+        """Have the model put into the cache as our runtime reads it, if it will run here."""
+        if not self._cluster and self._device == "cpu":
+            self.load()
+            unload()
+
     @cached_property
     def _cache(self) -> HashedStore:
         from crossgloss.models.prepared import can_prepare, uses_integers

@@ -31,9 +31,16 @@ class Transformer:
         self.depth, self._heads, _, self._width, _ = arrays["relative"].shape
 
     def states(
-        self, subwords: Sequence[Sequence[int]], types: Sequence[Sequence[int]]
+        self,
+        subwords: Sequence[Sequence[int]],
+        types: Sequence[Sequence[int]],
+        *,
+        ending_in_firsts: bool = False,
     ) -> Iterator[Floats]:
-        """Yield the states of all the subwords, before the first layer and after each."""
+        """Yield the states of all the subwords, before the first layer and after each.
+
+        If it is `ending_in_firsts`, the last are those of each sequence's first subword alone.
+        """
         states, lengths = self._embedded(subwords, types), list(map(len, subwords))
         projected = np.empty((len(states), 3, self._heads, self._width), np.float32)
         attended = np.empty((len(states), self._heads, self._width), np.float32)
@@ -51,6 +58,10 @@ class Transformer:
                 yield states
                 each(partial(self._project, layer, states, projected), rows)
                 each(partial(self._attend, layer, projected, np.cumsum(lengths), attended), heads)
+                if ending_in_firsts and layer == self.depth - 1:
+                    firsts = np.cumsum(lengths) - lengths
+                    states, attended = states[firsts], attended[firsts]
+                    rows = list(batches(len(states), size))
                 states = states.copy()
                 each(partial(self._feed_forward, layer, attended, states), rows)
         yield states

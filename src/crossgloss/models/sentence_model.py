@@ -65,7 +65,9 @@ class SentenceModel:
         for length, group in groupby(encoded, len):
             alike = list(group)
             for batch in batches(len(alike), _SUBWORDS_PER_BATCH // length or 1):
-                states = self._last_states([each.ids for each in alike[batch]])
+                states = self._last_states(
+                    [each.ids for each in alike[batch]], self._first_token_only
+                )
                 yield states[:, 0] if self._first_token_only else states.mean(axis=1)
 
     def _add(self, name: str, kind: str, folder: Path) -> None:
@@ -111,14 +113,15 @@ def _load(name: str, folder: Path) -> tuple[Any, Any, dict[str, Any]]:
     return model, tokenizer, {"longest": longest_input(model, tokenizer)}
 
 
-def _by_runtime(transformer: Transformer, subwords: list[list[int]]) -> Floats:
-    (last,) = deque(transformer.states(subwords, [[0] * len(subwords[0])] * len(subwords)), 1)
-    return last.reshape(len(subwords), len(subwords[0]), -1)
+def _by_runtime(transformer: Transformer, subwords: list[list[int]], first_only: bool) -> Floats:
+    types = [[0] * len(subwords[0])] * len(subwords)
+    (last,) = deque(transformer.states(subwords, types, ending_in_firsts=first_only), 1)
+    return last.reshape(len(subwords), -1, last.shape[-1])
 
 
-def _by_transformers(model: Any, subwords: list[list[int]]) -> Floats:
+def _by_transformers(model: Any, subwords: list[list[int]], first_only: bool) -> Floats:
     import torch
 
     with torch.inference_mode():
         states = model(input_ids=torch.tensor(subwords, device=model.device)).last_hidden_state
-    return np.asarray(states.cpu().numpy())
+    return np.asarray(states[:, : 1 if first_only else None].cpu().numpy())

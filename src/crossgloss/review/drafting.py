@@ -20,7 +20,8 @@ from crossgloss.dictionary.cutoffs import expected_precision
 from crossgloss.dictionary.describing import EntryDescriber, numbered_homographs
 from crossgloss.dictionary.entry import Entry, Pair, by_source
 from crossgloss.dictionary.formats.pairs import Pairs, TaggedPairs, as_pairs, as_words
-from crossgloss.dictionary.inputs import Material, read_inputs
+from crossgloss.dictionary.inputs import Material, open_bilingual
+from crossgloss.dictionary.kept_analysis import DraftSources, analyse
 from crossgloss.dictionary.lexicon import first_spellings
 from crossgloss.dictionary.mapping.options import MappingOptions
 from crossgloss.dictionary.mapping.vocabulary import Vocabulary, select_vocabulary
@@ -41,7 +42,9 @@ from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import VectorSource, as_vectors
 
 _CANDIDATES = 5
-_VECTORS_USED, _VECTORS_MAPPED = 80_000, 50_000
+_VECTORS_USED = 80_000
+# The ranker searches by its own CSLS. These only choose among the mappings.
+_MAPPING = MappingOptions(max_words=50_000, retrieval="cosine", frequency_prior=0.01)
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,8 @@ def draft_dictionary(
 ) -> DraftSummary:
     """Draft a dictionary of lemmas and phrases from whatever there is.
 
-    Vectors and encodings are cached, so a stopped run goes on when it is repeated.
+    The analysed texts, the vectors and the encodings are cached, so a stopped run goes on when it
+    is repeated, and a rerun after a review only ranks again.
 
     Args:
         output: The draft, one SQLite file. If it exists, every decision in it is kept, and
@@ -148,18 +152,19 @@ def draft_dictionary(
         Material(corpora[1], annotations[1], own[1]),
     )
     with claiming(output):
-        inputs = read_inputs(
-            options, pairs, encoding, progress, draft=materials, pretokenized=pretokenized
+        bilingual = open_bilingual(options, encoding)
+        sources = DraftSources(
+            bilingual, pairs, materials, vectors, max_words, encoding, pretokenized
         )
+        resources = analyse(sources, key := sources.key(), progress)
+        inputs = resources.inputs
         review, classes = read_review(output), inputs.classes
         assert classes is not None
         decisions = by_homograph(classes, review.decisions)
         translator = learn_translator(
-            inputs,
+            resources,
             vectors,
-            MappingOptions(max_words=_VECTORS_MAPPED),
-            progress,
-            headwords=max_words,
+            _MAPPING,
             decisions=decisions,
             examined=by_homograph(classes, review.examined),
             seed=seed,
@@ -167,7 +172,7 @@ def draft_dictionary(
         if words is None:
             wanted = [*(word for word, _ in inputs.seeds), *translator.headwords[:max_words]]
         else:
-            wanted = [key for word in wanted for key in classes.homographs.get(fold(word), [word])]
+            wanted = [each for w in wanted for each in classes.homographs.get(fold(w), [w])]
         headwords = first_spellings(wanted)
         describe = EntryDescriber(
             inputs, translator.pool, classes.source.likeliest([*headwords]), preferred
@@ -206,6 +211,7 @@ def draft_dictionary(
             about={"inputs": [Path(path).name for path in files], **summary.to_dict()},
             features={name: rows for name, (_, rows, _) in named.items()},
             concordances={name: lines(lemma) for name, (*_, lemma) in named.items()},
+            analysis=key,
             offensive=own_offensive,
         )
         if review.was_relearnt:

@@ -19,13 +19,14 @@ def follow_mended_headwords(db: Connection, drafted: Sequence[Entry]) -> None:
     A headword that a reviewer has added, edited, rejected, merged or split is their own decision,
     and stays.
     """
-    if not (reviewed := reviewed_entries(db)):
+    reviewed, articles = reviewed_entries(db), {rows.name_of(each): each for each in drafted}
+    query = "SELECT source, json FROM articles"
+    if all(
+        name in articles and _forms(rows.decode(old)).keys() <= _forms(articles[name]).keys()
+        for name, old in db.execute(f"{query} WHERE id IN ({rows.REVIEWED})").fetchall()
+    ):
         return
-    articles = {rows.name_of(article): article for article in drafted}
-    stored = {
-        name: _forms(rows.decode(old))
-        for name, old in db.execute("SELECT source, json FROM articles")
-    }
+    stored = {name: _forms(rows.decode(old)) for name, old in db.execute(query)}
     tied = set(rows.column(db, f"SELECT source FROM articles WHERE id IN ({rows.TIED})"))
     # A word that only changes its capitals has gained no form.
     respelt = {fold(name): forms for name, forms in stored.items() if name not in articles}

@@ -1,5 +1,6 @@
 """Write a draft, or bring one up to date without losing what its reviewers did."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
@@ -19,6 +20,9 @@ from crossgloss.review.events import examined_decisions
 from crossgloss.review.mending import follow_mended_headwords
 from crossgloss.review.rerun import Drafted, Stored, carry_over, reviewed_entries
 from crossgloss.text.languages import language_tag
+
+Lines = dict[tuple[str, ...], bytes]
+"""Stored concordances, by the name and the forms of their article."""
 
 
 class Review(NamedTuple):
@@ -76,6 +80,7 @@ def write_draft(
     about: Mapping[str, Any] | None = None,
     features: Mapping[str, np.ndarray] | None = None,
     concordances: Mapping[str, Iterable[Line]] | None = None,
+    analysis: str | None = None,
     offensive: Sequence[str] = (),
 ) -> None:
     """Store articles as a draft, in one transaction.
@@ -91,6 +96,8 @@ def write_draft(
         features: By an article's name, a row for each candidate of what the ranker knew of it, with
             NaN where it knew nothing. `Draft.learn` uses them.
         concordances: By an article's name, the lines that show its forms in use.
+        analysis: Names what those lines were drawn from. If the last run had the same, an article
+            with the same forms keeps its lines, and those in `concordances` are not read.
         offensive: The user's own list of offensive words. Without one, the draft keeps its last.
 
     Example:
@@ -99,8 +106,10 @@ def write_draft(
     """
     require_draft_output(path, languages=languages)
     articles = list(articles)
-    stored, width = _serialised(articles, features or {}, concordances or {})
+    unchanged = _lines_from(analysis, path)
+    stored, width = _serialised(articles, features or {}, concordances or {}, unchanged)
     facts = {"languages": languages, "about": dict(about or {}), "features": width}
+    facts |= {"analysis": analysis}
     facts |= {"offensive": list(offensive)} if offensive else {}
     if _holds_anything(path):
         _update(path, articles, stored, facts)
@@ -115,6 +124,17 @@ def _holds_anything(path: FilePath) -> bool:
     return Path(path).is_file() and Path(path).stat().st_size > 0
 
 
+def _lines_from(analysis: str | None, path: FilePath) -> Lines:
+    """Read the stored concordances, if they were drawn from this analysis."""
+    if not (analysis and _holds_anything(path)):
+        return {}
+    columns = "source, ifnull(json_extract(json, '$.forms'), '[]'), lines"
+    query = f"SELECT {columns} FROM articles JOIN concordances ON article = id WHERE in_last_run"
+    with transaction(path) as db:
+        found = db.execute(query) if read_fact(db, "analysis") == analysis else ()
+        return {(name, *json.loads(forms)): lines for name, forms, lines in found}
+
+
 def _require_languages(db: Connection, languages: tuple[str, str] | None, path: FilePath) -> None:
     found = read_fact(db, "languages")
     if languages and found and list(languages) != list(map(language_tag, found)):
@@ -125,6 +145,7 @@ def _serialised(
     articles: Iterable[Entry],
     features: Mapping[str, np.ndarray],
     concordances: Mapping[str, Iterable[Line]],
+    unchanged: Lines,
 ) -> tuple[Stored, int]:
     stored: Stored = {}
     width = 0
@@ -141,7 +162,8 @@ def _serialised(
                 problem = f"the features of {article.source!r} have the shape {matrix.shape}"
                 raise InputError(f"{problem}; give {count} rows of {width}.")
             known = matrix.astype("<f4").tobytes()
-        stored[name] = Drafted(rows.encode(article), known, packed(concordances.get(name, ())))
+        lines = unchanged.get((name, *article.forms)) or packed(concordances.get(name, ()))
+        stored[name] = Drafted(rows.encode(article), known, lines)
     return stored, width
 
 

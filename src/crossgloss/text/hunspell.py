@@ -6,13 +6,14 @@ import re
 import shutil
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from crossgloss.core.errors import InputError
 from crossgloss.core.progress import Progress, Step, no_progress
@@ -22,8 +23,11 @@ from crossgloss.text.words import compose, is_letters, search_key
 _ONE_WORD = regex.compile(r"[\p{L}\p{N}](?:[-'’·\u200c\u200d]?[\p{L}\p{M}\p{N}])*")
 _WITHIN_WORDS = regex.compile(r"[\p{M}\u200c\u200d]")
 _CLASS_TAG = re.compile(r"\b(?:po|ds):\S+")
+_STEM_TAG = re.compile(r"\bs[pt]:(\S+)")
 _COMPOUNDING = re.compile(rb"^COMPOUND(?:FLAG|BEGIN|MIDDLE|END|RULE|FIRST|LAST)\b.*", re.MULTILINE)
-_WORDS_PER_RUN = 10_000
+_WORDS_PER_RUN = 25_000
+_SHORTEST_PART = 3
+_MOST_STEMS_SPELT = 2500
 # Hunspell cuts a long line into pieces, and no real word is this long.
 _MAX_WORD_LENGTH = 100
 
@@ -44,7 +48,7 @@ class Speller:
 
     @cached_property
     def key(self) -> str:
-        """A digest of the dictionary, under which its answers can be cached."""
+        """A digest of the dictionary, under which what follows from it can be cached."""
         parts = (Path(f"{self._dictionary}{suffix}").read_bytes() for suffix in (".aff", ".dic"))
         return hashlib.sha256(b"".join(parts)).hexdigest()[:20]
 
@@ -69,11 +73,14 @@ class Speller:
         """Return the stems that Hunspell offers for each word, which may be none or several."""
         plain = [word for word in words if is_letters(word) and self._can_judge(word)]
         # Hunspell looks for a compound in every word, which takes nine tenths of its time.
-        stems = self._analyses("-s", plain, progress, compounds=False)
+        stems = self._simple_stems(plain, progress)
         spellings = self.accepted([word for word in words if word not in stems], progress)
         # Of a hyphenated word only the last part inflects.
         parts = {word: form.rpartition("-") for word, form in spellings.items()}
-        found = self._analyses("-s", list({last: None for *_, last in parts.values()}), progress)
+        found = {
+            last: stems.get(last) or _compound_stems(last, stems) for *_, last in parts.values()
+        }
+        found |= self._analyses("-s", [last for last, own in found.items() if not own], progress)
         for word, (first, hyphen, last) in parts.items():
             whole = [first + hyphen + s for s in found.get(last, ()) if _starts_alike(s, last)]
             stems[word] = [first] if first.isdigit() else whole
@@ -99,6 +106,36 @@ class Speller:
             }
             for word in words
         ]
+
+    def _simple_stems(self, words: Sequence[str], progress: Progress) -> dict[str, list[str]]:
+        """Read the stems off the analyses, since Hunspell takes milliseconds to spell one.
+
+        The stem of a derived word is that of the `words` which has the same tags and no inflection.
+        Where there is none, Hunspell is asked once for all the words with the same tags. That is
+        left undone for the stems with the fewest forms, if there are very many.
+        """
+        analyses = self._analyses("-m", words, progress, compounds=False)
+        uninflected = defaultdict(list)
+        for word, own in analyses.items():
+            for analysis in (each for each in own if "ds:" in each and " is:" not in each):
+                uninflected[analysis].append(word)
+
+        def stem(word: str, analysis: str) -> str | None:
+            if "ds:" not in analysis:
+                return "".join(_STEM_TAG.findall(analysis))
+            alike = uninflected.get(analysis.partition(" is:")[0], ())
+            alike = [each for each in alike if each[:2] == word[:2]]
+            return max(alike, key=lambda s: (Prefix.similarity(s, word), -len(s)), default=None)
+
+        stems, unknown = {}, defaultdict(list)
+        for word, own in analyses.items():
+            found = [stem(word, analysis) for analysis in own]
+            stems[word] = [*filter(None, found)]
+            if None in found:
+                unknown[word[:2], *(each.partition(" is:")[0] for each in own)].append(word)
+        asked = sorted(unknown.values(), key=len, reverse=True)[:_MOST_STEMS_SPELT]
+        spelt = self._analyses("-s", [alike[0] for alike in asked], progress, compounds=False)
+        return stems | {word: spelt.get(alike[0], []) for alike in asked for word in alike}
 
     def _analyses(
         self, mode: str, words: Sequence[str], progress: Progress, *, compounds: bool = True
@@ -227,6 +264,15 @@ def installed_speller(language: str) -> Speller | None:
     except InputError:
         code = primary_language(language)
         return None if code == language else installed_speller(code)
+
+
+def _compound_stems(word: str, stems: Mapping[str, list[str]]) -> list[str]:
+    """Stem a compound by its longest known end, if that has one stem and the rest is a stem."""
+    for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+        head, tail = word[:cut], word[cut:]
+        if tail in stems and head in stems.get(head, ()):
+            return [head + stems[tail][0].lower()] if len(set(stems[tail])) == 1 else []
+    return []
 
 
 def _starts_alike(stem: str, compound: str) -> bool:

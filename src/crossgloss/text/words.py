@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
@@ -73,6 +74,11 @@ def fold(text: str) -> str:
     return compose(_VARIANTS.sub(lambda found: _USUAL_SPELLINGS.get(found[0], ""), text))
 
 
+def fold_all(words: Sequence[str]) -> list[str]:
+    """Fold many words, none with a line end, several times as fast as one by one."""
+    return fold("\n".join(words)).split("\n") if words else []
+
+
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
 
 
@@ -107,10 +113,10 @@ def is_letters(word: str) -> bool:
 
 def occurrences(text: str, form: str) -> list[tuple[int, int]]:
     """Find a folded word or phrase in a text. A verb whose prefix stands apart is found alone."""
-    tokens = [token for token in tokenize(text) if token.is_word]
-    ends = {token.end for token in tokens}
+    words = [found.span() for found in _WORDS.finditer(text)]
+    ends = {end for _, end in words}
     for part in (form, form.partition(" ")[0]):
-        spans = [(t.start, t.start + len(part)) for t in tokens if t.start + len(part) in ends]
+        spans = [(start, start + len(part)) for start, _ in words if start + len(part) in ends]
         if found := [(start, end) for start, end in spans if fold(text[start:end]) == part]:
             return found
     return []

@@ -7,6 +7,7 @@ import numpy as np
 from crossgloss.core.arrays import Floats
 from crossgloss.core.progress import Progress
 from crossgloss.dictionary.candidates.base import CandidateGenerator, Proposals, Resources
+from crossgloss.dictionary.candidates.kept_searches import kept_nearest
 from crossgloss.dictionary.candidates.space import HUBNESS_WORDS, Space
 from crossgloss.models.encoder import Encoder
 from crossgloss.vectors.vectors import unit_length
@@ -25,7 +26,7 @@ class EncodedWords(CandidateGenerator):
         self._centre = frequent.mean(axis=0)
         encoded = encoder([*map(spelt, resources.target.words)], progress)
         encoded -= encoded[:HUBNESS_WORDS].mean(axis=0)
-        self.space = Space.of(unit_length(encoded), self._centred(frequent), progress)
+        self.space = Space.of(unit_length(encoded), self._centred(frequent), progress, kept_nearest)
 
     def propose(self, words: Sequence[str], progress: Progress) -> Proposals:
         """Search near each word."""

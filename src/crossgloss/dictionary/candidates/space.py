@@ -1,5 +1,6 @@
 """Nearest neighbours by CSLS, in a space that both languages share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from crossgloss.vectors.vectors import unit_length
 
 HUBNESS_WORDS = 15_000
 
+Search = Callable[..., tuple[Longs, Floats]]
+
 _FREQUENCY_PRIOR = 0.01
 _NO_VECTOR = -10
 
@@ -22,25 +25,29 @@ class Space:
     """The targets at length 1, with zeros for those that have no vector, and their hubness.
 
     `back` has each target's cosine to its nearest source, which translates it back.
+    `nearest` does the searches.
     """
 
     targets: Floats
     hubness: Floats
     back: Floats
+    nearest: Search
 
     @classmethod
-    def of(cls, targets: Floats, sources: Floats, progress: Progress) -> "Space":
+    def of(
+        cls, targets: Floats, sources: Floats, progress: Progress, nearest: Search = nearest
+    ) -> "Space":
         """Measure the targets' hubness against the most frequent `sources`."""
         frequent = unit_length(sources[:HUBNESS_WORDS])
         _, cosines = nearest(targets, frequent, CSLS_NEIGHBOURS, progress=progress)
         cosines[~targets.any(axis=1)] = np.nan
-        return cls(targets, cosines.mean(axis=1), cosines[:, 0])
+        return cls(targets, cosines.mean(axis=1), cosines[:, 0], nearest)
 
     def search(self, queries: Floats, count: int, progress: Progress) -> Proposals:
         """Find each query's best targets by CSLS, with a small prior for frequent ones."""
         bias = -self.hubness / 2 - _FREQUENCY_PRIOR * log_rank(np.arange(len(self.targets)))
         bias = np.nan_to_num(bias, nan=_NO_VECTOR).astype(np.float32)
-        found, scores = nearest(queries, self.targets, count, bias=bias, progress=progress)
+        found, scores = self.nearest(queries, self.targets, count, bias=bias, progress=progress)
         unusable = ~queries.any(axis=1, keepdims=True) | (scores < _NO_VECTOR / 2)
         proposed = np.where(unusable, np.nan, scores - bias[found] - self.hubness[found] / 2)
 

@@ -65,6 +65,9 @@ class ConfidenceModel:
         return np.asarray(expit(log_odds.astype(np.float64)))
 
 
+UNCALIBRATED = ConfidenceModel(np.zeros((2, FEATURES)), words=0)
+
+
 def _logistic_regression(features: Floats, right: Mask) -> Doubles:
     """Fit to standardised features, of which the first is the constant, and undo that."""
     if not len(right):

@@ -15,7 +15,7 @@ from crossgloss.dictionary.entry import Candidate, Decisions, Entry, Pair, decid
 from crossgloss.dictionary.formats.decisions import as_decisions
 from crossgloss.dictionary.formats.pairs import Pairs, as_pairs
 from crossgloss.dictionary.mapping.alignment import align_vectors
-from crossgloss.dictionary.mapping.confidence import CONTEXT, describe_matches
+from crossgloss.dictionary.mapping.confidence import CONTEXT, UNCALIBRATED, describe_matches
 from crossgloss.dictionary.mapping.learning import PAPER_SEEDS, Learner
 from crossgloss.dictionary.mapping.options import MappingOptions, Retrieval, TopOptions
 from crossgloss.dictionary.mapping.registry import MAPPINGS
@@ -201,9 +201,13 @@ def learn_mapping(
     *,
     decisions: Decisions | None = None,
     unseen: Longs | None = None,
+    calibrated: bool = True,
     progress: Progress = no_progress,
 ) -> Mapping:
-    """Do the work of `Mapping.fit`. The source indices in `unseen` never become seeds."""
+    """Do the work of `Mapping.fit`. The source indices in `unseen` never become seeds.
+
+    Unless it is `calibrated`, the mapping's own confidences mean nothing, and a ranker must judge.
+    """
     paper = options.mapping != "auto" and MAPPINGS[options.mapping].as_in_paper
     cap = options.max_seeds or (PAPER_SEEDS if paper else None)
     kept = unrejected(pairs, decisions or {})
@@ -255,7 +259,7 @@ def learn_mapping(
         seeds=listed,
         projections=projections,
         penalties=penalty,
-        calibration=learner.calibrate(method, penalty),
+        calibration=learner.calibrate(method, penalty) if calibrated else UNCALIBRATED,
         known=tuple(kept),
     )
 

@@ -10,8 +10,6 @@ from rapidfuzz.distance import Prefix
 
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.morphology.annotations import Word
-from crossgloss.files.cache import STEMS
-from crossgloss.files.hashed_store import HashedStore
 from crossgloss.text.hunspell import Speller
 from crossgloss.text.languages import supported_language
 from crossgloss.text.words import fold
@@ -87,7 +85,7 @@ class Simplemma:
 
 
 class Hunspell:
-    """A spelling dictionary's stems, which are cached."""
+    """A spelling dictionary's stems."""
 
     def __init__(self, speller: Speller, simplemma: Simplemma | None) -> None:
         self._speller, self._simplemma = speller, simplemma
@@ -113,13 +111,8 @@ class Hunspell:
         return (sum(is_stem) + 1) / (len(is_stem) + 10)
 
     def _stems(self, forms: Sequence[str], progress: Progress) -> list[list[str]]:
-        store = HashedStore(STEMS, self._speller.key)
-        found = store.read(forms)
-        if missing := [form for form in forms if form not in found]:
-            stems = self._speller.stems(missing, progress)
-            store.write(new := {form: "\n".join(stems[form]).encode() for form in missing})
-            found |= new
-        return [found[form].decode().splitlines() for form in forms]
+        stems = self._speller.stems(forms, progress)
+        return [stems[form] for form in forms]
 
 
 class Treebank:

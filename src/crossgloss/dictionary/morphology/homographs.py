@@ -8,16 +8,17 @@ from itertools import compress
 import numpy as np
 from scipy.special import softmax
 
-from crossgloss.core.arrays import Doubles, Longs
+from crossgloss.core.arrays import Doubles
 from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.dictionary.morphology.lemma_text import (
-    CONTEXTS,
     SURE,
     LemmaText,
     fewest_occurrences,
     homograph_key,
 )
+from crossgloss.dictionary.morphology.revision import Revision
 from crossgloss.dictionary.morphology.tagger import CLASSES, Labels, hunspells_classes
+from crossgloss.dictionary.token_file import Tier
 from crossgloss.text.words import fold
 
 _INFLECTING = ("noun", "verb", "adjective", "numeral")
@@ -44,19 +45,17 @@ def split_homographs(
         if pos in _INFLECTING and endings.shows_both(lemma, pos, both):
             shown[lemma] = both
     homographs = shown | {lemma: [*map(CLASSES.index, each)] for lemma, each in listed.items()}
-    is_split = np.zeros(len(text.lemmas.words), bool)
-    is_split[[text.lemmas.ids[lemma] for lemma in homographs if lemma in text.lemmas.ids]] = True
-    positions = np.flatnonzero(is_split[text.lemmas.tokens])
-    by_neighbours, is_sure = _by_neighbours(text, classes, positions), text.is_sure.copy()
-    used = np.unique(text.forms.tokens[positions]).tolist()
-    hunspells = hunspells_classes(text, [text.forms.words[at] for at in used])
-    keys, labels = np.empty(len(positions), object), dict[str, PartOfSpeech]()
+    forms = [form for lemma in homographs for form in text.paradigm(lemma)]
+    hunspells, by_context = hunspells_classes(text, forms), _by_context(text, classes)
+    revision, labels = Revision(text), dict[str, PartOfSpeech]()
     for lemma, options in homographs.items():
-        own = np.flatnonzero(text.lemmas.tokens[positions] == text.lemmas.ids.get(lemma, -1))
-        forms, which = np.unique(text.forms.tokens[positions[own]], return_inverse=True)
-        spelt = [text.forms.words[at] for at in forms.tolist()]
+        at = text.lemmas.ids.get(lemma)
+        positions = np.zeros(0, np.int64) if at is None else text.lemmas.positions(at)
+        readings, which = np.unique(text.tokens.ids[positions], return_inverse=True)
+        spelt = [text.forms.words[at] for at in text.forms.of[readings].tolist()]
         by_form = np.array([endings.scores(lemma, form, hunspells[form]) for form in spelt])
-        scores = (by_form.reshape(-1, len(CLASSES))[which] + by_neighbours[own])[:, options]
+        scores = by_form.reshape(-1, len(CLASSES))[:, options][which]
+        scores += sum(by_context[:, options][each] for each in text.neighbours.at(positions))
         prior = softmax(scores, axis=1).sum(axis=0) + 1
         shares = softmax(scores + np.log(prior), axis=1)
         chosen = shares.argmax(axis=1)
@@ -64,20 +63,26 @@ def split_homographs(
         names = [homograph_key(lemma, CLASSES[at]) for at in options]
         names[commonest] = lemma
         labels |= {name: CLASSES[at] for name, at in zip(names, options, strict=True)}
-        keys[own] = np.array(names, object)[chosen]
-        is_sure[positions[own]] &= shares.max(axis=1) >= SURE
-    return replace(text, lemmas=text.lemmas.respelt(positions, [*keys]), is_sure=is_sure), labels
+        shape = len(readings), len(options), 2
+        cells = np.ravel_multi_index((which, chosen, shares.max(axis=1) >= SURE), shape)
+        ids = np.zeros(shape, np.int64)
+        for old, name, is_sure in zip(*np.unravel_index(np.unique(cells), shape), strict=True):
+            ids[old, name, is_sure] = revision.reading(
+                [readings[old]], names[name], is_sure=bool(is_sure)
+            )
+        revision.put(positions, ids.ravel()[cells])
+    return revision.finish(), labels
 
 
 def split_nouns(text: LemmaText) -> tuple[LemmaText, Labels]:
     """Split off the nouns that only a capital tells from another word, as `Weg` from `weg`."""
     lemmas = text.lemmas
-    nouns = np.bincount(lemmas.tokens[text.has_capital], minlength=len(lemmas.words))
+    nouns = lemmas.summed(text.tokens.counts * text.has_capital)
     rarer = np.minimum(nouns, lemmas.counts - nouns)
-    is_split = rarer >= np.maximum(fewest_occurrences(lemmas), _LEAST_SHARE * lemmas.counts)
+    is_split = rarer >= np.maximum(fewest_occurrences(text.tokens), _LEAST_SHARE * lemmas.counts)
     keys = {w: homograph_key(w, "noun") for w in compress(lemmas.words, is_split)}
-    positions = np.flatnonzero(is_split[lemmas.tokens] & text.has_capital)
-    respelt = lemmas.respelt(positions, [keys[lemmas.words[at]] for at in lemmas.tokens[positions]])
+    pairs = zip(map(lemmas.words.__getitem__, lemmas.of.tolist()), text.has_capital, strict=True)
+    respelt = Tier.spelling(text.tokens, (keys.get(w, w) if is_noun else w for w, is_noun in pairs))
     capitals = {lemma: spelt for lemma, spelt in text.capitals.items() if lemma not in keys}
     capitals |= {key: lemma.capitalize() for lemma, key in keys.items()}
     return replace(text, lemmas=respelt, capitals=capitals), dict.fromkeys(keys.values(), "noun")
@@ -127,14 +132,11 @@ def _suffix(lemma: str, form: str) -> str:
     return form.removeprefix(lemma) if form.startswith(lemma) else f"~{form[-2:]}"
 
 
-def _by_neighbours(text: LemmaText, classes: Labels, positions: Longs) -> Doubles:
-    """Give the logarithm of the probability of some tokens' neighbours, in each class."""
-    columns = np.full(len(text.lemmas.words), len(CLASSES), np.int32)
+def _by_context(text: LemmaText, classes: Labels) -> Doubles:
+    """Give the logarithm of each context's probability, in each class."""
+    of_lemma = np.full(len(text.lemmas.words), len(CLASSES), np.int32)
     for lemma in classes.keys() & text.lemmas.ids.keys():
-        columns[text.lemmas.ids[lemma]] = CLASSES.index(classes[lemma])
-    scores, shape = np.zeros((len(positions), len(CLASSES))), (CONTEXTS + 1, len(CLASSES) + 1)
-    for contexts in map(text.neighbours, (-1, 1)):
-        cells = contexts * shape[1] + columns[text.lemmas.tokens]
-        counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)[:, :-1] + 1
-        scores += np.log(counts / counts.sum(axis=0))[contexts[positions]]
-    return scores
+        of_lemma[text.lemmas.ids[lemma]] = CLASSES.index(classes[lemma])
+    counts = text.neighbours.counts(of_lemma[text.lemmas.of], len(CLASSES) + 1).toarray()[:-1] + 1
+    # Each token has two contexts.
+    return np.asarray(np.log(2 * counts.T / counts.sum(axis=1)))

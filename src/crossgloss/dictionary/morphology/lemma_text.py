@@ -1,29 +1,30 @@
 """A text as forms and as lemmas, token for token."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from crossgloss.core.arrays import Doubles, Ints, Mask
+from crossgloss.core.arrays import Doubles, Ints, Longs, Mask
 from crossgloss.core.progress import Progress
 from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.dictionary.morphology.analysers import ending
 from crossgloss.dictionary.morphology.lemmatizer import Analysis, Lemmatizer
+from crossgloss.dictionary.morphology.neighbours import Neighbours
+from crossgloss.dictionary.token_file import Tier, TokenFile, numbered
+from crossgloss.files.mapped_arrays import page_out
 from crossgloss.text.languages import primary_language
-from crossgloss.text.token_ids import TokenIds
-from crossgloss.text.words import fold
+from crossgloss.text.words import fold, fold_all
 
 SURE = 0.9
 """From this probability on, a token may stand for its lemma in an example."""
-CONTEXTS = 300
-"""A token's neighbour is one of this many common forms, a sentence's edge, or anything else."""
 
 _RARE = 10
+_MOST_FORMS_READ = 600_000
 _HOMOGRAPH = "\u2063"
 # One more occurrence is asked of a word for each of these sizes that the text passes.
 _TEXT_SIZES = (50_000, 1_000_000)
@@ -34,34 +35,41 @@ def homograph_key(lemma: str, pos: PartOfSpeech) -> str:
     return lemma + _HOMOGRAPH + pos.replace(" ", "-")
 
 
+def is_homograph(key: str) -> bool:
+    """Tell a name that `homograph_key` gave."""
+    return _HOMOGRAPH in key
+
+
 def bare(key: str) -> str:
     """Undo `homograph_key`."""
     return key.partition(_HOMOGRAPH)[0]
 
 
-def fewest_occurrences(text: TokenIds) -> int:
+def fewest_occurrences(tokens: TokenFile) -> int:
     """Say how often a word must occur in a text of this size to be more than a slip."""
-    return 1 + sum(len(text.tokens) > size for size in _TEXT_SIZES)
+    return 1 + sum(len(tokens) > size for size in _TEXT_SIZES)
 
 
 @dataclass(frozen=True, eq=False)
 class LemmaText:
     """One language's text, analysed once. It begins with the sentences that have a translation.
 
+    The id of a token names its reading: a form, a lemma, and what is known of that lemma there.
+
     Attributes:
         lemmatize: The language's lemmatiser.
         forms: The text as folded forms, in which each phrase is one token.
         lemmas: The same tokens as folded lemmas.
-        is_sure: For each token, whether its lemma is beyond doubt.
-        has_capital: For each token, whether its lemma has a capital there.
+        is_sure: For each reading, whether its lemma is beyond doubt.
+        has_capital: For each reading, whether its lemma has a capital.
         capitals: The spelling of the lemmas that have a capital.
         files: The number of each file's first sentence.
         translated: How many sentences have a translation.
     """
 
     lemmatize: Lemmatizer
-    forms: TokenIds
-    lemmas: TokenIds
+    forms: Tier
+    lemmas: Tier
     is_sure: Mask
     has_capital: Mask
     capitals: Mapping[str, str]
@@ -71,66 +79,52 @@ class LemmaText:
     @classmethod
     def of(
         cls,
-        typed: TokenIds,
+        typed: Tier,
         lemmatize: Lemmatizer,
         files: Sequence[int],
         translated: int,
         progress: Progress,
     ) -> "LemmaText":
         """Lemmatise a truecased text. Its rarest forms, which are most, stay as they are."""
-        forms = typed.remapped(list(map(fold, typed.words)))
-        is_read = np.zeros(len(typed.words), bool)
-        is_read[typed.tokens[(forms.counts >= fewest_occurrences(forms))[forms.tokens]]] = True
-        is_read[typed.tokens[: typed.ends[translated]]] = True
-        if table := lemmatize.annotations.table:
-            is_read |= [fold(form) in table for form in typed.words]
+        forms = Tier.spelling(tokens := typed.tokens, fold_all(typed.words))
+        too_rare = np.sort(forms.counts)[:-_MOST_FORMS_READ].max(initial=0)
+        is_read = forms.counts[forms.of] >= max(fewest_occurrences(tokens), too_rare + 1)
+        is_read &= typed.counts > 0
+        is_read[tokens.ids[: tokens.ends[translated]]] = True
+        table = lemmatize.annotations.table
+        is_read |= np.isin(forms.of, [forms.ids[form] for form in table if form in forms.ids])
         read = [typed.words[at] for at in np.flatnonzero(is_read).tolist()]
-        found = dict(zip(read, lemmatize.analyse(read, progress), strict=True))
-        for form in read:
-            if _is_misread(form, found[form], typed):
-                found[form] = lemmatize.overruled(form) or Analysis(form, 0.0)
-        analyses = [found.get(form) or Analysis(form, 0.0) for form in typed.words]
-        spellings: Counter[str] = Counter()
-        for form, analysis in found.items():
-            spellings[analysis.lemma] += int(typed.counts[typed.ids[form]])
+        analyses, spellings = lemmatize.analyse(read, progress), Counter[str]()
+        for at, (form, count) in enumerate(zip(read, typed.counts[is_read].tolist(), strict=True)):
+            if _is_misread(form, count, analyses[at], typed):
+                analyses[at] = lemmatize.overruled(form) or Analysis(form, 0.0)
+            spellings[analyses[at].lemma] += count
         usual = {fold(spelling): spelling for spelling, _ in reversed(spellings.most_common())}
-        return cls(
-            lemmatize,
-            forms,
-            typed.remapped([fold(analysis.lemma) for analysis in analyses]),
-            np.array([analysis.probability >= SURE for analysis in analyses], bool)[typed.tokens],
-            np.array([analysis.lemma[:1].isupper() for analysis in analyses], bool)[typed.tokens],
-            {lemma: spelling for lemma, spelling in usual.items() if lemma != spelling},
-            files,
-            translated,
-        )
+        lemmas = np.array(forms.words, object)[forms.of]
+        lemmas[is_read] = [fold(each.lemma) for each in analyses]
+        is_sure = np.zeros(len(lemmas), bool)
+        is_sure[is_read] = [each.probability >= SURE for each in analyses]
+        has_capital = np.array([form[:1].isupper() for form in typed.words], bool)
+        has_capital[is_read] = [each.lemma[:1].isupper() for each in analyses]
+        capitals = {lemma: spelling for lemma, spelling in usual.items() if lemma != spelling}
+        tiers = forms, Tier.spelling(tokens, lemmas)
+        return cls(lemmatize, *tiers, is_sure, has_capital, capitals, files, translated)
 
-    def joined(self, spans: Iterable[tuple[str, Sequence[int]]]) -> "LemmaText":
-        """Make one token of each lemma's positions, unless an earlier one has taken any of them."""
-        is_free, is_kept = np.ones((2, len(self.is_sure)), bool)
-        firsts, forms, lemmas = [], [], []
-        for lemma, (first, *others) in spans:
-            if is_free[first] and all(is_free[at] for at in others):
-                is_free[[first, *others]] = is_kept[others] = False
-                firsts.append(first)
-                forms.append(" ".join(self.form_at(at) for at in (first, *others)))
-                lemmas.append(lemma)
-        return replace(
-            self,
-            forms=self.forms.respelt(firsts, forms).only(is_kept),
-            lemmas=self.lemmas.respelt(firsts, lemmas).only(is_kept),
-            is_sure=self.is_sure[is_kept],
-            has_capital=self.has_capital[is_kept],
-        )
+    @property
+    def tokens(self) -> TokenFile:
+        """The ids of the tokens' readings."""
+        return self.forms.tokens
 
-    def form_at(self, position: int) -> str:
-        """Return one token's form."""
-        return self.forms.words[int(self.forms.tokens[position])]
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        """What stands beside its tokens."""
+        return Neighbours(self.forms)
 
     @cached_property
     def paradigms(self) -> csr_array:
         """How often each lemma, a row, has each form, a column."""
-        cells = np.ones(len(self.is_sure), np.int32), (self.lemmas.tokens, self.forms.tokens)
+        met = np.flatnonzero(self.tokens.counts)
+        cells = self.tokens.counts[met], (self.lemmas.of[met], self.forms.of[met])
         return coo_array(cells, (len(self.lemmas.words), len(self.forms.words))).tocsr()
 
     def paradigm(self, word: str) -> dict[str, int]:
@@ -138,10 +132,11 @@ class LemmaText:
         if (row := self.lemmas.ids.get(word)) is None or not self.lemmas.counts[row]:
             count = self.forms.count(word)
             return {word: count} if count else {}
-        cells = slice(*self.paradigms.indptr[row : row + 2])
-        forms = (self.forms.words[at] for at in self.paradigms.indices[cells].tolist())
-        counts = Counter(dict(zip(forms, self.paradigms.data[cells].tolist(), strict=True)))
-        return dict(counts.most_common())
+        start, end = self.paradigms.indptr[row : row + 2].tolist()
+        forms, counts = self.paradigms.indices[start:end], self.paradigms.data[start:end]
+        order = (-counts).argsort(kind="stable")
+        spelt = map(self.forms.words.__getitem__, forms[order].tolist())
+        return dict(zip(spelt, counts[order].tolist(), strict=True))
 
     def soundness(self, word: str) -> float:
         """Give the probability that a word is a lemma at all, and not a form such as `sírt`."""
@@ -153,7 +148,7 @@ class LemmaText:
 
     @cached_property
     def _is_surely_met(self) -> Mask:
-        return np.bincount(self.lemmas.tokens[self.is_sure], minlength=len(self.lemmas.words)) > 0
+        return self.lemmas.summed(self.tokens.counts * self.is_sure) > 0
 
     @property
     def capitalises_nouns(self) -> bool:
@@ -162,40 +157,33 @@ class LemmaText:
 
     def frequency(self, word: str) -> int | None:
         """Count a lemma's forms, if there is any text."""
-        return (self.lemmas.count(word) or self.forms.count(word)) if len(self.is_sure) else None
+        return (self.lemmas.count(word) or self.forms.count(word)) if len(self.tokens) else None
 
     def forms_of(self, word: str) -> tuple[str, ...]:
         """List a lemma's forms with its capitals, the commonest first."""
-        return tuple(_with_capitals(form, self.spelt(word)) for form in self.paradigm(word))
+        forms, spelt = self.paradigm(word), self.spelt(word)
+        return tuple(forms if spelt.islower() else (_with_capitals(f, spelt) for f in forms))
 
     def spelt(self, word: str) -> str:
         """Give each word of a lemma or a phrase its capitals."""
         parts = bare(word).split(" ")
         return self.capitals.get(word) or " ".join(self.capitals.get(p, p) for p in parts)
 
-    def shares(self, words: TokenIds) -> Doubles:
+    def shares(self, words: Tier) -> Doubles:
         """Give the `forms` or the `lemmas` a share of the text, by its mean root over the files.
 
         So a large corpus does not crowd out the words of a small one, nor one book's names those
         that all use (Rosengren 1971). A tiny file counts for less.
         """
         total = np.zeros(len(words.words))
-        for start, end in pairwise(words.ends[[*self.files, -1]].tolist()):
-            counts = np.bincount(words.tokens[start:end], minlength=len(total))
+        for start, end in pairwise(self.tokens.ends[[*self.files, -1]].tolist()):
+            counts = words.summed(self.tokens.counts_between(start, end))
             total += np.sqrt(counts / (end - start + _TEXT_SIZES[1]))
         return (total / max(len(self.files), 1)) ** 2
 
-    def neighbours(self, step: int) -> Ints:
-        """Name the context of each token, which is the one before it or after it, by a number."""
-        ranks = np.argsort(np.argsort(-self.forms.counts, kind="stable")).clip(max=CONTEXTS - 1)
-        contexts = np.roll(ranks.astype(np.int32)[self.forms.tokens], -step)
-        contexts[self.forms.ends[:-1] if step < 0 else self.forms.ends[1:] - 1] = CONTEXTS
-        return contexts
 
-
-def _is_misread(form: str, analysis: Analysis, typed: TokenIds) -> bool:
+def _is_misread(form: str, count: int, analysis: Analysis, typed: Tier) -> bool:
     """Tell a name, which always has a capital, a numbered label, and a guess at a rare form."""
-    count = typed.count(form)
     is_name = analysis.lemma.islower() and count > 1 and not typed.count(form.lower())
     return is_name or form[-1].isdigit() or (analysis.probability < 0.5 and count < _RARE)
 
@@ -206,15 +194,23 @@ def _with_capitals(form: str, lemma: str) -> str:
     return spelt[0].upper() + spelt[1:] if lemma[:1].isupper() else spelt
 
 
-def truecased(typed: TokenIds) -> TokenIds:
+def truecased(typed: Tier) -> Tier:
     """Spell each sentence's first word, and words in capitals, as they usually are inside one."""
-    firsts = typed.ends[:-1]
-    inside = typed.counts - np.bincount(typed.tokens[firsts], minlength=len(typed.words))
+    tokens, folded = typed.tokens, fold_all(typed.words)
+    inside = typed.counts - np.bincount(typed.at(tokens.ends[:-1]), minlength=len(folded))
     ranked = np.argsort(inside, kind="stable")
-    usual = {fold(typed.words[at]): typed.words[at] for at in ranked[inside[ranked] > 0].tolist()}
-    spellings = [usual.get(word, word) for word in map(fold, typed.words)]
-    pairs = zip(typed.words, spellings, strict=True)
-    kept = [word if word.istitle() or word.islower() else spelling for word, spelling in pairs]
-    tokens = typed.tokens.copy()
-    tokens[firsts] += len(kept)
-    return TokenIds([*kept, *spellings], tokens, typed.ends).remapped([*kept, *spellings])
+    usual = {folded[at]: typed.words[at] for at in ranked[inside[ranked] > 0].tolist()}
+    spellings = list(map(usual.get, folded, folded))
+    del usual, folded
+    pairs, ids = zip(typed.words, spellings, strict=True), dict[str, int]()
+    kept = numbered((w if w.islower() or w.istitle() else usual for w, usual in pairs), ids)
+    kept, opening = kept[typed.of], numbered(spellings, ids)[typed.of]
+    page_out(tokens.ids)
+
+    def respelt() -> Iterator[tuple[Ints, Longs]]:
+        for _, old, ends in tokens.blocks():
+            new = kept[old]
+            new[ends[:-1]] = opening[old[ends[:-1]]]
+            yield new, ends
+
+    return Tier.numbered(TokenFile.of(respelt(), len(ids)), ids, np.arange(len(ids), dtype="i4"))

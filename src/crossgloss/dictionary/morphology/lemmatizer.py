@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crossgloss.core.arrays import Doubles
+from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.dictionary.morphology.analysers import (
     Analyser,
@@ -19,7 +19,7 @@ from crossgloss.dictionary.morphology.analysers import (
 from crossgloss.dictionary.morphology.annotations import Annotations, Word
 from crossgloss.dictionary.morphology.readings import VOTERS, Readings, fit_weights
 from crossgloss.text.hunspell import installed_speller
-from crossgloss.text.words import fold
+from crossgloss.text.words import fold, fold_all
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +42,18 @@ class Analysis(NamedTuple):
     may_be_lemma: bool = True
 
 
+class Learnt(NamedTuple):
+    """A lemmatiser's weights and words, and in four columns the analyses that it has made."""
+
+    weights: Doubles
+    listed: list[str]
+    usual: list[str]
+    forms: list[str]
+    lemmas: list[str]
+    chances: Doubles
+    may_be: Mask
+
+
 class Lemmatizer:
     """Weighs simplemma, Hunspell and a treebank. Without a language a word is its own lemma.
 
@@ -50,6 +62,7 @@ class Lemmatizer:
         annotations: The user's treebanks and lemma table.
         listed: The words that the user's dictionaries have.
         commonest: The forms of the text as they are typed, the commonest first.
+        learnt: What `learnt` gave for the same language and annotations, in place of the last two.
     """
 
     def __init__(
@@ -58,6 +71,7 @@ class Lemmatizer:
         annotations: Annotations | None = None,
         listed: Collection[str] = (),
         commonest: Sequence[str] = (),
+        learnt: Learnt | None = None,
     ) -> None:
         self.language, self.annotations = language or "", annotations or Annotations()
         self.simplemma = Simplemma.of(language) if language else None
@@ -69,16 +83,35 @@ class Lemmatizer:
             self._analysers["simplemma"] = self.simplemma
         if self.speller:
             self._analysers["hunspell"] = Hunspell(self.speller, self.simplemma)
-        leader = self._leader(chain(listed, commonest))
-        self._weights = np.tile([_PRIOR[name] * (1 + (name == leader)) for name in VOTERS], 2)
-        if sentences := self.annotations.sentences:
-            self._learn(sentences)
-        if language and not self:
+        sentences = self.annotations.sentences
+        if learnt:
+            self._weights, self._listed = learnt.weights, set(learnt.listed)
+            self._usual = dict(zip(fold_all(learnt.usual), learnt.usual, strict=True))
+            found = map(Analysis, learnt.lemmas, learnt.chances.tolist(), learnt.may_be.tolist())
+            self._analyses = dict(zip(learnt.forms, found, strict=True))
+        else:
+            leader = self._leader(chain(listed, commonest))
+            self._weights = np.tile([_PRIOR[name] * (1 + (name == leader)) for name in VOTERS], 2)
+            self._fit(sentences)
+        if sentences:
+            self._analysers |= Treebank(chain.from_iterable(sentences)).analysers
+            self._listed |= {fold(word.lemma) for words in sentences for word in words}
+        if language and not (self or learnt):
             message = "No lemmas are known for %r, so forms stay; Hunspell or a treebank helps."
             logger.warning(message, language)
 
     def __bool__(self) -> bool:
         return bool(self._analysers or self.annotations.table)
+
+    def learnt(self) -> Learnt:
+        """Give what took long to find."""
+        found = self._analyses.values()
+        return Learnt(
+            *(self._weights, [*self._listed], [*self._usual.values()], [*self._analyses]),
+            [each.lemma for each in found],
+            np.array([each.probability for each in found]),
+            np.array([each.may_be_lemma for each in found]),
+        )
 
     def __call__(self, words: Iterable[str]) -> list[str]:
         """List the folded lemmas of folded words. In a phrase only the last word changes."""
@@ -146,7 +179,7 @@ class Lemmatizer:
         )
         return "hunspell" if lead > 2 * np.sqrt((hunspells != simplemmas).sum()) else "simplemma"
 
-    def _learn(self, sentences: Sequence[Sequence[Word]]) -> None:
+    def _fit(self, sentences: Sequence[Sequence[Word]]) -> None:
         """Fit the weights on each half of a treebank, with what the other half teaches."""
         fitted = sentences[:: len(sentences) // _MOST_SENTENCES_FITTED + 1]
         halves = [
@@ -156,8 +189,6 @@ class Lemmatizer:
         if all(halves):
             parts = [self._labelled(*halves), self._labelled(*reversed(halves))]
             self._weights = fit_weights(parts, self._weights)
-        self._analysers |= Treebank(chain.from_iterable(sentences)).analysers
-        self._listed |= {fold(word.lemma) for words in sentences for word in words}
 
     def _labelled(self, taught: list[Word], tested: list[Word]) -> tuple[Readings, Doubles]:
         gold: dict[str, Counter[str]] = defaultdict(Counter)

@@ -1,12 +1,15 @@
 """Join verbs with their separable prefixes: Hungarian `ment el`, and German `fängt … an`."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from crossgloss.core.arrays import Longs
 from crossgloss.dictionary.morphology.annotations import Word
 from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare
+from crossgloss.dictionary.morphology.revision import joined
 from crossgloss.dictionary.morphology.tagger import Labels
 from crossgloss.dictionary.morphology.translated_text import TranslatedText
 from crossgloss.text.words import fold
@@ -32,17 +35,17 @@ def join_particles(text: LemmaText, classes: Labels, translated: TranslatedText)
     prefixes = Counter(v[:cut] for v in verbs for cut in range(2, len(v) - 1) if v[cut:] in verbs)
     particles = {prefix for prefix, count in prefixes.items() if count >= _FEWEST_VERBS}
     sites = _sites(text, verbs, particles | {word for word, _ in +votes})
-    for (use, plain, joined), pairs in sites.items():
-        if len(sentences := translated.sentences_at(np.array(pairs)[:, 0])):
+    for (use, plain, whole), pairs in sites.items():
+        if len(sentences := translated.sentences_at(pairs[:, 0])):
             meanings = [
                 translated.dice(np.setdiff1d(translated.sentences_with(lemma), sentences))
-                for lemma in (text.lemmas.ids[plain], text.lemmas.ids[joined])
+                for lemma in (text.lemmas.ids[plain], text.lemmas.ids[whole])
             ]
             if all(map(np.any, meanings)):
                 old, new = (translated.meetings(sentences, int(each.argmax())) for each in meanings)
                 votes[use] += int(np.sign(new - old))
     accepted = +votes
-    return text.joined((key[2], pair) for key in sites if key[0] in accepted for pair in sites[key])
+    return joined(text, ((key[2], pairs) for key, pairs in sites.items() if key[0] in accepted))
 
 
 def _annotated_uses(sentence: Sequence[Word]) -> Iterator[tuple[Use, bool]]:
@@ -55,22 +58,24 @@ def _annotated_uses(sentence: Sequence[Word]) -> Iterator[tuple[Use, bool]]:
 
 def _sites(
     text: LemmaText, verbs: dict[str, str], particles: set[str]
-) -> dict[tuple[Use, str, str], list[tuple[int, int]]]:
+) -> dict[tuple[Use, str, str], Longs]:
     """Find, by the use, the verb and the verb with the prefix, where verb and particle stand."""
-    ends, lemmas, keys = text.forms.ends, text.lemmas.words, set(verbs.values())
-    is_verb = np.array([lemma in keys for lemma in lemmas], bool)[text.lemmas.tokens]
-    is_particle = np.array([form in particles for form in text.forms.words], bool)
-    positions = np.flatnonzero(is_particle[text.forms.tokens])
-    sentences = ends.searchsorted(positions, "right") - 1
-    are_last = positions == ends[sentences + 1] - 1
-    earliest = np.maximum(ends[sentences], positions - np.where(are_last, _FARTHEST, 1))
-    sites = defaultdict(list)
-    for at, first, is_last in zip(
-        *map(np.ndarray.tolist, (positions, earliest, are_last)), strict=True
-    ):
-        for verb in filter(is_verb.__getitem__, range(at - 1, first - 1, -1)):
-            particle, plain = text.form_at(at), lemmas[text.lemmas.tokens[verb]]
-            if (joined := verbs.get(particle + bare(plain))) in text.lemmas.ids:
-                sites[(particle, is_last), plain, joined].append((verb, at))
-                break
-    return sites
+    forms, lemmas = text.forms, text.lemmas
+    is_verb = np.isin(lemmas.of, [lemmas.ids.get(key, -1) for key in verbs.values()])
+    is_particle = np.isin(forms.of, [forms.ids.get(word, -1) for word in particles])
+    sites = defaultdict[tuple[Use, str, str], "array[int]"](lambda: array("q"))
+    for start, ids, ends in text.tokens.blocks():
+        positions = np.flatnonzero(is_particle[ids])
+        sentences = ends.searchsorted(positions, "right") - 1
+        are_last = positions == ends[sentences + 1] - 1
+        earliest = np.maximum(ends[sentences], positions - np.where(are_last, _FARTHEST, 1))
+        may_be = are_last | is_verb[ids[positions - 1]]
+        columns = (each[may_be].tolist() for each in (positions, earliest, are_last))
+        is_verb_at = is_verb[ids].tobytes()
+        for at, first, is_last in zip(*columns, strict=True):
+            for verb in filter(is_verb_at.__getitem__, range(at - 1, first - 1, -1)):
+                particle, plain = forms.word_at(start + at), lemmas.word_at(start + verb)
+                if (whole := verbs.get(particle + bare(plain))) in lemmas.ids:
+                    sites[(particle, is_last), plain, whole].extend((start + verb, start + at))
+                    break
+    return {key: np.reshape(pairs, (-1, 2)) for key, pairs in sites.items()}

@@ -6,9 +6,11 @@ import numpy as np
 
 from crossgloss.core.arrays import Longs
 from crossgloss.dictionary.morphology.annotations import Annotations
-from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare
+from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare, is_homograph
+from crossgloss.dictionary.morphology.revision import joined
 from crossgloss.dictionary.morphology.translated_text import TranslatedText
-from crossgloss.text.collocations import is_collocation
+from crossgloss.dictionary.token_file import Block
+from crossgloss.text.collocations import count_pairs, is_collocation
 from crossgloss.text.words import fold, is_letters
 
 _LEAST_MEETINGS = 8
@@ -20,23 +22,32 @@ _FEWEST_TRANSLATED, _LEAST_DICE = 3, 0.3
 def find_collocations(text: LemmaText) -> list[str]:
     """List the pairs of words that keep together, with the second as its lemma."""
     forms, lemmas, size = text.forms, text.lemmas, len(text.lemmas.words)
-    usable = np.array([is_letters(bare(word)) and len(word) > 2 for word in lemmas.words], bool)
-    usable &= lemmas.counts >= _LEAST_MEETINGS
+    usable, own_forms = np.zeros(size, bool), np.full(size, -1)
+    for at in np.flatnonzero(lemmas.counts >= _LEAST_MEETINGS).tolist():
+        word = lemmas.words[at]
+        usable[at] = is_letters(bare(word)) and len(word) > 2
+        own_forms[at] = forms.ids.get(bare(word), -1)
     may_open = usable.copy()
     may_open[np.argsort(-lemmas.counts)[: min(_COMMONEST, size // 100)]] = False
-    meet = may_open[lemmas.tokens[:-1]] & usable[lemmas.tokens[1:]]
-    meet[forms.ends[1:-1] - 1] = False
-    keys = forms.tokens[:-1][meet].astype(np.int64) * size + lemmas.tokens[1:][meet]
-    keys, which, meetings = np.unique(keys, return_inverse=True, return_counts=True)
     # A phrase is listed with its last word's lemma, so it must really be said that way.
-    own_forms = np.array([forms.ids.get(bare(lemma), -1) for lemma in lemmas.words], np.int64)
-    is_plain = own_forms[lemmas.tokens[1:][meet]] == forms.tokens[1:][meet]
-    plain = np.bincount(which, is_plain)
+    closings = 2 * lemmas.of.astype(np.int64) + (own_forms[lemmas.of] == forms.of)
+    opens, closes = may_open[lemmas.of], usable[lemmas.of]
+
+    def pairs_of(block: Block) -> Longs:
+        meet = opens[block.ids[:-1]] & closes[block.ids[1:]]
+        meet[block.ends[1:-1] - 1] = False
+        first, second = block.ids[:-1][meet], block.ids[1:][meet]
+        return np.asarray(forms.of[first].astype(np.int64) * 2 * size + closings[second])
+
+    marked, counts = count_pairs(map(pairs_of, text.tokens.blocks()))
+    starts = np.flatnonzero(np.diff(marked >> 1, prepend=-1))
+    keys, meetings = marked[starts] >> 1, np.add.reduceat(counts, starts)
+    plain = np.add.reduceat(counts * (marked & 1), starts)
     is_kept = (plain >= _UNINFLECTED_SHARE * meetings) & (meetings >= _LEAST_MEETINGS)
     kept = np.flatnonzero(is_kept)[np.argsort(plain[is_kept], kind="stable")]
     first, second = np.divmod(keys[kept], size)
     is_phrase = is_collocation(
-        meetings[kept], forms.counts[first], lemmas.counts[second], len(meet)
+        meetings[kept], forms.counts[first], lemmas.counts[second], len(text.tokens)
     )
     firsts = [forms.words[at] for at in first[is_phrase].tolist()]
     lasts = [bare(lemmas.words[at]) for at in second[is_phrase].tolist()]
@@ -64,28 +75,25 @@ class PhraseFinder:
 
     def __init__(self, text: LemmaText) -> None:
         self._text = text
-        self._order = np.argsort(text.lemmas.tokens, kind="stable").astype(np.int32)
-        self._firsts = np.concatenate([[0], text.lemmas.counts.cumsum()])
         self._lemmas_of_forms = text.paradigms.T.tocsr()
         self._homographs = {
-            bare(key): at for at, key in enumerate(text.lemmas.words) if key != bare(key)
+            bare(key): at for at, key in enumerate(text.lemmas.words) if is_homograph(key)
         }
 
     def spans(self, phrase: str) -> Longs:
         """Give a row of positions for each use of a phrase."""
         forms, lemmas, words = self._text.forms, self._text.lemmas, phrase.split(" ")
         rarest = min(words, key=lambda word: lemmas.counts[self.lemmas_of(word)].sum())
-        found = [
-            self._order[self._firsts[at] : self._firsts[at + 1]] for at in self.lemmas_of(rarest)
-        ]
+        found, tokens = map(lemmas.positions, self.lemmas_of(rarest)), self._text.tokens
         starts = np.sort(np.concatenate([np.zeros(0, np.int64), *found])) - words.index(rarest)
-        starts = starts[starts >= 0]
-        limits = forms.ends[forms.ends.searchsorted(starts, "right")]
-        spans = starts[starts + len(words) <= limits, None] + np.arange(len(words))
+        spans = starts[(starts >= 0) & (starts + len(words) <= len(tokens)), None]
+        spans = spans + np.arange(len(words))
         for at, word in enumerate(words):
-            is_form = forms.tokens[spans[:, at]] == forms.ids.get(word, -1)
-            spans = spans[is_form | np.isin(lemmas.tokens[spans[:, at]], self._named(word))]
-        return np.asarray(spans)
+            fits = forms.at(spans[:, at]) == forms.ids.get(word, -1)
+            for lemma in self._named(word):
+                fits |= lemmas.at(spans[:, at]) == lemma
+            spans = spans[fits]
+        return np.asarray(spans[spans[:, -1] < tokens.ends[tokens.sentences_at(spans[:, 0]) + 1]])
 
     def lemmas_of(self, word: str) -> list[int]:
         """List the lemmas that are spelt so, and those that have this form."""
@@ -97,13 +105,13 @@ class PhraseFinder:
     def joined(self, phrases: Collection[str]) -> LemmaText:
         """Make one token of each phrase, the longest first."""
         ordered = sorted(phrases, key=lambda phrase: (-phrase.count(" "), phrase))
-        return self._text.joined((p, span) for p in ordered for span in self.spans(p).tolist())
+        return joined(self._text, ((phrase, self.spans(phrase)) for phrase in ordered))
 
     def translated_as_one(
         self, phrases: Iterable[str], translated: TranslatedText
     ) -> Iterator[str]:
         """Keep the phrases that have a translation which neither of their words has alone."""
-        files = self._text.forms.ends[list(self._text.files)]
+        files = self._text.tokens.ends[list(self._text.files)]
         for phrase in phrases:
             starts = self.spans(phrase)[:, 0]
             sentences = translated.sentences_at(starts)

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, hstack
+from scipy.sparse import csr_array, hstack
+from scipy.special import softmax
 
 from crossgloss.core.arrays import Floats
 from crossgloss.dictionary.entry import PartOfSpeech
 from crossgloss.dictionary.formats.glosses import part_of_speech
 from crossgloss.dictionary.morphology.analysers import ending
-from crossgloss.dictionary.morphology.lemma_text import CONTEXTS, LemmaText, bare
-from crossgloss.text.token_ids import TokenIds
+from crossgloss.dictionary.morphology.lemma_text import LemmaText, bare
+from crossgloss.dictionary.morphology.neighbours import CONTEXTS
+from crossgloss.dictionary.token_file import Tier
 from crossgloss.vectors.vectors import Vectors, unit_length
 
 CLASSES: tuple[PartOfSpeech, ...] = get_args(PartOfSpeech)
@@ -33,18 +35,20 @@ class Tagger:
         text: The language's text.
         told: The words whose part of speech is known, which is never overruled.
         vectors: The user's own, if there are any.
+        weights: For each feature, and last for the intercept, a score in each of `CLASSES`.
+        tagged: The probabilities that it has given so far.
     """
 
     text: LemmaText
     told: Labels
     vectors: Vectors | None = None
-    _model: Any = None
-    _rows: dict[str, Floats] = field(default_factory=dict)
+    weights: Floats | None = None
+    tagged: dict[str, Floats] = field(default_factory=dict)
 
     @property
     def is_trained(self) -> bool:
         """Whether it can tell the class of a word that it was not told."""
-        return self._model is not None
+        return self.weights is not None
 
     def train(self, hints: Labels) -> None:
         """Learn from what it was told, and from `hints`, some of which are wrong."""
@@ -55,11 +59,16 @@ class Tagger:
             words = list(labels)[:: len(labels) // _MOST_LABELS + 1]
             classes = [CLASSES.index(labels[word]) for word in words]
             model = LogisticRegression(C=3, solver="newton-cg", tol=1e-3)
-            self._model, self._rows = model.fit(self._features(words), classes), {}
+            model.fit(self._features(words), classes)
+            learnt = np.column_stack([model.coef_, model.intercept_]).T
+            self.weights, self.tagged = np.zeros((len(learnt), len(CLASSES)), np.float32), {}
+            self.weights[-1, np.setdiff1d(range(len(CLASSES)), classes)] = -np.inf
+            # Of two classes, only the second has weights.
+            self.weights[:, model.classes_[-learnt.shape[1] :]] = learnt
 
     def reading(self, text: LemmaText) -> "Tagger":
         """Return a tagger that knows what this one has learnt, for the text as it now is."""
-        return Tagger(text, self.told, self.vectors, self._model)
+        return Tagger(text, self.told, self.vectors, self.weights)
 
     def __call__(self, words: Sequence[str]) -> Floats:
         """Give each word its probability for each of `CLASSES`, or zeros if nothing is known.
@@ -67,11 +76,12 @@ class Tagger:
         A phrase may have the class of its first word or of its last.
         """
         ends = [[word] if word in self.told else word.split(" ") for word in words]
-        if new := [*{word: None for each in ends for word in each if word not in self._rows}]:
+        met = dict.fromkeys(word for each in ends for word in each)
+        if new := [word for word in met if word not in self.tagged and word not in self.told]:
             rows = np.zeros((len(new), len(CLASSES)), np.float32)
-            if self.is_trained:
-                rows[:, self._model.classes_] = self._model.predict_proba(self._features(new))
-            self._rows.update(zip(new, rows, strict=True))
+            if self.weights is not None:
+                rows = softmax(self._features(new) @ self.weights[:-1] + self.weights[-1], axis=1)
+            self.tagged.update(zip(new, rows, strict=True))
         found = [np.maximum(self._row(each[0]), self._row(each[-1])) for each in ends]
         return np.array(found, np.float32).reshape(len(words), len(CLASSES))
 
@@ -87,16 +97,17 @@ class Tagger:
     def _row(self, word: str) -> Floats:
         if word in self.told:
             return np.array([pos == self.told[word] for pos in CLASSES], np.float32)
-        return self._rows[word]
+        return self.tagged[word]
 
     def _features(self, words: Sequence[str]) -> csr_array:
         from sklearn.feature_extraction import FeatureHasher
 
         marks = map(self._marks, words, _hunspells_tags(self.text, words))
         blocks = [FeatureHasher(_HASHED, input_type="pair").transform(marks)]
-        for text, contexts in self._contexts:
-            rows = contexts[[text.ids.get(word, -1) for word in words]].astype(np.float32)
-            blocks.append((rows / (rows.sum(axis=1)[:, None] + 3)).sqrt())
+        for tier, contexts in self._contexts:
+            both = contexts[[tier.ids.get(word, -1) for word in words]].astype(np.float32)
+            for rows in (both[:, :CONTEXTS], both[:, CONTEXTS:]):
+                blocks.append((rows / (rows.sum(axis=1)[:, None] + 3)).sqrt())
         if vectors := self.vectors:
             found = (vectors.vector(bare(word)) for word in words)
             dense = [np.zeros(vectors.dim) if each is None else each for each in found]
@@ -115,14 +126,10 @@ class Tagger:
         yield from ((name, 2 * (count / total) ** 0.5) for name, count in endings.items())
 
     @cached_property
-    def _contexts(self) -> list[tuple[TokenIds, csr_array]]:
+    def _contexts(self) -> list[tuple[Tier, csr_array]]:
         """Count the neighbours of each lemma and of each form, with a last row for no word."""
-        found = []
-        for contexts in map(self.text.neighbours, (-1, 1)):
-            for text in (self.text.lemmas, self.text.forms):
-                cells = np.ones(len(contexts), np.int32), (text.tokens, contexts)
-                found.append((text, coo_array(cells, (len(text.words) + 1, CONTEXTS + 1)).tocsr()))
-        return found
+        tiers, count = (self.text.lemmas, self.text.forms), self.text.neighbours.counts
+        return [(tier, count(tier.of, len(tier.words) + 1)) for tier in tiers]
 
 
 def hunspells_classes(

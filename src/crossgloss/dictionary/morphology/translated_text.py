@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from crossgloss.core.arrays import Doubles, Longs
+from crossgloss.core.arrays import Doubles, Ints, Longs
 from crossgloss.dictionary.morphology.lemma_text import LemmaText
 
 
@@ -11,9 +11,11 @@ class TranslatedText:
     """Which of the target's lemmas each translated sentence of the `source` has."""
 
     def __init__(self, source: LemmaText, target: LemmaText) -> None:
-        self._ends = source.lemmas.ends[: source.translated + 1]
-        self._occurrences = _incidence(source).T.tocsr()
-        self._translations = _incidence(target)
+        self._ends = ends = source.tokens.ends[: source.translated + 1]
+        lemmas, translation = source.lemmas.at(slice(ends[-1])), target.lemmas.head(len(ends) - 1)
+        self._occurrences = _incidence(lemmas, ends, len(source.lemmas.words)).T.tocsr()
+        size = max(len(translation.words), 1)
+        self._translations = _incidence(translation.tokens, translation.ends, size)
         self._counts = self._translations.sum(axis=0)
 
     def sentences_at(self, positions: Longs) -> Longs:
@@ -37,8 +39,6 @@ class TranslatedText:
         return int((self._translations[sentences].indices == lemma).sum())
 
 
-def _incidence(text: LemmaText) -> csr_array:
-    ends = text.lemmas.ends[: text.translated + 1]
-    cells = np.repeat(np.arange(text.translated), np.diff(ends)), text.lemmas.tokens[: ends[-1]]
-    shape = text.translated, len(text.lemmas.words)
-    return coo_array((np.ones(ends[-1], bool), cells), shape).tocsr().astype(np.int32)
+def _incidence(lemmas: Ints, ends: Longs, size: int) -> csr_array:
+    cells = np.repeat(np.arange(len(ends) - 1), np.diff(ends)), lemmas
+    return coo_array((np.ones(len(lemmas), bool), cells), (len(ends) - 1, size)).tocsr().astype("i")
