@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from captum.attr import LayerIntegratedGradients
+from measuring import print_header
 
 from crossgloss import Explainer
 from crossgloss.nli.data.cases import Case, make_cases, selected_words, tune
@@ -71,6 +72,7 @@ def main(data: Path, pairs: int) -> None:
     def row(name: str, seconds: float, scores: list[float]) -> None:
         print(f"| {name} | {seconds / len(cases):.3f} | {scores[0]:.1f} | {scores[1]:.1f} |")
 
+    print_header("Method", "Seconds a pair", "Premise F1", "Hypothesis F1")
     explainer.explain("It is hot.", "It is warm.")
     start = time.perf_counter()
     ours = [explainer.attribute([case.read.pair])[0] for case in cases]

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from measuring import print_header, print_row
 
 from crossgloss import Classifier, Explainer, load_classifier
 from crossgloss.explainers.method import Settings
@@ -164,11 +165,11 @@ def main() -> None:
     }[options.method]
     model = load_classifier(options.model)
     model.probabilities(["Warm"], ["up"])
-    print(f"{len(pairs)} pairs | CPU seconds a pair | Calls a pair |", " | ".join(measures))
+    print_header(f"{len(pairs)} pairs", "CPU seconds a pair", "Calls a pair", *measures)
     for name, tally in compare(model, pairs).items():
-        means = " | ".join(f"{mean:.4f}" for mean in np.mean(tally.measures, axis=0))
-        print(
-            f"{name} | {tally.seconds / len(pairs):.3f} | {tally.calls / len(pairs):,.0f} | {means}"
+        means = (f"{mean:.3f}" for mean in np.mean(tally.measures, axis=0))
+        print_row(
+            name, f"{tally.seconds / len(pairs):.2f}", f"{tally.calls / len(pairs):,.0f}", *means
         )
 
 

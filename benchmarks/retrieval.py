@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from measuring import measure
+from measuring import measure, print_header, print_row
 
 from crossgloss import Vectors
 from crossgloss.dictionary.mapping.retrieval import Retriever, measure_hubness, penalties
@@ -69,7 +69,8 @@ def measure_memory(targets: np.ndarray, sizes: list[int]) -> None:
         files = [folder / "source", folder / "target", "--seeds", folder / "seeds"]
         cost = measure([*COMMAND, *files, "-o", folder / "out.tsv"])
     beyond = cost.peak_megabytes - sum(sizes) * targets[0].nbytes / 2**20
-    print(f"{sizes}: {cost.cpu_seconds:.0f} CPU seconds, {beyond:,.0f} MB beyond the vectors")
+    print_header("Words of each side", "CPU s", "Peak MB beyond the vectors")
+    print_row(sizes, f"{cost.cpu_seconds:.0f}", f"{beyond:,.0f}")
 
 
 if __name__ == "__main__":

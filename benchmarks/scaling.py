@@ -2,56 +2,37 @@
 
 Usage: scaling.py DATA
 
-The corpus is all of corpora/hu-*, then ten copies of it, each with its lines in another order and
-a tenth of its words left out. --min-count grows alike, which holds the vocabulary nearly fixed.
+The corpus is all of corpora/hu-*, and then ten varied copies of it. --min-count grows alike, which
+holds the vocabulary nearly fixed.
 """
 
 import json
-import random
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
-from measuring import TRAIN, compile_kernels, measure
+from measuring import TRAIN, compile_kernels, measure, print_header, print_row, write_varied_copies
 
 from crossgloss.files.manifest import MANIFEST
-from crossgloss.files.opening import read_lines
-
-COPIES = 10
-
-
-def write_copies(data: Path, paths: list[Path]) -> list[int]:
-    lines = [line for path in sorted(data.glob("corpora/hu-*")) for line in read_lines(path)]
-    chance = random.Random(0)
-    sizes = []
-    for path in paths:
-        chance.shuffle(lines)
-        sizes.append(0)
-        with path.open("w", encoding="utf-8") as file:
-            for words in map(str.split, lines):
-                del words[chance.randrange(10) :: 10]
-                sizes[-1] += len(words)
-                file.write(" ".join(words) + "\n")
-    return sizes
 
 
 def main(data: Path) -> None:
-    print("| Words | Vocabulary | CPU s | CPU s a million words | Peak MB |\n|---|---|---|---|---|")
+    print_header("Words", "Vocabulary", "CPU s", "CPU s a million words", "Peak MB")
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        paths = [folder / f"{copy}.txt" for copy in range(COPIES)]
-        # In another process, since a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1) as pool:
-            sizes = pool.submit(write_copies, data, paths).result()
+        folder, corpora = Path(name), sorted(data.glob("corpora/hu-*"))
+        paths = [folder / path.stem for path in corpora]
         compile_kernels(folder, [])
-        for copies in (1, COPIES):
+        for copies in (1, 10):
+            # In another process, since a child's peak memory starts from its parent's.
+            with ProcessPoolExecutor(1) as pool:
+                words = sum(pool.map(write_varied_copies, corpora, paths, repeat(copies)))
             flags = ["--epochs", 1, "--threads", 1, "--min-count", 5 * copies]
-            cost = measure([*TRAIN, *paths[:copies], "-o", folder / "vectors", *flags])
-            words = sum(sizes[:copies])
+            cost = measure([*TRAIN, *paths, "-o", folder / "vectors", *flags])
             vocabulary = json.loads((folder / "vectors" / MANIFEST).read_text())["words"]
-            seconds = f"{cost.cpu_seconds:.0f} | {cost.cpu_seconds / words * 1e6:.2f}"
-            print(f"| {words:,} | {vocabulary:,} | {seconds} | {cost.peak_megabytes:.0f} |")
+            seconds = f"{cost.cpu_seconds:.0f}", f"{cost.cpu_seconds / words * 1e6:.2f}"
+            print_row(f"{words:,}", f"{vocabulary:,}", *seconds, f"{cost.peak_megabytes:.0f}")
 
 
 if __name__ == "__main__":

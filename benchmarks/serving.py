@@ -7,9 +7,7 @@ python benchmarks/serving.py checks MODEL ROWS.jsonl [--rows N] [--requests N]
 import argparse
 import json
 import random
-import statistics
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -22,13 +20,13 @@ from tempfile import TemporaryDirectory
 import httpx
 import numpy as np
 import psutil
+from measuring import CROSSGLOSS, print_header, print_row
 
 from crossgloss import Draft
 from crossgloss.dictionary.entry import Candidate, Entry, Line, Quotation
 from crossgloss.files.opening import read_lines
 from crossgloss.review.store import write_draft
 
-CROSSGLOSS = [sys.executable, "-m", "crossgloss"]
 ENTRIES = 100_000
 DRAFT = "/api/drafts/large"
 
@@ -78,8 +76,7 @@ def report(name: str, request: Callable[[int], httpx.Response], times: int = 100
         start = time.perf_counter()
         request(number).raise_for_status()
         taken.append(1000 * (time.perf_counter() - start))
-    slow = f"95% {np.percentile(taken, 95):.0f}, slowest {max(taken):.0f}"
-    print(f"{name}: median {statistics.median(taken):.0f} ms {slow}", flush=True)
+    print_row(name, *(f"{each:.0f}" for each in np.percentile(taken, [50, 95, 100])))
 
 
 def review(folder: Path) -> None:
@@ -101,6 +98,7 @@ def review(folder: Path) -> None:
     def entries(**asked: object) -> httpx.Response:
         return client.get(f"{DRAFT}/entries", params=asked)
 
+    print_header("Request", "Median, ms", "95th percentile", "Slowest")
     with running(path) as (client, _):
         report("A decision", lambda n: decide(articles.pop()))
         report("A merge", lambda n: act("merge", into=articles.pop().source))
@@ -128,7 +126,7 @@ def review(folder: Path) -> None:
                 stream.result()
     draft = Draft(path)
     lost = sum(draft.entry(source).status != "accepted" for source in confirmed)
-    print(f"10 kills during {len(confirmed):,} confirmed decisions: {lost} lost")
+    print(f"\n10 kills during {len(confirmed):,} confirmed decisions: {lost} lost")
 
 
 def checks(folder: Path, model: str, source: Path, count: int, requests: int) -> None:

@@ -1,6 +1,6 @@
 """Time whole training commands beside their rivals, and score the vectors that come out.
 
-Usage: training.py DATA [--dim 100] [--words N] [--seeds 1,2,3] [--only crossgloss] [CASE...]
+Usage: training.py DATA [--dim 100] [--words N] [--seeds 1,2,3] [--release SRC] [CASE...]
 
 Needs gensim; the cases `glove` and `fasttext` need bicleaner-ai-glove and the fasttext program.
 Everyone reads the same plain file of split words on one thread, with window 5 (GloVe 15),
@@ -13,10 +13,20 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
-from measuring import CASES, Case, compile_kernels, measure, train_command, write_split_text
+import numpy as np
+from measuring import (
+    CASES,
+    Case,
+    compile_kernels,
+    measure,
+    of_release,
+    print_header,
+    print_row,
+    train_command,
+    write_split_text,
+)
 
 import crossgloss
 
@@ -50,13 +60,7 @@ def rival_command(name: str, case: Case, run: Run, output: Path) -> list[Any]:
     return [sys.executable, RIVAL_TRAINERS, model, run.corpus, output, json.dumps(options)]
 
 
-def time_and_score(who: str, name: str, run: Run, data: Path) -> tuple[float, float, float]:
-    case, output = CASES[name], run.corpus.with_name("vectors.bin")
-    if who == "crossgloss":
-        command = train_command(case, run.corpus, output, "--dim", run.dim, "--seed", run.seed)
-        command += ["--threads", 1]
-    else:
-        command = rival_command(name, case, run, output)
+def time_and_score(command: list[Any], output: Path, data: Path) -> tuple[float, float, float]:
     seconds = measure(command).cpu_seconds
     vectors = crossgloss.Vectors.load(output)
     total = crossgloss.score_analogies(vectors, data / "analogies/questions-words.txt").total
@@ -64,30 +68,36 @@ def time_and_score(who: str, name: str, run: Run, data: Path) -> tuple[float, fl
     return seconds, 100 * total.accuracy, rho
 
 
+def commands(name: str, run: Run, output: Path, release: Path | None) -> list[list[Any]]:
+    """List ours, the release's and the rival's."""
+    flags = ["--dim", run.dim, "--seed", run.seed, "--threads", 1]
+    ours = train_command(CASES[name], run.corpus, output, *flags)
+    listed = [ours, [*of_release(release), *ours]] if release else [ours]
+    has_rival = name in (*RIVALS, "fasttext")
+    return [*listed, rival_command(name, CASES[name], run, output)] if has_rival else listed
+
+
 def main(given: argparse.Namespace) -> None:
-    print("| Model | Program | CPU s | Mean | Times ours | Analogies, % | Mean | WordSim-353 |")
-    print("|---|---|---|---|---|---|---|---|")
+    print_header(f"d {given.dim}", "CPU s", "Speed-up", "Analogies, %", "WordSim-353")
     with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "corpus.txt")
+        corpus, output = Path(folder, "corpus.txt"), Path(folder, "vectors.bin")
         write_split_text(given.data / "corpora/en-wikipedia-1.txt.xz", corpus, given.words)
         for name in given.cases or ["skipgram", "cbow", "hs", "subwords"]:
-            compile_kernels(Path(folder), CASES[name].flags.split())
-            programs = ["crossgloss", *["rival"] * (name in (*RIVALS, "fasttext"))]
-            results = {who: [] for who in ([given.only] if given.only else programs)}
-            # The programs take turns, so that a slow spell of the machine falls on both.
-            for seed in map(int, given.seeds.split(",")):
-                for who, own in results.items():
-                    own.append(time_and_score(who, name, Run(corpus, given.dim, seed), given.data))
-            first = mean(seconds for seconds, *_ in next(iter(results.values())))
-            for who, own in results.items():
-                seconds, scores, rhos = zip(*own, strict=True)
-                cost = f"{listed(seconds)} | {mean(seconds):.1f} | {mean(seconds) / first:.1f}"
-                quality = f"{listed(scores)} | {mean(scores):.1f} | {mean(rhos):.3f}"
-                print(f"| {name} | {who} | {cost} | {quality} |", flush=True)
-
-
-def listed(numbers: tuple[float, ...]) -> str:
-    return ", ".join(f"{number:.1f}" for number in numbers)
+            for release in {None, given.release}:
+                compile_kernels(Path(folder), CASES[name].flags.split(), release)
+            # The programs take turns, so that a slow spell of the machine falls on all.
+            results = [
+                [
+                    time_and_score(command, output, given.data)
+                    for command in commands(
+                        name, Run(corpus, given.dim, seed), output, given.release
+                    )
+                ]
+                for seed in map(int, given.seeds.split(","))
+            ]
+            seconds, scores, rhos = np.mean(results, axis=0).T
+            columns = (seconds, 1), (seconds[1:] / seconds[0], 2), (scores, 1), (rhos, 3)
+            print_row(name, *(" / ".join(f"{x:.{digits}f}" for x in xs) for xs, digits in columns))
 
 
 if __name__ == "__main__":
@@ -97,5 +107,5 @@ if __name__ == "__main__":
     parser.add_argument("--dim", type=int, default=100)
     parser.add_argument("--words", type=int)
     parser.add_argument("--seeds", default="1,2,3")
-    parser.add_argument("--only", choices=["crossgloss", "rival"])
+    parser.add_argument("--release", type=Path)
     main(parser.parse_intermixed_args())
