@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -56,6 +56,7 @@ class DraftSources:
     encoding: str | None
     pretokenized: bool
 
+    @cached_property
     def key(self) -> str | None:
         """Hash it all. There is no key if a text is a pipe, which can be read only once."""
         texts = [[path for path, _ in self.bilingual.files], *(m.corpora for m in self.materials)]
@@ -72,8 +73,9 @@ class DraftSources:
         )
 
 
-def analyse(sources: DraftSources, key: str | None, progress: Progress) -> Resources:
+def analyse(sources: DraftSources, progress: Progress) -> Resources:
     """Take the analysis from the cache, or else make it and put it there."""
+    key = sources.key
     # A cache that is absent, damaged or full costs time, and never the run.
     with suppress(EOFError, OSError, ValueError):
         if key:

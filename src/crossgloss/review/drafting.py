@@ -156,7 +156,7 @@ def draft_dictionary(
         sources = DraftSources(
             bilingual, pairs, materials, vectors, max_words, encoding, pretokenized
         )
-        resources = analyse(sources, key := sources.key(), progress)
+        resources = analyse(sources, progress)
         inputs = resources.inputs
         review, classes = read_review(output), inputs.classes
         assert classes is not None
@@ -211,7 +211,7 @@ def draft_dictionary(
             about={"inputs": [Path(path).name for path in files], **summary.to_dict()},
             features={name: rows for name, (_, rows, _) in named.items()},
             concordances={name: lines(lemma) for name, (*_, lemma) in named.items()},
-            analysis=key,
+            analysis=sources.key,
             offensive=own_offensive,
         )
         if review.was_relearnt:

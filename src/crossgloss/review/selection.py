@@ -109,9 +109,8 @@ def _eligible(entry: DraftEntry, options: ExportOptions) -> tuple[Candidate, ...
     if options.accepted:
         return tuple(each for each in entry.candidates if each.decision == "accepted")
     left = [each for each in entry.candidates if each.decision != "rejected"]
-    sure = [each for each in left if each.known or each.decision]
-    unreviewed = [each for each in left if not (each.known or each.decision)]
-    kept = (*sure, *unreviewed[: options.top])
+    unreviewed = [each for each in left if not each.status]
+    kept = (*(each for each in left if each.status), *unreviewed[: options.top])
     return tuple(each for each in left if each in kept) if entry.ordered else kept
 
 

@@ -9,6 +9,8 @@ from crossgloss.text.collocations import count_pairs, is_collocation
 
 JOINER = "_"
 
+_MOST_PAIRS = 1 << 25
+
 
 def _pair_keys(tokens: Ints) -> Longs:
     """Number each two neighbours. A key is negative if either is a line end."""
@@ -25,7 +27,7 @@ def find_phrases(blocks: Iterable[Ints], counts: Longs, min_count: int) -> Longs
             found, is_frequent = _pair_keys(tokens), counts[tokens] >= min_count
             yield found[(found >= 0) & is_frequent[:-1] & is_frequent[1:]]
 
-    keys, sums = count_pairs(frequent_pairs())
+    keys, sums = count_pairs(frequent_pairs(), _MOST_PAIRS)
     keys, sums = keys[sums >= min_count], sums[sums >= min_count]
     return keys[is_collocation(sums, counts[keys >> 32], counts[keys & 0xFFFFFFFF], counts.sum())]
 
