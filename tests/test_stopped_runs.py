@@ -25,7 +25,11 @@ def released(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("run", "pairs", "tagger"),
-    [("stopped-runs-1", "pairs.csv", False), ("stopped-tagger-1", "pairs.jsonl", True)],
+    [
+        ("stopped-runs-1", "pairs.csv", False),
+        ("stopped-tagger-1", "pairs.jsonl", True),
+        ("stopped-training-2", "pairs.jsonl", True),
+    ],
 )
 def test_an_unfinished_model_goes_on_from_its_second_epoch(monkeypatch, run, pairs, tagger):
     monkeypatch.chdir(shutil.copytree(RELEASED / run, Path(run)))

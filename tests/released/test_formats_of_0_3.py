@@ -33,3 +33,9 @@ def test_a_mapping_opens_with_its_ranker():
     found = [entry.candidates[0] for entry in opened.translate(["s299", "s298"])]
     assert [each.target for each in found] == ["t299", "t298"]
     assert min(each.confidence for each in found) > 0.9
+
+
+def test_vectors_with_hashed_subwords_give_what_gensim_gave():
+    vectors = crossgloss.Vectors.load(HERE / "vectors-2")
+    assert vectors["kutya"] == pytest.approx([0.0310867, 0.1124726, 0.0456160], abs=1e-6)
+    assert vectors["kutyák"] == pytest.approx([0.0571019, 0.0741259, 0.0551155], abs=1e-6)

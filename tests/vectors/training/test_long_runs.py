@@ -89,10 +89,12 @@ def thresholds(monkeypatch):
     return met
 
 
-def test_a_checkpoint_of_format_1_resumes(write, tmp_path, thresholds):
-    released = Path(__file__).parents[2] / "released" / "vector-checkpoint-1"
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_checkpoint_resumes(write, tmp_path, thresholds, version):
+    released = Path(__file__).parents[2] / "released" / f"vector-checkpoint-{version}"
     shutil.copytree(released, tmp_path / "v.checkpoint")
-    resumed = train_vectors(write(TEXT), output=tmp_path / "v", resume=True, dim=4)
+    given = {"subsample": 0} if version > 1 else {}
+    resumed = train_vectors(write(TEXT), output=tmp_path / "v", resume=True, dim=4, **given)
     assert np.array_equal(resumed.matrix, np.load(released / "0.npy")[:, :4])
     assert thresholds == [0] * (5 - json.loads((released / MANIFEST).read_text())["epochs"])
 
