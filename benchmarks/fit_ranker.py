@@ -11,7 +11,6 @@ import lzma
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import lightgbm
 import numpy as np
 from scipy.special import expit
 
@@ -57,7 +56,7 @@ def fit(examples: list[Examples], hidden: tuple[str, ...] = ()) -> Any:
             table[np.ix_(words, range(table.shape[1]), np.isin(names, lacking))] = np.nan
         values.append(table[real := each.listed.candidates >= 0])
         right.append(each.right[real])
-    data = lightgbm.Dataset(np.vstack(values), np.concatenate(right), feature_name=names)
+    data = {"data": np.vstack(values), "label": np.concatenate(right), "feature_name": names}
     return grow(data, names, TREES, **SETTINGS)
 
 

@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,8 @@ import psutil
 import pytest
 
 from crossgloss import Draft, Vectors
+from crossgloss.dictionary.entry import Candidate, Entry
+from crossgloss.review.store import write_draft
 
 MODEL = Path(__file__).parent / "released" / "model-aligned-1"
 DRAFT = next((Path(__file__).parent / "released" / "draft-1").glob("*.draft"))
@@ -32,12 +36,13 @@ COMMANDS = {
     "study/results.csv": "study run study.toml -o study",
 }
 PRELOADED = [
-    *("cli.app", "nli.training.train", "checking.rows", "dictionary.evaluation"),
-    *("study.steps.vectors", "drafting.pipeline", "report.study_plots", "report.dictionary_files"),
+    *("cli.app", "nli.training.train", "checking.batches", "dictionary.evaluation"),
+    *("study.steps.vectors", "review.drafting", "report.study_plots", "review.exporting"),
+    *("vectors.training.train", "explainers.batches", "dictionary.formats.workbook"),
 ]
 # Audit events come just before a file is opened, moved or removed.
 RUN = """
-import io, os, resource, signal, sys
+import gc, io, os, resource, signal, sys
 from crossgloss.cli.app import main
 
 def count(event, details):
@@ -50,16 +55,26 @@ def count(event, details):
 
 os.chdir(folder)
 sys.stdout = sys.stderr = io.TextIOWrapper(io.BytesIO())
+# What a destructor raises would be printed as a traceback.
+sys.unraisablehook = lambda _: os._exit(3)
 resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 sys.addaudithook(count)
-main(command.split())
+try:
+    main(command.split())
+except SystemExit as ending:
+    status = ending.code
+gc.collect(1)
+sys.exit(status)
 """
 
 
 @pytest.fixture(scope="module")
 def run():
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["torch._dynamo", *(f"crossgloss.{name}" for name in PRELOADED)])
+    modules = ["torch._dynamo", "lightgbm", *(f"crossgloss.{name}" for name in PRELOADED)]
+    # The server passes over a module that has moved, and every run then imports it for itself.
+    assert all(map(find_spec, modules))
+    context.set_forkserver_preload(modules)
 
     def run_command(command, folder, kill_at=-1, room=2**40):
         names = {"command": command, "folder": str(folder), "kill_at": kill_at, "room": room}
@@ -130,9 +145,47 @@ def test_a_full_disk_is_an_error_and_damages_nothing(run, inputs, name):
     assert (content(inputs / name), listing(inputs)) == (earlier, before)
 
 
+@pytest.mark.parametrize("suffix", ["xlsx", "ifo", "html", "lift", "tbx", "jsonl"])
+@pytest.mark.parametrize("room", [20, 3000])
+def test_no_export_is_harmed_by_a_full_disk(run, tmp_path, suffix, room):
+    entries = (Entry(f"szó{n}", (Candidate(f"word{n}", 0.9),)) for n in range(200))
+    write_draft(tmp_path / "d.draft", entries, languages=("hu", "en"))
+    command = f"dictionary export d.draft -o out.{suffix}"
+    assert run(command, tmp_path) == 0
+    before = content(tmp_path)
+    assert run(command, tmp_path, room=room) == 2
+    assert content(tmp_path) == before
+
+
+def test_stardicts_files_are_never_a_mixture(run, tmp_path):
+    command = f"dictionary export {DRAFT} -o out.ifo --all"
+    assert run(command, tmp_path) == 0
+    new = content(tmp_path)
+    assert run(f"{command} --max-entries 1", tmp_path) == 0
+    old, aside = content(tmp_path), 0
+    for kill_at in count(1):
+        run(command, tmp_path, kill_at)
+        if not (tmp_path / "out.ifo").exists():
+            aside += 1
+            # Any next run puts the earlier files back, even one that fails.
+            assert run(command, tmp_path, room=20) == 2
+        if visible(tmp_path) != old:
+            break
+        for left in tmp_path.glob(".*partial*"):
+            shutil.rmtree(left)
+    assert visible(tmp_path) == new
+    assert aside > 4
+
+
+def visible(folder):
+    return {file.name: file.read_bytes() for file in folder.glob("out.*")}
+
+
 def test_a_draft_keeps_its_decisions_through_kills_and_a_full_disk(run, inputs):
-    shutil.copy(Path(__file__).parents[1] / "examples" / "dictionary" / "sentences.tsv", inputs)
-    command = "dictionary draft --languages hu,en --encoder none -o d.draft"
+    sample = Path(__file__).parents[1] / "examples" / "dictionary" / "sentences.tsv"
+    (inputs / "sentences.tsv").write_bytes(sample.read_bytes().partition(b"\n")[2])
+    # These tags have no lemmas, which would take seconds in each process.
+    command = "dictionary draft --languages qaa,qab --encoder none -o d.draft"
     command += " --parallel sentences.tsv"
     assert run(command, inputs) == 0
     Draft(inputs / "d.draft").decide("kutya", "dog", "rejected")

@@ -9,7 +9,9 @@ import json
 import logging
 import lzma
 import os
-from collections.abc import Collection, Sequence
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,6 +19,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
 from crossgloss.core.arrays import Doubles, Mask
 from crossgloss.core.errors import InputError
@@ -88,16 +91,15 @@ class Ranker:
     @classmethod
     def parse(cls, text: str) -> "Ranker | None":
         """Undo `dump`. Trees that corrected another release's ranker must be grown again."""
-        import lightgbm
-
-        try:
-            digest, *stored = json.loads(text)
-            if digest != _shipped_digest():
-                return None
-            names, trees, scaling = stored
-            return cls(names, lightgbm.Booster(model_str=trees), scaling)
-        except (TypeError, ValueError, lightgbm.basic.LightGBMError) as error:
-            raise InputError("the stored ranker is damaged; fit the mapping again.") from error
+        with _lightgbm() as lightgbm:
+            try:
+                digest, *stored = json.loads(text)
+                if digest != _shipped_digest():
+                    return None
+                names, trees, scaling = stored
+                return cls(names, lightgbm.Booster(model_str=trees), scaling)
+            except (TypeError, ValueError, lightgbm.basic.LightGBMError) as error:
+                raise InputError("the stored ranker is damaged; fit the mapping again.") from error
 
 
 def log_odds_by(trees: Any, shortlist: Shortlist, names: Sequence[str] = ()) -> Doubles:
@@ -112,13 +114,12 @@ def log_odds_by(trees: Any, shortlist: Shortlist, names: Sequence[str] = ()) -> 
     return log_odds
 
 
-def grow(data: Any, names: Sequence[str], count: int, **settings: Any) -> Any:
-    """Grow trees on LightGBM's `Dataset`. More of what speaks for a candidate never harms it."""
-    import lightgbm
-
+def grow(examples: Mapping[str, Any], names: Sequence[str], count: int, **settings: Any) -> Any:
+    """Grow trees on the arguments of a `Dataset`. More support never harms a candidate."""
     rising = [int(name.rpartition(".")[2] in _RISING) for name in names]
     fixed = {"monotone_constraints": rising, "num_threads": _threads()}
-    return lightgbm.train(_SETTINGS | fixed | settings, data, count)
+    with _lightgbm() as lightgbm:
+        return lightgbm.train(_SETTINGS | fixed | settings, lightgbm.Dataset(**examples), count)
 
 
 def refit_ranker(
@@ -165,13 +166,11 @@ def _fit(listed: Shortlist, right: Mask, labelled: Mask, is_fair: Mask) -> Ranke
     their own. Seeds are commoner, and so easier, than the words that a dictionary is made for. So
     the confidence is scaled to how trees from the other words fare on the rarest quarter.
     """
-    import lightgbm
-
     shipped = _shipped_log_odds(listed)
     offsets = shipped.copy()
 
     def grown(rows: Mask) -> Ranker:
-        data = lightgbm.Dataset(listed.values[rows], right[rows], init_score=offsets[rows])
+        data = {"data": listed.values[rows], "label": right[rows], "init_score": offsets[rows]}
         return Ranker(listed.names, grow(data, listed.names, _TREES))
 
     ranks = np.argsort(np.argsort(listed["source.log_rank"][is_fair, 0], kind="stable"))
@@ -203,14 +202,26 @@ def _shipped_log_odds(shortlist: Shortlist) -> Doubles:
 
 @cache
 def _shipped() -> Any:
-    import lightgbm
-
-    return lightgbm.Booster(model_str=lzma.decompress(SHIPPED.read_bytes()).decode())
+    with _lightgbm() as lightgbm:
+        return lightgbm.Booster(model_str=lzma.decompress(SHIPPED.read_bytes()).decode())
 
 
 def _shipped_digest() -> str:
     return hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:16]
 
 
+@contextmanager
+def _lightgbm() -> Iterator[Any]:
+    """Lend the library. On macOS its threads can crash beside PyTorch's, so there it gets one."""
+    try:
+        import lightgbm
+    except OSError as error:
+        advice = "install OpenMP: brew install libomp on macOS, or apt install libgomp1."
+        raise InputError(f"LightGBM cannot start; {advice}") from error
+    with threadpool_limits(1, "openmp") if sys.platform == "darwin" else nullcontext():
+        yield lightgbm
+
+
 def _threads() -> int:
-    return int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 8))
+    wanted = int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 8))
+    return 1 if sys.platform == "darwin" else wanted

@@ -28,7 +28,7 @@ FilePath = str | PathLike[str]
 
 STANDARD_INPUT = "-"
 BLOCK_BYTES = 1 << 20
-# Of a line, and of a file that is read whole.
+# Of whatever is held whole: a line, a row, an XML entry, or a file that is not streamed.
 MAX_CHARACTERS = 1 << 26
 
 # Files that were joined end to end keep the mark of each.
@@ -180,10 +180,15 @@ def join_within_limit(parts: Iterable[str], path: FilePath) -> str:
     for block in parts:
         blocks.append(block)
         length += len(block)
-        if length > MAX_CHARACTERS:
-            problem = f"the file passes {MAX_CHARACTERS:,} characters; is it the right one?"
-            raise InputError(f"{problem} If so, split it.", path)
+        require_within_limit(length, "the file", path)
     return "".join(blocks)
+
+
+def require_within_limit(size: int, what: str, path: FilePath, line: int | None = None) -> None:
+    """Refuse a part that is held in memory whole, as soon as its `size` passes the limit."""
+    if size > MAX_CHARACTERS:
+        problem = f"{what} passes {MAX_CHARACTERS:,} characters"
+        raise InputError(f"{problem}; is this the right file? If so, split it.", path, line)
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
@@ -203,8 +208,6 @@ def split_lines(blocks: Iterable[str], path: FilePath) -> Iterator[str]:
         yield from (line.removeprefix(_JOINED_MARK) for line in lines)
         count += len(lines)
         unfinished.append(rest)
-        if sum(map(len, unfinished)) > MAX_CHARACTERS:
-            problem = f"the line passes {MAX_CHARACTERS:,} characters; is this the right file?"
-            raise InputError(problem, path, count + 1)
+        require_within_limit(sum(map(len, unfinished)), "the line", path, count + 1)
     if last := "".join(unfinished):
         yield last.removeprefix(_JOINED_MARK)

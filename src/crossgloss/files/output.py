@@ -3,7 +3,7 @@
 import glob
 import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -15,6 +15,7 @@ from crossgloss.core.errors import InputError
 from crossgloss.files.manifest import MANIFEST, stored_kind
 from crossgloss.files.opening import STANDARD_INPUT, FilePath
 
+_OLD_FILES = "old files"
 _SERIALS = count()
 _IN_USE: set[str] = set()
 
@@ -51,8 +52,11 @@ def require_output(
 
 
 @contextmanager
-def replacing_file(path: FilePath) -> Iterator[Path]:
-    """Return a temporary path to write to, which becomes `path` if the block succeeds."""
+def replacing_file(path: FilePath, parts: Collection[str] = ()) -> Iterator[Path]:
+    """Return a temporary path to write to, which becomes `path` if the block succeeds.
+
+    `parts` are the suffixes of files that are written beside it, and belong to it.
+    """
     require_output(path)
     if _is_device(Path(path)):
         yield Path(path)
@@ -61,10 +65,28 @@ def replacing_file(path: FilePath) -> Iterator[Path]:
     with scratch_folder(target) as scratch:
         temporary = scratch / target.name
         yield temporary
-        _flush_to_disk(temporary)
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        names = [*(target.with_suffix(suffix).name for suffix in parts), target.name]
+        for name in names:
+            _flush_to_disk(scratch / name)
+            if target.with_name(name).exists():
+                shutil.copymode(target.with_name(name), scratch / name)
+        if parts:
+            _swap_files(scratch, target, names)
+        else:
+            temporary.replace(target)
+
+
+def _swap_files(scratch: Path, target: Path, names: Sequence[str]) -> None:
+    """Take the main file, which is the last, away first, so that it never heads a mixture."""
+    (aside := scratch / _OLD_FILES).mkdir()
+    with _locked(target, "swap", wait=True):
+        try:
+            for old in filter(Path.exists, map(target.with_name, reversed(names))):
+                old.rename(aside / old.name)
+            for name in names:
+                (scratch / name).rename(target.with_name(name))
+        finally:
+            _restore(scratch, target)
 
 
 @contextmanager
@@ -165,9 +187,13 @@ def _carry_over(old: Path, new: Path, ours: Collection[str]) -> None:
 
 
 def _restore(scratch: Path, target: Path) -> None:
-    """Put back a folder that was moved aside for a replacement that never came."""
-    if (scratch / "old").is_dir() and not target.exists():
+    """Put back what was moved aside for a replacement that never came."""
+    if target.exists():
+        return
+    if (scratch / "old").is_dir():
         (scratch / "old").rename(target)
+    for old in sorted(scratch.glob(f"{_OLD_FILES}/*"), key=lambda old: old.name == target.name):
+        old.replace(target.with_name(old.name))
 
 
 def _would_harm(target: Path, given: FilePath) -> bool:

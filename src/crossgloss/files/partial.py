@@ -91,6 +91,7 @@ def open_partial(
                     raise InputError(problem, partial.source)
             except BaseException:
                 if is_new and not partial.has_new_results:
+                    stream.close()  # Windows deletes no open file.
                     path.unlink()
                 raise
             stream.seek(len(header))

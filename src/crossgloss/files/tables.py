@@ -6,7 +6,6 @@ import math
 import re
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -15,9 +14,9 @@ from statistics import mode
 from typing import Any
 
 from crossgloss.core.errors import InputError
-from crossgloss.files.formats import format_of, open_zip
 from crossgloss.files.opening import FilePath, read_lines
 from crossgloss.files.output import replacing_file
+from crossgloss.files.workbooks import is_workbook, workbook_cells
 from crossgloss.text.words import fold
 
 logger = logging.getLogger(__name__)
@@ -227,56 +226,9 @@ def _written(separator: str, value: Hashable) -> str:
     return text
 
 
-def is_workbook(path: FilePath) -> bool:
-    """Tell an xlsx file by its content."""
-    return format_of(path) == ".xlsx"
-
-
 def workbook_rows(path: FilePath) -> Iterator[Row]:
     """Read the first sheet as text, leaving out empty rows."""
-    import openpyxl
-
-    with Path(path).open("rb") as file, blaming_the_workbook(path):
-        sheet, *others = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-        if others:
-            logger.info("%s: only the first sheet was read, and not %r.", path, others[0].title)
-        # The size that a sheet states may be too small, or vast.
-        sheet.reset_dimensions()
-        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            cells = tuple("" if value is None else str(value) for value in values)
-            if any(cell.strip() for cell in cells):
-                yield Row(number, cells)
-
-
-def workbook_comments(path: FilePath) -> Iterator[tuple[int, str]]:
-    """Read the notes that are pinned to the first sheet's cells, each with its row."""
-    from openpyxl.comments.comment_sheet import CommentSheet
-    from openpyxl.packaging.relationship import get_dependents
-    from openpyxl.utils.cell import coordinate_to_tuple
-    from openpyxl.xml.constants import COMMENTS_NS
-    from openpyxl.xml.functions import fromstring
-
-    # To read only its rows is many times as fast, but openpyxl then passes over the comments.
-    links = "xl/worksheets/_rels/sheet1.xml.rels"
-    with blaming_the_workbook(path), open_zip(path) as book:
-        for part in (
-            get_dependents(book, links).find(COMMENTS_NS) if links in book.namelist() else ()
-        ):
-            tree: Any = fromstring(book.read(part.target))
-            sheet: Any = CommentSheet.from_tree(tree)
-            yield from ((coordinate_to_tuple(at)[0], note.text) for at, note in sheet.comments)
-
-
-@contextmanager
-def blaming_the_workbook(path: FilePath) -> Iterator[None]:
-    """Turn whatever openpyxl raises in the block into a message."""
-    try:
-        yield
-    except InputError:
-        raise
-    # Damage surfaces as whatever zipfile, zlib, the XML parser or openpyxl then raises.
-    except Exception as error:
-        raise InputError(f"the workbook is damaged ({error}); save it again.", path) from error
+    return (Row(*row) for row in enumerate(workbook_cells(path), 1) if "".join(row[1]).strip())
 
 
 def warn_of_lines(path: FilePath, lines: Sequence[int], reason: str, what: str = "") -> None:

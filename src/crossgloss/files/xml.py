@@ -1,13 +1,13 @@
 """Read XML as a stream, in bounded memory and without fetching or expanding entities."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any
 
 from lxml import etree
 
 from crossgloss.core.errors import InputError
-from crossgloss.files.opening import BLOCK_BYTES
+from crossgloss.files.opening import BLOCK_BYTES, require_within_limit
 from crossgloss.files.text_file import TextFile
 
 LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -22,10 +22,11 @@ def local_name(tag: Any) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
-def parse_in_steps(file: TextFile, **options: Any) -> Iterator[Any]:
+def parse_in_steps(file: TextFile, finished: Callable[[], int], **options: Any) -> Iterator[Any]:
     """Feed a file to a parser with these options, and yield the parser after each block.
 
-    lxml heeds the encoding that the file declares, unless the user has named one.
+    lxml heeds the encoding that the file declares, unless the user has named one. `finished` counts
+    the parts that the caller has let go of: whatever was fed since the last is still in memory.
     """
     blocks = iter(partial(file.stream.read, BLOCK_BYTES), b"")
     if file.encoding:
@@ -35,21 +36,25 @@ def parse_in_steps(file: TextFile, **options: Any) -> Iterator[Any]:
     )
     try:
         parser.feed(next(blocks, b"").lstrip())
+        held = count = 0
         for block in blocks:
             yield parser
+            held, count = len(block) + held * (count == finished()), finished()
+            require_within_limit(held, "an element", file.path)
             parser.feed(block)
         yield parser
         parser.close()
     except etree.XMLSyntaxError as error:
-        problem = f"the XML is broken or cut short ({error.msg}); fetch or export it again."
+        cause = " ".join(error.msg.split())
+        problem = f"the XML is broken or cut short ({cause}); fetch or export it again."
         raise InputError(problem, file.path, error.lineno or None) from error
     yield parser
 
 
 def read_elements(file: TextFile, names: Collection[str]) -> Iterator[Any]:
     """Yield each outermost element of these names, and then forget it. Tags lose namespaces."""
-    depth, size, wanted = 0, 0, None
-    parsers = parse_in_steps(file, events=("start", "end"))
+    depth, size, finished, wanted = 0, 0, 0, None
+    parsers = parse_in_steps(file, lambda: finished, events=("start", "end"))
     for event, element in (each for parser in parsers for each in parser.read_events()):
         depth += 1 if event == "start" else -1
         if element is wanted or (event, depth) == ("start", 1):
@@ -66,6 +71,7 @@ def read_elements(file: TextFile, names: Collection[str]) -> Iterator[Any]:
         if element is wanted:
             yield element
             wanted = None
+        finished += wanted is None
         while wanted is None and element.getprevious() is not None:
             del element.getparent()[0]
 

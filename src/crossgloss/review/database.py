@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from pydantic import ValidationError
 
@@ -93,7 +94,8 @@ def transaction(path: FilePath, *, write: bool = False) -> Iterator[sqlite3.Conn
     The journal is SQLite's default one. Unlike a write-ahead log, it leaves all of a draft in the
     one file that people copy and send.
     """
-    address = f"{Path(path).resolve().as_uri()}?mode=rw"
+    # With every slash escaped, SQLite cannot take a network path's server for the URI's host.
+    address = f"file:{quote(bytes(Path(path).resolve()), safe='')}?mode=rw"
     require_file(path)
     with (
         plain_errors(path),
@@ -103,6 +105,8 @@ def transaction(path: FilePath, *, write: bool = False) -> Iterator[sqlite3.Conn
         db.create_function("fold", 1, fold, deterministic=True)
         # FULL, and the journal's removal is flushed too, so a power cut cannot undo a commit.
         db.execute("PRAGMA synchronous = EXTRA")
+        # Without this, macOS reports a flush while the data is still in the drive's cache.
+        db.execute("PRAGMA fullfsync = ON")
         # The file is untouched until the commit, so a kill before it leaves nothing to play back.
         db.execute("PRAGMA cache_spill = OFF")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")

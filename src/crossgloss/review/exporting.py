@@ -20,7 +20,7 @@ from crossgloss.dictionary.formats.writing import (
 )
 from crossgloss.dictionary.offensive.labels import tell_of_missing_lists
 from crossgloss.files.opening import FilePath
-from crossgloss.files.tables import is_workbook
+from crossgloss.files.workbooks import is_workbook
 from crossgloss.review.database import read_fact, transaction
 from crossgloss.review.draft import Draft
 from crossgloss.review.entry_tables import column

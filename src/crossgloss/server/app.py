@@ -8,7 +8,6 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 
 from crossgloss import __version__
 from crossgloss.checking.calibration import Calibration
@@ -92,9 +91,9 @@ def create_app(
     app.state.workbench = workbench
     for router in (checking.router, explaining.router, reviewing.router, pages.router):
         app.include_router(router)
-    app.mount("/static", StaticFiles(directory=pages.STATIC))
-    app.mount("/report", StaticFiles(packages=[("crossgloss.report", "templates")]))
-    app.mount("/viewer", StaticFiles(packages=[("fastapi_swagger", "resources")]))
+    app.mount("/static", pages.OwnFiles(directory=pages.STATIC))
+    app.mount("/report", pages.OwnFiles(packages=[("crossgloss.report", "templates")]))
+    app.mount("/viewer", pages.OwnFiles(packages=[("fastapi_swagger", "resources")]))
     limits = options.max_request_mb, options.max_upload_mb
     public = {*pages.ADDRESSES, "/openapi.json"}, ("/static/", "/report/", "/viewer/")
     app.add_middleware(Guard, token, options.allow_host, *limits, *public)
@@ -152,7 +151,6 @@ def serve(
             ws="none",
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
-        listener.listen(config.backlog)
         if ready:
             ready(_address(*listener.getsockname()[:2]))
         uvicorn.Server(config).run([listener])
@@ -172,8 +170,12 @@ def _bound_socket(host: str, port: int) -> socket.socket:
     try:
         family, kind, protocol, _, place = socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)[0]
         listener = socket.socket(family, kind, protocol)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        # On Windows, SO_REUSEADDR would let a second server share the port.
+        sharing = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
+        listener.setsockopt(socket.SOL_SOCKET, sharing, 1)
         listener.bind(place)
+        # Until it listens, Linux would let another server bind the port too.
+        listener.listen()
     except (OSError, UnicodeError) as error:
         if listener:
             listener.close()

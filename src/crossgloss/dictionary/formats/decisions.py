@@ -10,7 +10,8 @@ from crossgloss.dictionary.formats.sheets import EXPORT_COLUMNS, RANKING_COLUMNS
 from crossgloss.dictionary.formats.vetting import parse_decision, row_decisions
 from crossgloss.files.opening import FilePath
 from crossgloss.files.records import Record, read_records
-from crossgloss.files.tables import column_key, is_workbook, read_table, workbook_comments
+from crossgloss.files.tables import column_key, read_table
+from crossgloss.files.workbooks import is_workbook, workbook_comments
 from crossgloss.text.words import compose
 
 

@@ -12,8 +12,8 @@ from crossgloss.dictionary.formats.base import Equivalent, Languages, language_c
 from crossgloss.dictionary.formats.pair_tables import read_pair_table
 from crossgloss.files.formats import format_of
 from crossgloss.files.opening import FilePath
-from crossgloss.files.tables import is_workbook
 from crossgloss.files.text_file import TextFile, open_text
+from crossgloss.files.workbooks import is_workbook
 from crossgloss.text.language_id import runs_backwards
 
 logger = logging.getLogger(__name__)

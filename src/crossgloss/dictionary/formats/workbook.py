@@ -1,10 +1,15 @@
 """A dictionary as a workbook, with columns for a reviewer's decisions."""
 
+import errno
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
+from lxml.etree import SerialisationError
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
@@ -63,13 +68,29 @@ def _write(edition: Edition, path: Path) -> None:
         rest = [_text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in rest]
         sheet.append([*words, decision, None, *rest])
 
-    sheet.append([_text_cell(sheet, name) for name in header])
-    for source, target, *rest in rows:
-        decided = pending.pop(fold_pair((source, target)), None)
-        append(source, target, decided[2] if decided else None, rest)
-    for decided in pending.values():
-        append(*decided)
-    book.save(path)
+    with _saving(book, path):
+        sheet.append([_text_cell(sheet, name) for name in header])
+        for source, target, *rest in rows:
+            decided = pending.pop(fold_pair((source, target)), None)
+            append(source, target, decided[2] if decided else None, rest)
+        for decided in pending.values():
+            append(*decided)
+
+
+@contextmanager
+def _saving(book: Any, path: Path) -> Iterator[None]:
+    """Save the rows that the block appends, which openpyxl gathers in a temporary file."""
+    try:
+        yield
+        book.save(packed := io.BytesIO())
+    except (OSError, SerialisationError) as error:
+        # Left open, each of the sheet's two writers would print a traceback when it is collected.
+        for part in (sheet := book.worksheets[0], sheet._writer):
+            with suppress(Exception):
+                part.close()
+        advice = "the workbook could not be written here; make room, or set TMPDIR."
+        raise OSError(errno.ENOSPC, advice, gettempdir()) from error
+    path.write_bytes(packed.getbuffer())
 
 
 def _text_cell(sheet: Any, text: str) -> Any:

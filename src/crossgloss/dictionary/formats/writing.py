@@ -44,15 +44,12 @@ def require_dictionary_output(
 
 def write_edition(edition: Edition, path: FilePath, name: str | None = None) -> None:
     """Write a dictionary, and any other parts that its format has."""
-    _, *parts = require_dictionary_output(path, review=edition.review, name=name)
+    require_dictionary_output(path, review=edition.review, name=name)
     chosen = find_format(path, name, is_ranking=edition.review is not None)
     if not chosen.streams:
         edition = replace(edition, articles=list(edition.articles))
-    with replacing_file(path) as temporary:
+    with replacing_file(path, chosen.parts) as temporary:
         chosen.write(edition, temporary)
-        for part in parts:
-            with replacing_file(part) as temporary_part:
-                temporary.with_suffix(part.suffix).replace(temporary_part)
 
 
 def write_pairs(pairs: Sequence[Any], path: FilePath) -> None:

@@ -16,8 +16,9 @@ from crossgloss.files.opening import (
     require_file,
     split_lines,
 )
-from crossgloss.files.tables import SAMPLE_LINES, RowStream, is_workbook, read_table, warn_of_lines
+from crossgloss.files.tables import SAMPLE_LINES, RowStream, read_table, warn_of_lines
 from crossgloss.files.text_file import open_text
+from crossgloss.files.workbooks import is_workbook
 from crossgloss.readers.columns import Columns, find_columns
 from crossgloss.readers.corpora import translations
 from crossgloss.readers.corpora.translations import Unit

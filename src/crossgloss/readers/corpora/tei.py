@@ -20,6 +20,7 @@ class _Paragraphs:
 
     def __init__(self, lemmas: bool) -> None:
         self.finished: list[str] = []
+        self.count = 0
         self.found_lemma = False
         self._lemmas = lemmas
         self._parts: list[str] = []
@@ -51,6 +52,7 @@ class _Paragraphs:
         if paragraph := " ".join("".join(self._parts).split()):
             self.finished.append(paragraph)
         self._parts.clear()
+        self.count += 1
 
     def _part(self, name: str) -> None:
         if name in _BLOCKS:
@@ -61,7 +63,7 @@ class _Paragraphs:
 
 def _read(file: TextFile, wanted: Wanted) -> Iterator[str]:
     paragraphs = _Paragraphs(wanted.lemmas)
-    for _ in parse_in_steps(file, target=paragraphs, events=()):
+    for _ in parse_in_steps(file, lambda: paragraphs.count, target=paragraphs, events=()):
         yield from paragraphs.finished
         paragraphs.finished.clear()
     if wanted.lemmas and not paragraphs.found_lemma:

@@ -1,10 +1,11 @@
 """The workbench's page, and what it and a supervisor need to know of the server."""
 
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 
 from crossgloss import __version__
 from crossgloss.dictionary.entry import USAGE_LABELS, PartOfSpeech
@@ -16,7 +17,25 @@ from crossgloss.server.workbench import Bench
 STATIC = Path(__file__).parents[1] / "static"
 ADDRESSES = ("/", "/check", "/explain", "/review", "/docs")
 
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+
 router = APIRouter(tags=["Server"])
+
+
+class OwnFiles(StaticFiles):
+    """Names each file's type itself, since Windows may say that a script is plain text."""
+
+    def file_response(self, full_path: Any, *rest: Any, **options: Any) -> Response:
+        """Answer with a file."""
+        response = super().file_response(full_path, *rest, **options)
+        if media_type := _MEDIA_TYPES.get(Path(full_path).suffix):
+            response.headers["Content-Type"] = media_type
+        return response
 
 
 @router.get("/api/health", summary="Say that requests are taken")
@@ -42,7 +61,7 @@ def workbench(bench: Bench) -> Response:
 
 async def page() -> Response:
     """Return the one page, whose script shows the screen that the address names."""
-    return FileResponse(STATIC / "index.html")
+    return FileResponse(STATIC / "index.html", media_type="text/html")
 
 
 for _address in ADDRESSES:

@@ -12,7 +12,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import range_boundaries
 from xlfmt import format_value
 
-from crossgloss.files.tables import blaming_the_workbook
+from crossgloss.files.workbooks import blaming_the_workbook
 from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.office.drawn_text import mend_drawn_run
 from crossgloss.readers.documents.opener import LINK_ID, Package
