@@ -35,14 +35,14 @@ from crossgloss.checking.features import (
 )
 from crossgloss.checking.marking import unsupported_spans
 from crossgloss.checking.measures import Outcomes, calibration_error
-from crossgloss.checking.options import CHECKING_MODEL, ENGLISH_ENCODER, MULTILINGUAL_MODEL
+from crossgloss.checking.options import CHECKING_MODEL, ENGLISH_ENCODER
 from crossgloss.checking.passages import TokenBudget
 from crossgloss.core.logistic import platt_scaling
 from crossgloss.files.manifest import write_manifest
 from crossgloss.models.encoder import Encoder
 from crossgloss.nli.classifier import ModelOutput
 from crossgloss.nli.loading import load_for_reading
-from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.nli.options import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from crossgloss.nli.pairs import Pair
 
 FOLDS, HIDDEN, EPOCHS = 4, 32, 2

@@ -48,7 +48,8 @@ def has_avx2():
 def may_use_default_models():
     from huggingface_hub import try_to_load_from_cache
 
-    from crossgloss.checking.options import CHECKING_MODEL, MULTILINGUAL_MODEL
+    from crossgloss.checking.options import CHECKING_MODEL
+    from crossgloss.nli.options import MULTILINGUAL_MODEL
 
     cached = (
         try_to_load_from_cache(n, "config.json") for n in (CHECKING_MODEL, MULTILINGUAL_MODEL)
@@ -96,6 +97,23 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"skips are forbidden here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _ask_hunspell_once():
+    """Many tests draft from the same sample, and Hunspell is slow to start."""
+    from crossgloss.text.hunspell import Speller
+
+    ask, answers = Speller._answers, {}
+
+    def remembering(speller, mode, words, *rest, **options):
+        if (key := (speller.key, mode, *words, *options.items())) not in answers:
+            answers[key] = list(ask(speller, mode, words, *rest, **options))
+        return iter(answers[key])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Speller, "_answers", remembering)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -29,6 +29,13 @@ def test_the_share_is_of_claims_and_refusals_are_counted_apart(run_rows):
     assert outcome.json.items() >= totals.items()
 
 
+def test_a_bot_that_refuses_everything_does_not_reach_a_share(run_rows):
+    outcome = run_rows("all", [REFUSAL, "Thanks!"], "--min-supported", 0.5)
+    assert outcome.status == 1
+    assert "The gate fails: none of the 2 texts makes a claim." in outcome.stdout
+    assert run_rows("some", [REFUSAL, TRUE], "--min-supported", 0.5).status == 0
+
+
 @pytest.mark.parametrize(("least", "status"), [(0.7, 0), (0.71, 1), (0, 2), (70, 2)])
 def test_a_share_that_is_just_reached_passes(run_rows, least, status):
     outcome = run_rows("out", [TRUE] * 7 + [FALSE] * 3 + [REFUSAL], "--min-supported", least)

@@ -6,9 +6,10 @@ import pytest
 
 import crossgloss
 from crossgloss import Calibration, Checker, InputError
-from crossgloss.checking.options import CHECKING_MODEL, MULTILINGUAL_MODEL
+from crossgloss.checking.options import CHECKING_MODEL
 from crossgloss.checking.scorer import shipped_fingerprint
 from crossgloss.files.cache import cache_root
+from crossgloss.nli.options import MULTILINGUAL_MODEL
 
 LABELS = ["entailment", "neutral", "contradiction"]
 ENGLISH = "The old ferry is red and sails to the island every morning."

@@ -8,6 +8,9 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from crossgloss import check
+from crossgloss.nli.loading import FunctionClassifier
+
 
 @pytest.fixture
 def sources(tmp_path):
@@ -100,3 +103,14 @@ def test_checking_plain_text_imports_no_reader_of_another_format(write):
         "xlfmt",
         "openpyxl",
     }
+
+
+def test_a_sentence_that_the_model_cannot_take_is_listed():
+    class Narrow(FunctionClassifier):
+        max_subwords = good_premise_subwords = 400
+        count_subwords = staticmethod(len)
+
+    model = Narrow(lambda premises, _: [[1, 0]] * len(premises), ["entailment", "contradiction"])
+    evidence = {"key": f"The ferry is red.\n\nIts key is {'x' * 500}."}
+    (part,) = check("The ferry is red.", evidence, model=model).unread
+    assert str(part) == "key: a sentence on line 3 holds a word that is too long for the model"

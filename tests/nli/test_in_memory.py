@@ -4,7 +4,7 @@ import pytest
 import torch
 import transformers
 
-from crossgloss import Explainer, InputError, check, explain
+from crossgloss import Checker, Explainer, InputError, check, explain
 
 PAIR = "the dog ran", "a cold cat"
 METHODS = ["gradient", "integrated-gradients", "attention", "occlusion"]
@@ -108,3 +108,12 @@ def test_a_function_that_holds_a_model_is_still_called(checkpoint):
             return [[0.25, 0.75]] * len(premises)
 
     assert explain(*PAIR, model=Wrapper(), labels=["yes", "no"]).probabilities["no"] == 0.75
+
+
+def test_a_checker_follows_further_training(checkpoint):
+    model, tokenizer = load(checkpoint)
+    checker = Checker((model, tokenizer), encoder="none")
+    before = checker.check(*PAIR).claims[0].probabilities
+    model.classifier.bias.data[0] += 3
+    after = checker.check(*PAIR).claims[0].probabilities
+    assert max(after[label] - before[label] for label in before) > 0.1

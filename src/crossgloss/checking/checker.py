@@ -212,9 +212,8 @@ class Checker:
         route = self._router.route([language, *index.languages])
         budget, name = route.model.budget, route.model.classifier.traits.name
         queries, ignored = self._queries(statements, question, language, budget)
-        judge = Judge(
-            route.model, index.passages(budget, route.encoder, progress), self.calibration, cut
-        )
+        passages = index.passages(budget, route.encoder, progress)
+        judge = Judge(route.model, passages, self.calibration, cut)
         judged = {}
         if earlier and (earlier.model, earlier.language) == (name, language):
             said, _ = _split(Document("", earlier.text), language, names)
@@ -232,6 +231,7 @@ class Checker:
                     yield judge(query, names.cited(query, document.text))
 
         unread = tuple(part for source in (document, *index.documents) for part in source.unread)
+        unread += tuple(passages.unread)
         passed = sorted([*passed_over, *ignored], key=lambda span: span.start)
         about = document.text, (), name, tuple(passed), cut
         return CheckedText(*about, unread=unread, language=language, question=question), claims()

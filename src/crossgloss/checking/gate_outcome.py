@@ -42,6 +42,9 @@ class GateOutcome(Result):
     def shortfall(self) -> str | None:
         """Say that too few claims are supported, if that is so."""
         share, least = self.supported_share, self.min_supported
+        # One refusal is no false statement, but a run of nothing else has shown nothing.
+        if least and self.texts[1:] and not any(text.text.claims for text in self.texts):
+            return f"none of the {len(self.texts):,} texts makes a claim"
         if share is None or least is None or share >= least:
             return None
         digits = 1 if least - share > 0.001 else 4
@@ -54,6 +57,8 @@ class GateOutcome(Result):
         if self.passed:
             return f"The gate passes.{known}"
         failures = sum(len(text.failures) for text in self.failing)
+        if not failures:
+            return f"The gate fails: {self.shortfall}."
         found = f"{failures:,} finding{'s' * (failures > 1)}"
         if self.texts[1:]:
             found += f" in {len(self.failing):,} of {len(self.texts):,} texts"

@@ -22,10 +22,8 @@ from crossgloss.core.options import (
 )
 from crossgloss.explainers.options import MethodOptions
 from crossgloss.explainers.registry import METHODS
-from crossgloss.nli.options import ModelName
 
 CHECKING_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
-MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SUPPORTED, CONTRADICTED, NOT_FOUND = VERDICTS = ("supported", "contradicted", "not_found")
@@ -56,7 +54,6 @@ def _pattern(pattern: str) -> str:
 class CheckerOptions(MethodOptions):
     """The options of `Checker`."""
 
-    model: Annotated[ModelName, Flag(kind=str, shown_default="one for the languages")] = None
     method: Annotated[
         str | None,
         about("Also explain each verdict by this method, which takes longer."),

@@ -20,7 +20,7 @@ from crossgloss.nli.highlights.explanation import Passage
 from crossgloss.nli.windows import WindowCutter
 from crossgloss.readers.documents.document import Document, Segment
 from crossgloss.readers.documents.normalising import normalised_text, row_as_text, withdrawn_blanked
-from crossgloss.readers.documents.structure import Fields
+from crossgloss.readers.documents.structure import Fields, Unread
 from crossgloss.text.language_id import Identification
 from crossgloss.text.words import tokenize
 
@@ -95,17 +95,21 @@ class Passages:
     ) -> None:
         self.index, self.terms, self.budget = index, index.terms, budget
         self.sentences: list[Segment] = []
+        self.unread: list[Unread] = []
         document_ids, size = [], min(_SENTENCE_SUBWORDS, budget.premise * 3 // 7)
         for number, document in enumerate(index.documents):
             progress(Step("Indexing", number, len(index.documents), "documents"))
-            parts = list(_parts(document, index.languages[number], budget.count, size))
-            if not parts and not document.unread and len(index.documents) > 1:
+            cut = list(_parts(document, index.languages[number], budget.count, size))
+            parts = [part for part in cut if isinstance(part, Segment)]
+            self.unread += [part for part in cut if isinstance(part, Unread)]
+            if not cut and not document.unread and len(index.documents) > 1:
                 logger.warning("%s holds no sentences.", document.source)
             self.sentences += parts
             document_ids += [number] * len(parts)
         # A retriever may find nothing, but files without a sentence were not what the user meant.
         if not self.sentences and any(each.blocks is not None for each in index.documents):
-            unread = (f" Not read: {part}." for each in index.documents for part in each.unread)
+            lacking = chain(self.unread, *(each.unread for each in index.documents))
+            unread = (f" Not read: {part}." for part in lacking)
             raise InputError(f"the evidence holds no sentences; give some text.{next(unread, '')}")
         self.document_ids: Longs = np.array(document_ids, np.int64)
         self._worded = [f"{heading_of(s)} {s.wording}".strip() for s in self.sentences]
@@ -170,7 +174,7 @@ def heading_of(sentence: Segment) -> str:
 
 def _parts(
     document: Document, language: str, count_subwords: Callable[[str], int], size: int
-) -> Iterator[Segment]:
+) -> Iterator[Segment | Unread]:
     def fits(wording: str) -> bool:
         # Few subword tokens are shorter than two bytes, which spares counting most sentences.
         return len(wording.encode()) <= 2 * size or count_subwords(wording) <= size
@@ -200,7 +204,9 @@ def _row_parts(fields: Fields, fits: Callable[[str], bool]) -> Iterator[str]:
     yield from [row_as_text(part)] if part else []
 
 
-def _windows(document: Document, sentence: Segment, cutter: WindowCutter) -> Iterator[Segment]:
+def _windows(
+    document: Document, sentence: Segment, cutter: WindowCutter
+) -> Iterator[Segment | Unread]:
     speaker = f"{sentence.speaker}: " * bool(sentence.speaker)
     shown = withdrawn_blanked(document.text[sentence.start : sentence.end])
     try:
@@ -209,10 +215,10 @@ def _windows(document: Document, sentence: Segment, cutter: WindowCutter) -> Ite
                 shown[part.start - sentence.start : part.end - sentence.start]
             )
             yield replace(sentence, start=part.start, end=part.end, wording=speaker + wording)
-    except InputError as error:
-        logger.warning(
-            "%s, line %d: left a sentence out: %s", document.source, sentence.line, error
-        )
+    except InputError:
+        place = f" on line {sentence.line}" if sentence.line else ""
+        reason = f"a sentence{place} holds a word that is too long for the model"
+        yield Unread(document.source, reason, sentence.page)
 
 
 def _count_tokens(text: str) -> int:

@@ -23,7 +23,8 @@ class Reader:
         self.classifier, traits = classifier, classifier.traits
         self.scorer = replace(scorer_for(traits.fingerprint), is_trusting=traits.is_checker)
         key = "-".join([traits.fingerprint, traits.arithmetic, self.scorer.digest])
-        self._store = HashedStore(READINGS, key) if traits.costly and traits.fingerprint else None
+        is_kept = traits.costly and traits.fingerprint and not traits.is_borrowed
+        self._store = HashedStore(READINGS, key) if is_kept else None
 
     def __call__(self, premise: str, query: Query, *, cache: bool) -> Reading:
         """Read a claim, unless the `cache` has its reading. A cache that fails only costs time."""

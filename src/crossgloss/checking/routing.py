@@ -1,8 +1,7 @@
 """Choose the model and the encoder by the languages, and load each when it is first needed."""
 
 import logging
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,19 +11,19 @@ from crossgloss.checking.options import (
     CHECKING_MODEL,
     ENGLISH_ENCODER,
     MULTILINGUAL_ENCODER,
-    MULTILINGUAL_MODEL,
     CheckerOptions,
 )
 from crossgloss.checking.passages import TokenBudget
 from crossgloss.checking.reading import Reader
 from crossgloss.checking.scorer import shipped_fingerprint
-from crossgloss.core.errors import InputError, ModelUnavailableError
+from crossgloss.core.errors import InputError, loading_on_demand
 from crossgloss.explainers.explainer import Explainer
 from crossgloss.explainers.options import ExplainerOptions
 from crossgloss.models.encoder import Encoder
 from crossgloss.nli.classifier import Classifier
 from crossgloss.nli.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from crossgloss.nli.loading import Model, load_for_reading
+from crossgloss.nli.options import MULTILINGUAL_MODEL
 from crossgloss.nli.transformer.prepared import PreparedClassifier
 
 logger = logging.getLogger(__name__)
@@ -133,15 +132,6 @@ class Router:
             if name != ENGLISH_ENCODER and model.classifier.traits.name == CHECKING_MODEL:
                 logger.warning("%s reads English, and not all of this is English.", CHECKING_MODEL)
         return Route(model, self._encoders[name])
-
-
-@contextmanager
-def loading_on_demand() -> Iterator[None]:
-    """Blame a failure on the model, and not on the row or the request that first needed it."""
-    try:
-        yield
-    except InputError as error:
-        raise ModelUnavailableError(error.problem, error.path) from error
 
 
 def _are_english(languages: Collection[str]) -> bool:

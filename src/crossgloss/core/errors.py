@@ -5,7 +5,8 @@ value, `architecture='glove'`. A front end that spells options otherwise calls `
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 
 _OPTION = re.compile(r"`(\w+)(?:=([^`]+))?`")
@@ -43,6 +44,15 @@ class InputError(ValueError):
 
 class ModelUnavailableError(InputError):
     """A model could not be loaded, which is no fault of the row or the request that needed it."""
+
+
+@contextmanager
+def loading_on_demand() -> Iterator[None]:
+    """Blame a failure on the model, and not on the row or the request that first needed it."""
+    try:
+        yield
+    except InputError as error:
+        raise ModelUnavailableError(error.problem, error.path) from error
 
 
 def flag(option: str) -> str:

@@ -9,11 +9,11 @@ from functools import partial
 from typing import TypeAlias
 
 from crossgloss.batch.rows import Fields, RowJob, Rows, RowSource, paths_among
-from crossgloss.core.errors import InputError
+from crossgloss.core.errors import InputError, ModelUnavailableError
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.core.results import Result
-from crossgloss.explainers.explainer import Explainer
+from crossgloss.explainers.explainer import Explainer, Task, explain_tasks
 from crossgloss.explainers.migration import upgrade_stopped_run
 from crossgloss.explainers.options import (
     ExplainerOptions,
@@ -27,8 +27,6 @@ from crossgloss.files.partial import require_lines_output
 from crossgloss.nli.data.sentence_pairs import PairRow, read_pair_rows
 from crossgloss.nli.highlights.explanation import Explanation, FailedRow
 from crossgloss.nli.loading import Model
-from crossgloss.nli.options import DEFAULT_MODEL
-from crossgloss.nli.windows import Focus, focus
 from crossgloss.vectors.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
@@ -57,7 +55,7 @@ def explain_rows(
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    model: Model = DEFAULT_MODEL,
+    model: Model | None = None,
     labels: Sequence[str] | None = None,
     vectors: VectorSource | None = None,
     method: str | None = None,
@@ -99,7 +97,7 @@ def explain_file(
     encoding: str | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
-    model: Model = DEFAULT_MODEL,
+    model: Model | None = None,
     labels: Sequence[str] | None = None,
     vectors: VectorSource | None = None,
     method: str | None = None,
@@ -165,18 +163,19 @@ def _job(
 
 def _explain_shard(explainer: Explainer, rows: Sequence[PairRow | FailedRow]) -> list[Explained]:
     results: dict[int, Explained] = {}
-    usable: list[tuple[int, PairRow, Focus]] = []
+    tasks: dict[int, Task] = {}
     for index, row in enumerate(rows):
         if isinstance(row, FailedRow):
             results[index] = row
             continue
         try:
-            usable.append((index, row, focus(explainer.classifier, row.pair)))
+            tasks[index] = explainer.task(row.pair)
+        except ModelUnavailableError:
+            raise
         except InputError as error:
             results[index] = FailedRow(row.id, f"line {row.record.line}: {error}")
-    attributions = explainer.attribute([read.pair for _, _, read in usable])
-    for (index, row, read), found in zip(usable, attributions, strict=True):
-        results[index] = replace(explainer.describe(row.pair, read, found), id=row.id)
+    for index, found in zip(tasks, explain_tasks([*tasks.values()]), strict=True):
+        results[index] = replace(found, id=rows[index].id)
     return [results[index] for index in range(len(rows))]
 
 

@@ -2,13 +2,19 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from crossgloss.core.arrays import Doubles, Mask
-from crossgloss.core.errors import InputError, require_choice
+from crossgloss.core.errors import (
+    InputError,
+    ModelUnavailableError,
+    loading_on_demand,
+    require_choice,
+)
 from crossgloss.core.options import takes
 from crossgloss.core.progress import Progress, Step, no_progress
 from crossgloss.explainers.method import Method, Settings
@@ -20,9 +26,10 @@ from crossgloss.nli.highlights.explanation import Attribution, Explanation, Scor
 from crossgloss.nli.highlights.links import strongest_links, worth_showing
 from crossgloss.nli.labels import CONTRADICTION, standard_label
 from crossgloss.nli.loading import Model, load_classifier
-from crossgloss.nli.options import DEFAULT_MODEL
+from crossgloss.nli.options import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from crossgloss.nli.pairs import PREMISE, SIDES, Both, Pair
 from crossgloss.nli.windows import Focus, focus
+from crossgloss.text.language_id import Identification
 from crossgloss.vectors.vectors import Vectors, VectorSource, as_vectors
 
 _SHARD_PAIRS = 64
@@ -36,7 +43,8 @@ class Explainer:
 
     Args:
         model: A name on the hub or a folder; `(model, tokenizer)`, a pipeline or a `CrossEncoder`
-            in memory; or a function from premises and hypotheses to probabilities.
+            in memory; or a function from premises and hypotheses to probabilities. Without one,
+            a pair in English gets a small English model, and any other a multilingual one.
 
     Example:
         ```python
@@ -47,7 +55,7 @@ class Explainer:
 
     def __init__(
         self,
-        model: Model = DEFAULT_MODEL,
+        model: Model | None = None,
         *,
         labels: Sequence[str] | None = None,
         vectors: VectorSource | None = None,
@@ -62,7 +70,9 @@ class Explainer:
         device: str = "cpu",
     ) -> None:
         self._options = options = ExplainerOptions.among(locals())
-        self.classifier = load_classifier(model, labels=labels, device=device)
+        self.classifier = load_classifier(
+            DEFAULT_MODEL if model is None else model, labels=labels, device=device
+        )
         self._vectors = None if vectors is None else as_vectors(vectors)
         if isinstance(self.classifier, ReadsVectors) or not (
             method and METHODS[method].substitutes
@@ -97,15 +107,14 @@ class Explainer:
             "edit": self._options.edit,
             "target": self._settings.target,
             "raw": self._options.raw,
+            "switches": self._options.model is None,
         }
 
     def explain(
         self, premise: str, hypothesis: str, *, progress: Progress = no_progress
     ) -> Explanation:
         """Return the verdict on one pair, with the words that decided it."""
-        pair = Pair(premise, hypothesis)
-        read = focus(self.classifier, pair)
-        return self.describe(pair, read, self.attribute([read.pair], progress)[0])
+        return explain_tasks([self.task(Pair(premise, hypothesis))], progress)[0]
 
     def explain_many(
         self,
@@ -117,20 +126,34 @@ class Explainer:
 
         A pair may also be a mapping with those two keys.
         """
-        prepared = []
+        tasks = []
         for number, given in enumerate(pairs, 1):
             try:
-                pair = Pair.of(given)
-                prepared.append((pair, focus(self.classifier, pair)))
+                tasks.append(self.task(Pair.of(given)))
+            except ModelUnavailableError:
+                raise
             except InputError as error:
                 raise InputError(f"pair {number}: {error}") from error
         explanations: list[Explanation] = []
-        for start in range(0, len(prepared), self.shard_size):
-            shard = prepared[start : start + self.shard_size]
-            found = self.attribute([read.pair for _, read in shard])
-            explanations += [self.describe(*item, a) for item, a in zip(shard, found, strict=True)]
-            progress(Step("Explaining", len(explanations), len(prepared), "pairs"))
+        for start in range(0, len(tasks), self.shard_size):
+            explanations += explain_tasks(tasks[start : start + self.shard_size])
+            progress(Step("Explaining", len(explanations), len(tasks), "pairs"))
         return explanations
+
+    def task(self, pair: Pair) -> "Task":
+        """Choose the model for a pair, and the part of the pair that it reads."""
+        if self._options.model is not None or Identification(pair.texts).choose("en") == "en":
+            return Task(self, pair, focus(self.classifier, pair))
+        if self.method == "tagger":
+            raise InputError("the tagger reads English only; choose another `method`.")
+        note = f"The pair is not in English, so {MULTILINGUAL_MODEL} judged it."
+        return replace(self._multilingual.task(pair), notes=(note,))
+
+    @cached_property
+    def _multilingual(self) -> "Explainer":
+        changes = {"model": MULTILINGUAL_MODEL, "labels": None, "vectors": self._vectors}
+        with loading_on_demand():
+            return Explainer(**self._options.given() | changes)
 
     def attribute(
         self, pairs: Sequence[Pair], progress: Progress = no_progress
@@ -180,12 +203,34 @@ class Explainer:
         return self.selection.select_both(pair, found, self.classifier.labels)
 
 
+@dataclass(frozen=True)
+class Task:
+    """A pair with the explainer that takes it, and the part that is `read`."""
+
+    explainer: Explainer
+    pair: Pair
+    read: Focus
+    notes: tuple[str, ...] = ()
+
+
+def explain_tasks(tasks: Sequence[Task], progress: Progress = no_progress) -> list[Explanation]:
+    """Explain pairs, with one batch for each explainer."""
+    results = {}
+    for explainer in dict.fromkeys(task.explainer for task in tasks):
+        own = {at: task for at, task in enumerate(tasks) if task.explainer is explainer}
+        found = explainer.attribute([task.read.pair for task in own.values()], progress)
+        for (at, task), each in zip(own.items(), found, strict=True):
+            noted = replace(each, notes=(*task.notes, *each.notes))
+            results[at] = explainer.describe(task.pair, task.read, noted)
+    return [results[at] for at in range(len(tasks))]
+
+
 @takes(ExplainerOptions)
 def explain(
     premise: str,
     hypothesis: str,
     *,
-    model: Model = DEFAULT_MODEL,
+    model: Model | None = None,
     labels: Sequence[str] | None = None,
     vectors: VectorSource | None = None,
     method: str | None = None,

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from crossgloss.core.errors import InputError
 from crossgloss.core.options import Cluster, Flag, Needs, OneOf, Resume, Seed, about
 from crossgloss.explainers.registry import METHODS
-from crossgloss.nli.options import LabelledOptions, ModelOptions, PairOptions
+from crossgloss.nli.options import LabelledOptions, ModelName, ModelOptions, PairOptions
 
 Perturbation = Literal["unknown", "neighbours"]
 SelectionName = Literal["tuned", "minimal"]
@@ -50,6 +50,7 @@ class ProbingOptions(ModelOptions):
 class MethodOptions(ProbingOptions):
     """How a verdict is explained, by `explain` or by `check`."""
 
+    model: Annotated[ModelName, Flag(kind=str, shown_default="one for the languages")] = None
     method: Annotated[
         str | None,
         about("How words are scored."),

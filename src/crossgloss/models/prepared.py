@@ -3,7 +3,6 @@
 transformers loads and checks a model once. After that its arrays are mapped from the disk.
 """
 
-import hashlib
 import json
 import logging
 import os
@@ -17,7 +16,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from crossgloss.core.errors import InputError
-from crossgloss.files.cache import MODELS
+from crossgloss.files.cache import MODELS, cache_key
 from crossgloss.files.manifest import read_manifest, write_manifest
 from crossgloss.files.output import replacing_folder
 from crossgloss.kernels import byte_products
@@ -58,8 +57,7 @@ def can_prepare(folder: Path, device: str) -> bool:
 def prepare(name: str, folder: Path, role: str, load: Load) -> Prepared:
     """Take a model from the cache, or else `load` it and put it there."""
     integers = uses_integers()
-    item = repr((weights_key(name, folder), role, integers, LANES))
-    item = hashlib.sha256(item.encode()).hexdigest()[:16]
+    item = cache_key(weights_key(name, folder), role, integers, LANES)
     # A cache that is absent, damaged or full costs time, and never the run.
     with suppress(EOFError, InputError, KeyError, OSError, ValueError):
         return _read(MODELS.use(item))

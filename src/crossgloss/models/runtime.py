@@ -1,6 +1,6 @@
 """Run BERT, RoBERTa, XLM-R and DeBERTa-v3 on a CPU, without PyTorch.
 
-It computes what transformers does, from the arrays that `models.preparing` lays out. Sequences lie
+It computes what transformers does, from the arrays that `models.layout` lays out. Sequences lie
 end to end with no padding, and a sequence's result depends on it alone.
 """
 

@@ -35,6 +35,7 @@ class Traits:
     `selections` holds the rule tuned for this model under the name of each method that has one.
     `fingerprint` names its weights, where they can be read, and `arithmetic` what it computes in.
     A model `is_checker` if it was trained to check claims, so that its word is taken as it is.
+    One that `is_borrowed` shares its weights with the user, who may train them further.
     """
 
     name: str
@@ -44,6 +45,7 @@ class Traits:
     fingerprint: str = ""
     arithmetic: str = "float32"
     is_checker: bool = False
+    is_borrowed: bool = False
 
 
 @runtime_checkable

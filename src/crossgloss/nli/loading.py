@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
@@ -78,7 +79,7 @@ def load_classifier(
     vectors: Vectors | FilePath | None = None,
     device: str = "cpu",
 ) -> Classifier:
-    """Load an NLI model. The last one from the hub stays loaded between calls.
+    """Load an NLI model. The last two from the hub stay loaded between calls.
 
     Args:
         model: A name on the hub or a folder; `(model, tokenizer)`, a pipeline or a `CrossEncoder`
@@ -174,7 +175,9 @@ def _borrow(model: object, labels: tuple[str, ...] | None, device: str) -> Class
 
     checkpoint = borrow_checkpoint(model, labels)
     place = checkpoint.model.device if device == "cpu" else find_device(device)
-    return with_shipped_head(checkpoint, place)
+    classifier = with_shipped_head(checkpoint, place)
+    classifier.traits = replace(classifier.traits, is_borrowed=True)
+    return classifier
 
 
 def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Classifier:
@@ -190,5 +193,5 @@ def _load_named(name: str, labels: tuple[str, ...] | None, device: str) -> Class
     return with_shipped_head(load_checkpoint(name, labels), torch_device)
 
 
-_load_from_hub = lru_cache(maxsize=1)(_load_named)
+_load_from_hub = lru_cache(maxsize=2)(_load_named)
 _prepared_from_hub = lru_cache(maxsize=2)(PreparedClassifier)

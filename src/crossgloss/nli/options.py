@@ -20,6 +20,7 @@ from crossgloss.core.options import (
 )
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 # Trained on single sentences, the default model stops seeing entailment well before its limit.
 GOOD_PREMISE_SUBWORDS = {DEFAULT_MODEL: 100}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from crossgloss.checking.checker import Checker
 from crossgloss.checking.passages import PassageIndex
-from crossgloss.checking.routing import loading_on_demand
+from crossgloss.core.errors import loading_on_demand
 from crossgloss.core.logs import collected_warnings
 from crossgloss.core.progress import Progress, no_progress
 from crossgloss.explainers.explainer import Explainer
@@ -74,7 +74,10 @@ class Models:
 
     def _explainer(self, settings: Settings) -> Explainer:
         classifier = self._classifier(self._options.model or DEFAULT_MODEL)
-        return Explainer(classifier, vectors=self._substitutes(settings), **dict(settings))
+        given = {"vectors": self._substitutes(settings), **dict(settings)}
+        if self._options.model is None:  # The explainer then chooses by each pair's language.
+            return Explainer(labels=self._options.labels, device=self._options.device, **given)
+        return Explainer(classifier, **given)
 
     def _checker(self, settings: Settings) -> Checker:
         model = self._options.model

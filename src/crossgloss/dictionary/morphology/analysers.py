@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from rapidfuzz.distance import Prefix
@@ -38,8 +38,9 @@ class Simplemma:
         self._code = code
 
     @classmethod
+    @cache
     def of(cls, language: str) -> "Simplemma | None":
-        """Find the language's list, if there is one."""
+        """Find the language's list, if there is one. It is shared, as a pass takes seconds."""
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
         code = supported_language(language, SUPPORTED_LANGUAGES)
@@ -56,6 +57,13 @@ class Simplemma:
     def lemmas(self) -> Counter[str]:
         """How many other forms lead to each lemma."""
         return Counter(lemma for form, lemma in self.listing.items() if form != lemma)
+
+    @cached_property
+    def probes(self) -> list[str]:
+        """An even sample of the inflected forms."""
+        listing = self.listing
+        spread = islice(listing, 0, None, len(listing) // _PROBES + 1)
+        return [form for form in spread if fold(listing[form]) != fold(form)]
 
     def inflects(self, word: str) -> bool:
         """Say whether a word has a paradigm of its own, as a gerund with one plural has not."""
@@ -103,9 +111,7 @@ class Hunspell:
     @cached_property
     def listed_forms(self) -> float:
         """The share of inflected forms that it has as stems, which weakens its vote for those."""
-        listing = self._simplemma.listing if self._simplemma else {}
-        spread = islice(listing, 0, None, len(listing) // _PROBES + 1)
-        inflected = [form for form in spread if fold(listing[form]) != fold(form)]
+        inflected = self._simplemma.probes if self._simplemma else []
         found = zip(inflected, self._stems(inflected, no_progress), strict=True)
         is_stem = [fold(form) in map(fold, stems) for form, stems in found if stems]
         return (sum(is_stem) + 1) / (len(is_stem) + 10)

@@ -40,7 +40,8 @@ async def verdict(asked: VerdictRequest, request: Request, bench: Bench) -> Resp
     """Answers with the `label` and the `probabilities`."""
 
     def judge() -> dict[str, Any]:
-        return verdict_without(bench.models.explainer(()).classifier, **dict(asked)).to_dict()
+        task = bench.models.explainer(()).task(Pair(asked.premise, asked.hypothesis))
+        return verdict_without(task.explainer.classifier, **dict(asked)).to_dict()
 
     return Json(await answer_to(request, bench.model_queue.call(judge)))
 
