@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 # The cores are filled with processes, so the threads of BLAS and torch would only fight for them.
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 $(BIN)/pytest --quiet
+THREADS := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
+# Many tests start a process, and without bytecode each would compile the package again.
+PYTEST := $(THREADS) PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --quiet
 LANES := lanes-4 lanes-8 lanes-16
 
 .PHONY: demo docs test lint types pytest $(LANES)

@@ -39,6 +39,11 @@ def has_hunspell():
     return shutil.which("hunspell") and not subprocess.run(command, input=b"").returncode
 
 
+def find_chromium():
+    # The shell draws no browser around a page, so it takes far less CPU time.
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
+
 def has_avx2():
     from crossgloss.kernels.byte_products import IS_SUPPORTED
 
@@ -63,7 +68,7 @@ NEEDS = {
     "shared": (SHARED_DATA.is_dir, "the data sets are not in ../shared/data"),
     "hub": (has_hub_model, f"{HUB_MODEL} is neither cached nor reachable"),
     "hunspell": (has_hunspell, "hunspell with its hu, sl, lt and en-us dictionaries is missing"),
-    "chromium": (lambda: shutil.which("chromium"), "chromium is not on PATH"),
+    "chromium": (find_chromium, "chromium is not on PATH"),
 }
 
 
@@ -227,7 +232,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = playwright.chromium.launch(executable_path=find_chromium())
         yield chromium
         chromium.close()
 

@@ -39,6 +39,7 @@ PRELOADED = [
     *("cli.app", "nli.training.train", "checking.batches", "dictionary.evaluation"),
     *("study.steps.vectors", "review.drafting", "report.study_plots", "review.exporting"),
     *("vectors.training.train", "explainers.batches", "dictionary.formats.workbook"),
+    *("cli.dictionary", "cli.check", "cli.explain", "cli.vectors", "cli.nli", "cli.study"),
 ]
 # Audit events come just before a file is opened, moved or removed.
 RUN = """

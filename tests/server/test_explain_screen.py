@@ -65,15 +65,19 @@ def test_every_route_works_as_the_viewer_fills_it_in(visit, draft):
     expect(routes.first).to_be_visible()
     paths = tab.request.get(tab.url.replace("docs", "openapi.json")).json()["paths"]
     assert routes.count() == sum(map(len, paths.values())) > 25
+    controls = routes.locator(".opblock-summary-control").all()
+    controls[0].click()
     for at, route in enumerate(routes.all()):
-        route.locator(".opblock-summary-control").click()
+        # A route takes a while to open, so the next is opened ahead.
+        for following in controls[at + 1 : at + 2]:
+            following.click()
         with tab.expect_response("**/api/**") as answer:
-            route.get_by_role("button", name="Execute").click()
+            route.locator("button.execute").click()
         assert answer.value.status == 200, (answer.value.url, answer.value.text())
         if not at:
             expect(route.locator(".live-responses-table")).to_contain_text('"contradicted"')
             tab.require_accessible()
-        route.locator(".opblock-summary-control").click()
+        controls[at].click()
     assert draft.version == version
 
 

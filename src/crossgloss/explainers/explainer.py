@@ -151,9 +151,10 @@ class Explainer:
 
     @cached_property
     def _multilingual(self) -> "Explainer":
-        changes = {"model": MULTILINGUAL_MODEL, "labels": None, "vectors": self._vectors}
+        given = self._options.given()
+        given.update(labels=None, vectors=self._vectors)
         with loading_on_demand():
-            return Explainer(**self._options.given() | changes)
+            return Explainer(MULTILINGUAL_MODEL, **given)
 
     def attribute(
         self, pairs: Sequence[Pair], progress: Progress = no_progress

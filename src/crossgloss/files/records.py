@@ -15,11 +15,11 @@ from crossgloss.files.tables import (
     SAMPLE_LINES,
     Row,
     column_key,
-    is_workbook,
     sample_lines,
     split_cells,
     workbook_rows,
 )
+from crossgloss.files.workbooks import is_workbook
 
 logger = logging.getLogger(__name__)
 

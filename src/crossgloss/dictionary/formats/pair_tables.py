@@ -14,10 +14,10 @@ from crossgloss.files.tables import (
     Row,
     RowStream,
     column_key,
-    is_workbook,
     read_table,
     warn_of_lines,
 )
+from crossgloss.files.workbooks import is_workbook
 from crossgloss.readers.columns import NUMBER, find_columns
 
 _SAMPLE_ROWS = 100

@@ -12,12 +12,12 @@ from crossgloss.files.output import replacing_file
 from crossgloss.files.tables import (
     Row,
     column_key,
-    is_workbook,
     read_table,
     sample_lines,
     split_cells,
     warn_of_lines,
 )
+from crossgloss.files.workbooks import is_workbook
 
 Question = tuple[str, str, str, str]
 """The first word is to the second as the third is to the fourth, which is asked for."""
