@@ -31,7 +31,7 @@ SECTIONS = {
     "large-corpora": ["scaling.py {data}"],
     "vector-files": ["vector_files.py {data}", "reading_and_queries.py"],
     "drafting": ["drafting_speed.py {data} {english} {release}"],
-    "exporting": ["exporting_speed.py {release}"],
+    "tenfold": ["tenfold.py {data}"],
     "building": ["retrieval.py --memory 50000 50000", "retrieval.py --memory 200000 200000"],
     "reviewing": ["serving.py review"],
     "checking": ["checking_speed.py {data}", "rerun.py {data} {scratch}/rerun"],

@@ -1,7 +1,7 @@
 """Read what was found in each text from its JSON form, which any release may have written."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 from crossgloss.checking.options import (
@@ -15,7 +15,7 @@ from crossgloss.checking.options import (
     VERDICTS,
 )
 from crossgloss.core.errors import InputError
-from crossgloss.core.results import OMIT, OMIT_EMPTY, Result
+from crossgloss.core.results import OMIT, OMIT_EMPTY, Result, adapter
 from crossgloss.files.json_lines import read_objects
 from crossgloss.files.opening import FilePath
 from crossgloss.readers.documents.normalising import normalised_text
@@ -104,8 +104,9 @@ def read_findings(path: FilePath) -> list[TextFindings]:
     for number, line in read_objects(path, advice):
         try:
             texts.append(text := TextFindings.of(line))
-            # Wording it tries every field, so that no damaged one fails a report later.
-            text.title, *map(str, text.findings)
+            # Every field is tried now, so that no damaged one fails a report later.
+            adapter(TextFindings).validate_python(asdict(text))
+            list(map(str, text.findings))
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
             raise InputError(f"this is not a result of `check`; {advice}", path, number) from error
     if not texts:

@@ -84,7 +84,9 @@ class Package:
     def tree(self, name: str) -> Any:
         """Parse a part as XML, and return its root."""
         if name not in self._trees:
-            parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+            parser = etree.XMLParser(
+                resolve_entities=False, collect_ids=False, remove_comments=True, remove_pis=True
+            )
             try:
                 self._trees[name] = etree.fromstring(_STRICT.sub(_USUAL, self[name]), parser)
             except etree.XMLSyntaxError as error:

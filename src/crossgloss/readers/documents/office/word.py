@@ -102,7 +102,8 @@ def _embolden_header_rows(table: Any, styles: dict[str, Any]) -> None:
 
 def _write_number(paragraph: Any, number: str) -> None:
     """Put a paragraph's number into its text, and take it out of its list."""
-    properties = paragraph.find(f"{W}pPr")
+    if (properties := paragraph.find(f"{W}pPr")) is None:  # The default style numbers it.
+        paragraph.insert(0, properties := etree.Element(f"{W}pPr"))
     etree.strip_elements(properties, f"{W}numPr")
     etree.SubElement(etree.SubElement(properties, f"{W}numPr"), f"{W}numId", {f"{W}val": "0"})
     properties.addnext(new_run(NUMBER_MARK + number + NUMBER_MARK))
