@@ -26,6 +26,7 @@ def split(text, language="en"):
         ("Unfortunately, I couldn’t find any information about parking.", "refusal"),
         ("I'm sorry, but I don't have access to your account.", "refusal"),
         ("The price is not specified in the provided context.", "refusal"),
+        ("Here is what the manuals say.", "introduction"),
         ("Let me check the documents.", "reasoning"),
         ("The user is asking about refunds.", "reasoning"),
         ("## Key features and benefits", "heading"),

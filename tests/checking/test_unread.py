@@ -1,5 +1,6 @@
 """What was read can be shown, and what could not be read is in every form of the result."""
 
+import gzip
 import re
 import subprocess
 import sys
@@ -114,3 +115,10 @@ def test_a_sentence_that_the_model_cannot_take_is_listed():
     evidence = {"key": f"The ferry is red.\n\nIts key is {'x' * 500}."}
     (part,) = check("The ferry is red.", evidence, model=model).unread
     assert str(part) == "key: a sentence on line 3 holds a word that is too long for the model"
+
+
+def test_a_compressed_file_in_a_folder_is_read(check_command, sources, write):
+    (sources / "old.md.gz").write_bytes(gzip.compress(b"It is old. The harbour is green."))
+    outcome = check_command(write("The harbour is green."), "--evidence", sources)
+    assert "1 of 1 sentence" in outcome.stdout
+    assert " \n" not in outcome.stdout

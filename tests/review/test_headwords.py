@@ -36,6 +36,26 @@ def first(entry):
     return entry.candidates[0].target
 
 
+@pytest.mark.hunspell
+def test_a_possessive_form_is_no_headword_even_with_no_seeds(draft):
+    pairs = [
+        ("A madarak a vizet isszák.", "The birds drink the water."),
+        ("A madarak látják a lovat.", "The birds see the horse."),
+        ("A lovak a vizet isszák.", "The horses drink the water."),
+    ]
+    assert {"madár", "víz", "ló"} <= draft(("hu", "en"), pairs).keys()
+
+
+def test_a_folder_of_parallel_text_gives_its_files(tmp_path):
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "a.tsv").write_text("kutya\tdog\n")
+    (folder / "b.csv").write_text("macska,cat\n")
+    options = {"languages": ("hu", "en"), "encoder": "none", "parallel": [folder]}
+    crossgloss.draft_dictionary(tmp_path / "d", **options)
+    found = {entry.source: first(entry) for entry in Draft(tmp_path / "d").articles()}
+    assert found == {"kutya": "dog", "macska": "cat"}
+
+
 HUNGARIAN = [
     ("Az élet szép.", "Life is beautiful."),
     ("Az életem nehéz.", "My life is hard."),

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from crossgloss.core.errors import InputError
+from crossgloss.files.formats import inner_suffix
+from crossgloss.files.opening import visible_files
 from crossgloss.readers.documents import reading
 from crossgloss.readers.documents.cache import read_remembering
 from crossgloss.readers.documents.document import Document
@@ -85,7 +87,7 @@ def collect_documents(evidence: Evidence, *, encoding: str | None = None) -> lis
 
 def evidence_files(paths: Sequence[Path], output: Path) -> list[Path]:
     """List the evidence that `output` may not replace. An earlier result there is none."""
-    files = [*paths, *(file for path in paths for file in _readable(_visible_files(path)))]
+    files = [*paths, *(file for path in paths for file in _readable(visible_files(path)))]
     with suppress(InputError):
         if output.is_file() and is_own_result(reading.read_document(output).text):
             return [file for file in files if file.resolve() != output.resolve()]
@@ -105,19 +107,9 @@ def _exists(name: str) -> bool:
         return False
 
 
-def _visible_files(path: Path) -> list[Path]:
-    """List a folder's files at any depth, less hidden ones and the locks that Word leaves."""
-    return [
-        file
-        for file in sorted(path.rglob("*"))
-        if not file.is_dir()
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-    ]
-
-
 def _read_folder(folder: Path, seen: set[Path], encoding: str | None) -> list[Document]:
     """Read the files that are not yet `seen`. One that cannot be read is empty, and says why."""
-    files = _visible_files(folder)
+    files = visible_files(folder)
     readable = set(_readable(files))
     if not readable:
         problem = f"this folder has no {', '.join(reading.READERS)} files"
@@ -186,4 +178,4 @@ def _are_one_file(first: str, second: str) -> bool:
 
 def _readable(files: list[Path]) -> list[Path]:
     suffixes = set(reading.READERS.discover())
-    return [file for file in files if file.suffix.lower() in suffixes and file.is_file()]
+    return [file for file in files if inner_suffix(file) in suffixes and file.is_file()]

@@ -115,6 +115,7 @@ _LENGTH = r"(?:,? (?:in|within|of|under) (?:\w+ ){0,2}\d+ words(?: or (?:less|fe
 _INTRODUCTION = any_of(
     rf"(?:{_ASSENT}[,!] )?(?:here|below) (?:is|are) (?:a \d+-word )?{_NO_MORE}{_LENGTH}"
     rf"(?:,? based on {_SOURCES}{_NO_MORE})?:",
+    rf"here is what (?:{_SOURCES}|the \w+) {_SAYS}\.",
     rf"here is (?:what I found|(?:a|the) (?:\w+ )?summary(?: of the \w+)?{_LENGTH})\.",
     rf"{_LINK}(?:to {_NO_MORE}, )?(?:you can )?follow (?:these|the following) steps:",
     rf"{_LINK}(?:I conclude that )?the answer(?: to (?:the|your) question[^:]{{0,200}})? is:",

@@ -6,9 +6,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 
 from rich.console import Console, RenderableType
+from rich.segment import Segment, Segments
 
 from crossgloss.core.errors import respell
 from crossgloss.core.logs import collector
@@ -31,7 +33,17 @@ def show(*results: RenderableType) -> None:
     width = None if sys.stdout.isatty() else _PIPE_WIDTH
     stdout = Console(markup=False, emoji=False, highlight=False, width=width)
     for result in results:
-        stdout.print(literal(result) if isinstance(result, str) else result)
+        drawn = literal(result) if isinstance(result, str) else result
+        # Tables are padded to their width, which makes a log wrap and a narrowed window too.
+        lines = stdout.render_lines(drawn, pad=False)
+        stdout.print(Segments(chain.from_iterable(map(_unpadded, lines))), end="")
+
+
+def _unpadded(line: list[Segment]) -> list[Segment]:
+    while line and not line[-1].text.strip(" "):
+        line.pop()
+    last = [Segment(each.text.rstrip(" "), each.style) for each in line[-1:]]
+    return [*line[:-1], *last, Segment.line()]
 
 
 def show_json(result: Mapping[str, Any]) -> None:

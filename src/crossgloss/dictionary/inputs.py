@@ -27,8 +27,9 @@ from crossgloss.dictionary.texts import TextCollector, collect_parallel, paths_o
 from crossgloss.dictionary.token_file import Tier
 from crossgloss.dictionary.word_alignment import Links, align_words
 from crossgloss.dictionary.word_classes import WordClasses
-from crossgloss.files.opening import FilePath, require_file
+from crossgloss.files.opening import FilePath, source_name
 from crossgloss.models.encoder import Encoder
+from crossgloss.readers.corpora.corpus import corpus_files
 from crossgloss.readers.corpora.parallel import read_parallel
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import Vectors
@@ -83,10 +84,14 @@ class Bilingual:
     encoder: Encoder | None
 
 
+def parallel_files(given: FilePath | Sequence[FilePath]) -> list[FilePath]:
+    """List the files of parallel text, with those of any folder."""
+    return [source_name(file) for path in paths_of(given) for file in corpus_files(path)]
+
+
 def open_bilingual(options: EvidenceOptions, encoding: str | None) -> Bilingual:
     """Check every file and fetch the encoder, before any long work."""
-    for path in paths_of(options.parallel):
-        require_file(path)
+    paths = parallel_files(options.parallel)
     if any(isinstance(two, str | PathLike) or len(two) != 2 for two in options.pivots):
         raise InputError("each of `pivots` is two dictionaries: source-pivot, target-pivot.")
     languages = options.languages or (None, None)
@@ -94,7 +99,7 @@ def open_bilingual(options: EvidenceOptions, encoding: str | None) -> Bilingual:
         (as_pairs(a, (languages[0], None), encoding), as_pairs(b, (languages[1], None), encoding))
         for a, b in options.pivots
     ]
-    files = [_opened(path, options.languages, encoding) for path in paths_of(options.parallel)]
+    files = [_opened(path, options.languages, encoding) for path in paths]
     encoder = None
     if options.has_encoder:
         encoder = Encoder(options.encoder, options.device, options.cluster)

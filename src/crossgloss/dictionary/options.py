@@ -39,7 +39,7 @@ class EvidenceOptions(Options):
     ] = None
     parallel: Annotated[
         Any,
-        about("Sentences with their translations: a table, TMX, gettext or OPUS zip. Repeatable."),
+        about("Translated sentences: a table, TMX, gettext, OPUS zip or folder. Repeatable."),
         Flag(metavar="FILE", kind=list[Path], panel="Evidence"),
     ] = ()
     pivots: Annotated[

@@ -46,6 +46,17 @@ def require_file(path: FilePath) -> None:
         raise InputError("no such file; check the path.", path)
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """List a folder's files at any depth by name, less those that systems and Word hide there."""
+    hidden = ".", "~$", "__MACOSX"
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if not file.is_dir()
+        and not any(part.startswith(hidden) for part in file.relative_to(folder).parts)
+    ]
+
+
 def require_encoding(name: str | None) -> None:
     """Refuse the name of an encoding that Python does not know."""
     try:

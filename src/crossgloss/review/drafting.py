@@ -1,5 +1,6 @@
 """From texts to a stored draft of a dictionary."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from crossgloss.dictionary.cutoffs import expected_precision
 from crossgloss.dictionary.describing import EntryDescriber, numbered_homographs
 from crossgloss.dictionary.entry import Entry, Pair, by_source
 from crossgloss.dictionary.formats.pairs import Pairs, TaggedPairs, as_pairs, as_words
-from crossgloss.dictionary.inputs import Material, open_bilingual
+from crossgloss.dictionary.inputs import Material, open_bilingual, parallel_files
 from crossgloss.dictionary.kept_analysis import DraftSources, analyse
 from crossgloss.dictionary.lexicon import first_spellings
 from crossgloss.dictionary.mapping.options import MappingOptions
@@ -40,6 +41,8 @@ from crossgloss.review.store import read_review, require_draft_output, write_dra
 from crossgloss.text.language_id import STREAM_SAMPLE, Identification
 from crossgloss.text.words import fold
 from crossgloss.vectors.vectors import VectorSource, as_vectors
+
+logger = logging.getLogger(__name__)
 
 _CANDIDATES = 5
 _VECTORS_USED = 80_000
@@ -133,7 +136,7 @@ def draft_dictionary(
             require_file(path)
     require_draft_output(output, files, languages=(first, second))
     _require_evidence(options)
-    preferred = _preferred(paths_of(examples_from), [*corpora[0], *paths_of(parallel)])
+    preferred = _preferred(paths_of(examples_from), [*corpora[0], *parallel_files(parallel)])
     require_language(corpora[0], first, encoding)
     require_language(corpora[1], second, encoding)
     pairs, own_offensive = _read_seeds(given_seeds, options), as_words(offensive, encoding)
@@ -271,6 +274,8 @@ def _summary(
     if not entries:
         raise InputError("no word could be translated; give more `parallel` text or an `encoder`.")
     warn_if_poor(expected := expected_precision(entries), translator)
+    if not any(entry.pos and not entry.name for entry in entries):
+        logger.info("No input tells the parts of speech; `source_treebank` or tagged `seeds` do.")
     has_llm = asked is not None and asked["asked"] > asked["unanswered"]
     return DraftSummary(
         entries=len(entries),

@@ -59,6 +59,12 @@ class Simplemma:
         return Counter(lemma for form, lemma in self.listing.items() if form != lemma)
 
     @cached_property
+    def lost_lemmas(self) -> float:
+        """The share of its own lemmas that it also takes for forms, as Hungarian `élet`."""
+        lemmas, listing = list(filter(self.inflects, self.lemmas)), self.listing
+        return sum(listing.get(each, each) != each for each in lemmas) / max(len(lemmas), 1)
+
+    @cached_property
     def probes(self) -> list[str]:
         """An even sample of the inflected forms."""
         listing = self.listing
@@ -111,9 +117,18 @@ class Hunspell:
     @cached_property
     def listed_forms(self) -> float:
         """The share of inflected forms that it has as stems, which weakens its vote for those."""
-        inflected = self._simplemma.probes if self._simplemma else []
-        found = zip(inflected, self._stems(inflected, no_progress), strict=True)
-        is_stem = [fold(form) in map(fold, stems) for form, stems in found if stems]
+        return self._share_of_stems(self._simplemma.probes if self._simplemma else [])
+
+    @property
+    def lost_lemmas(self) -> float:
+        """The share of the lemmas with the most forms that it does not have as stems."""
+        counts = self._simplemma.lemmas if self._simplemma else Counter()
+        lemmas = [lemma for lemma, _ in counts.most_common(_PROBES // 2)]
+        return 1 - self._share_of_stems(lemmas)
+
+    def _share_of_stems(self, words: Sequence[str]) -> float:
+        found = zip(words, self._stems(words, no_progress), strict=True)
+        is_stem = [fold(word) in map(fold, stems) for word, stems in found if stems]
         return (sum(is_stem) + 1) / (len(is_stem) + 10)
 
     def _stems(self, forms: Sequence[str], progress: Progress) -> list[list[str]]:

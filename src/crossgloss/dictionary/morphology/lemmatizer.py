@@ -3,7 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 _PRIOR = {"treebank": 3.0, "simplemma": 1.5, "hunspell": 1.5, "rules": 1.0, "listed": 1.0}
 _LISTS = VOTERS.index("rules")
 _LEAST_OWN = 0.02
-_PROBES, _FORMS_A_LEMMA = 2000, 3
+# Forms outnumber lemmas, so to take one for a lemma counts for more.
+_FORMS_A_LEMMA = 3
 _MOST_SENTENCES_FITTED = 5000
 
 
@@ -90,7 +91,7 @@ class Lemmatizer:
             found = map(Analysis, learnt.lemmas, learnt.chances.tolist(), learnt.may_be.tolist())
             self._analyses = dict(zip(learnt.forms, found, strict=True))
         else:
-            leader = self._leader(chain(listed, commonest))
+            leader = self._leader()
             self._weights = np.tile([_PRIOR[name] * (1 + (name == leader)) for name in VOTERS], 2)
             self._fit(sentences)
         if sentences:
@@ -99,6 +100,9 @@ class Lemmatizer:
         if language and not (self or learnt):
             message = "No lemmas are known for %r, so forms stay; Hunspell or a treebank helps."
             logger.warning(message, language)
+        elif self.simplemma and not (self.speller or sentences or learnt):
+            message = "Lemmas in %r rest on simplemma alone. Hunspell or a treebank mends many."
+            logger.info(message, language)
 
     def __bool__(self) -> bool:
         return bool(self._analysers or self.annotations.table)
@@ -156,28 +160,13 @@ class Lemmatizer:
         for form, at, share, may_be in zip(forms, *map(np.ndarray.tolist, columns), strict=True):
             yield self.overruled(form) or Analysis(readings.spellings[at], share, may_be)
 
-    def _leader(self, words: Iterable[str]) -> str | None:
-        """Find the analyser that leaves the most of the user's lemmas alone."""
+    def _leader(self) -> str | None:
+        """Choose simplemma, unless it takes more lemmas for forms than Hunspell errs either way."""
         hunspell = self._analysers.get("hunspell")
         if not (self.simplemma and isinstance(hunspell, Hunspell)):
             return next(iter(self._analysers), None)
-        lemmas = list(islice(filter(self.simplemma.inflects, words), _PROBES))
-        votes = [analyser(lemmas, no_progress) for analyser in self._analysers.values()]
-        alone = [
-            [fold(max(each, key=each.__getitem__)) == fold(lemma) for each in both]
-            for lemma, *both in zip(lemmas, *votes, strict=True)
-            if all(both)
-        ]
-        simplemmas, hunspells = np.reshape(alone, (-1, 2)).T
-        if alone:
-            message = "Of %s %s lemmas, simplemma leaves %.0f%% alone, and Hunspell %.0f%%."
-            shares = 100 * simplemmas.mean(), 100 * hunspells.mean()
-            logger.info(message, f"{len(alone):,}", self.language, *shares)
-        # A dictionary that lists forms as stems leaves those alone too, and they outnumber lemmas.
-        lead = (
-            hunspells.sum() - simplemmas.sum() - _FORMS_A_LEMMA * hunspell.listed_forms * len(alone)
-        )
-        return "hunspell" if lead > 2 * np.sqrt((hunspells != simplemmas).sum()) else "simplemma"
+        lead = self.simplemma.lost_lemmas - _FORMS_A_LEMMA * hunspell.listed_forms
+        return "hunspell" if lead > 0 and lead > hunspell.lost_lemmas else "simplemma"
 
     def _fit(self, sentences: Sequence[Sequence[Word]]) -> None:
         """Fit the weights on each half of a treebank, with what the other half teaches."""

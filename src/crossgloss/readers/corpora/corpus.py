@@ -16,6 +16,7 @@ from crossgloss.files.opening import (
     require_file,
     source_name,
     split_lines,
+    visible_files,
 )
 from crossgloss.files.tables import read_table
 from crossgloss.files.text_file import TextFile, open_text
@@ -85,9 +86,7 @@ def corpus_files(source: CorpusSource) -> list[CorpusSource]:
         return [source]
     ours = {manifest.parent for manifest in folder.rglob(MANIFEST)}
     files: list[CorpusSource] = []
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-        if any(part.startswith((".", "__MACOSX", "~$")) for part in path.relative_to(folder).parts):
-            continue
+    for path in filter(Path.is_file, visible_files(folder)):
         if path.stem.lower() in _BESIDE_A_CORPUS or ours.intersection(path.parents):
             logger.info("%s: passed over, as no part of the corpus.", path)
         else:
