@@ -32,9 +32,10 @@ lint:
 types:
 	$(BIN)/mypy
 
-# Each worker starts on one stretch of the tests, so few fixtures are made twice.
+# Each worker starts on one stretch of the tests, so few fixtures are made twice. Many tests wait for
+# a browser or the disk, so three workers keep two cores busy.
 pytest:
-	$(PYTEST) --numprocesses=logical --maxprocesses=4 --dist=worksteal -m 'not lanes'
+	$(PYTEST) --numprocesses=3 --dist=worksteal -m 'not lanes'
 
 $(LANES): lanes-%:
 	CROSSGLOSS_LANES=$* $(PYTEST) -m lanes $$(grep -rl --include='*.py' mark.lanes tests)

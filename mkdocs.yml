@@ -9,36 +9,49 @@ watch: [src]
 
 nav:
   - Home: index.md
-  - Tutorials:
-      - Check a text: tutorials/checking.md
-      - Gate a RAG bot: tutorials/gate.md
-      - Draft a dictionary: tutorials/dictionary.md
-      - Compare explainers: tutorials/explainers.md
-      - Train word vectors: tutorials/vectors.md
-  - Guides:
-      - Checking a text: checking.md
-      - Gates and comparisons: gating.md
-      - Other checkers, and LLMs: judges.md
-      - Reading documents: documents.md
-      - Explaining verdicts: explaining.md
-      - NLI models: nli-models.md
-      - Word vectors: vectors.md
-      - Drafting a dictionary: drafting.md
-      - Mappings and evidence: dictionaries.md
-      - Exporting a dictionary: exporting.md
+  - When to use another tool: alternatives.md
+  - Checking a text:
+      - Tutorial: checking/tutorial.md
+      - Gate a RAG bot: checking/gate.md
+      - Check from pytest or Ragas: checking/frameworks.md
+      - Measure on your own texts: checking/your-labels.md
+      - Use another model or an LLM: checking/other-judges.md
+      - Reference: checking/reference.md
+      - Documents: checking/documents.md
+      - Method: checking/method.md
+      - Figures: checking/figures.md
+  - Making a dictionary:
+      - Tutorial: dictionary/tutorial.md
+      - Draft from your texts: dictionary/drafting.md
+      - Review a draft: dictionary/reviewing.md
+      - Export it: dictionary/exporting.md
+      - Translate with your vectors: dictionary/from-vectors.md
+      - Reference: dictionary/reference.md
+      - Method: dictionary/method.md
+      - Figures: dictionary/figures.md
+  - Explaining verdicts:
+      - Tutorial: explaining/tutorial.md
+      - Explain your model: explaining/your-model.md
+      - Train and score a model: explaining/training.md
+      - Explain in another language: explaining/across-languages.md
+      - Reference: explaining/reference.md
+      - Method: explaining/method.md
+      - Figures: explaining/figures.md
+  - Word vectors:
+      - Tutorial: vectors/tutorial.md
+      - Query, score and retrain: vectors/using.md
+      - Reference: vectors/reference.md
+      - Method: vectors/method.md
+      - Figures: vectors/figures.md
+  - For every job:
       - The workbench and the API: serving.md
-      - Across languages: across-languages.md
       - Studies and clusters: studies.md
-      - From gensim, MUSE or lime: migrating.md
-  - Reference:
+      - Coming from other tools: migrating.md
       - Commands: reference/commands.md
       - Python API: reference/api.md
       - Files and limits: formats.md
+      - Data and measuring: data.md
       - Glossary: glossary.md
-  - Measurements:
-      - Results: results.md
-      - Performance: performance.md
-      - Public data: data.md
   - Development:
       - Architecture: architecture.md
       - Adding a method or a format: extending.md
@@ -54,7 +67,7 @@ theme:
   font: false
   icon:
     logo: material/translate
-  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight, toc.follow]
+  features: [content.code.copy, navigation.footer, search.highlight, toc.follow]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default

@@ -1,4 +1,4 @@
-"""Score dictionaries on the public test pairs, and print the rows of docs/results.md.
+"""Score dictionaries on the public test pairs, with each mapping.
 
 Usage: python benchmarks/dictionaries.py DATA --hu V --en V [--sl V --lt V] [--only NAME...]
 """

@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md, under the name of this CPU.
+"""Print the manual's figures of speed and memory, under the name of this CPU.
 
 Usage: performance.py DATA --english VECTORS [--release SRC] [SECTION...]
 

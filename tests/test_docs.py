@@ -22,7 +22,7 @@ PAGES = {"README": ROOT / "README.md"} | {
 }
 BLOCK = re.compile(r'^```(\w*)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 # These have tests of their own, which also check the verdicts, and `.ci/check-recipes`.
-TESTED_ELSEWHERE = {"across-languages", "tutorials/gate", "gating"}
+TESTED_ELSEWHERE = {"README", "explaining/across-languages", "checking/gate", "checking/frameworks"}
 
 
 def blocks(name):
@@ -86,9 +86,24 @@ def test_examples_run(name, common_files, tmp_path, monkeypatch, cli):
 
 
 @pytest.mark.defaults
+@pytest.mark.hunspell
+def test_the_readme_shows_what_its_commands_give(tmp_path, monkeypatch, cli):
+    def words(text):
+        """The support may differ by a point on another CPU."""
+        return " ".join(re.sub(r"\d+%|<.*?>|[*>]", "", text).split())
+
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    checked, *_ = run_page("README", tmp_path, cli, monkeypatch)
+    (shown,) = (code for language, _, code in blocks("README") if language == "text")
+    assert words(shown) in words(checked)
+    (entry,) = re.findall("(?m)^> .*", PAGES["README"].read_text("utf-8"))
+    assert words(entry) in words(Path("hu-en.html").read_text("utf-8"))
+
+
+@pytest.mark.defaults
 def test_the_gate_of_the_tutorial_fails_on_just_what_version_two_broke(tmp_path, monkeypatch, cli):
-    _, gated, compared = run_page("tutorials/gate", tmp_path, cli, monkeypatch)
-    shown = [code for language, _, code in blocks("tutorials/gate") if language == "text"]
+    _, gated, compared = run_page("checking/gate", tmp_path, cli, monkeypatch)
+    shown = [code for language, _, code in blocks("checking/gate") if language == "text"]
     assert gated.split() == shown[0].split()
     assert compared.split()[-len(shown[1].split()) :] == shown[1].split()
     worse = crossgloss.compare_claims("baseline.jsonl", "checked.jsonl").worse
@@ -100,7 +115,9 @@ def test_the_gate_of_the_tutorial_fails_on_just_what_version_two_broke(tmp_path,
 
 @pytest.mark.defaults
 def test_the_assertion_fails_as_the_manual_shows():
-    (_, _, code), (_, _, shown) = [b for b in blocks("gating") if b[0] in ("python", "text")][:2]
+    (_, _, code), (_, _, shown) = [
+        b for b in blocks("checking/frameworks") if b[0] in ("python", "text")
+    ][:2]
     exec(code, variables := {})
     with pytest.raises(AssertionError) as failure:
         variables["test_the_answer_keeps_to_its_sources"]()

@@ -11,7 +11,7 @@ import pytest
 from crossgloss import InputError, Vectors, explain, load_classifier
 from crossgloss.nli.word_models.lexicon import UNKNOWN_WORD, Lexicon, require_same_space
 
-GUIDE = Path(__file__).parents[2] / "docs" / "across-languages.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "explaining" / "across-languages.md"
 HUNGARIAN = {
     "dog": "kutya",
     "cat": "macska",

@@ -1,7 +1,7 @@
 """Identify the language of texts or of a list of words, with py3langid.
 
 The likeliest language is often wrong for a few words or for close relatives, so a refusal rests on
-how far the expected one falls behind it. docs/results.md has the error rates.
+how far the expected one falls behind it. The manual has the error rates.
 """
 
 import logging

@@ -41,6 +41,12 @@ def past_limit(found: str, advice: str = "split it") -> InputError:
     return InputError(f"this file is past a limit: {found}; {advice}.")
 
 
+def whole_number(text: str | None, default: int) -> int:
+    """Read a count from markup, which may hold anything. Digits past the ninth are dropped."""
+    digits = (text or "").strip()[:9]
+    return int(digits) if digits.isdecimal() else default
+
+
 def read_bytes(path: Path) -> bytes:
     """Read a whole file, which may be compressed."""
     with open_bytes(path) as stream:

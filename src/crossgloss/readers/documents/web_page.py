@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crossgloss.files.opening import open_bytes, read_text
 from crossgloss.readers.documents.builder import CAPTION_LEVEL, ContentBuilder
 from crossgloss.readers.documents.equations import equation_text
-from crossgloss.readers.documents.opener import MAX_CELLS, MAX_OPEN_TAGS, past_limit
+from crossgloss.readers.documents.opener import MAX_CELLS, MAX_OPEN_TAGS, past_limit, whole_number
 from crossgloss.readers.documents.structure import Content
 from crossgloss.readers.documents.style_sheets import Styles
 from crossgloss.readers.documents.tables import Cell, filled, place_cells
@@ -258,8 +258,7 @@ def _entered(control: LexborNode) -> str:
 
 
 def _integer(node: LexborNode, name: str, default: int) -> int:
-    value = (node.attributes.get(name) or "").strip()[:9]
-    return int(value) if value.isdecimal() else default
+    return whole_number(node.attributes.get(name), default)
 
 
 def _with_lines(markup: str) -> str:

@@ -12,7 +12,7 @@ from crossgloss.files.xml import local_name
 from crossgloss.readers.documents.builder import ContentBuilder
 from crossgloss.readers.documents.equations import equation_text
 from crossgloss.readers.documents.office.converting import TITLE_MARK, convert, slide_mark
-from crossgloss.readers.documents.opener import Package, resolved
+from crossgloss.readers.documents.opener import Package, resolved, whole_number
 from crossgloss.readers.documents.structure import Content
 from crossgloss.readers.documents.typography import in_font, lowered, raised
 
@@ -147,9 +147,7 @@ def _spans(elements: Any) -> list[tuple[Any, range]]:
     spans, start = [], 0
     for element in elements:
         times = element.get(f"{_TABLE}number-columns-repeated", "1")[:9]
-        spans.append(
-            (element, range(start, start := start + (int(times) if times.isdecimal() else 1)))
-        )
+        spans.append((element, range(start, start := start + whole_number(times, 1))))
     return spans
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from crossgloss.readers.documents.office.word_markup import W, is_on, value
+from crossgloss.readers.documents.opener import whole_number
 from crossgloss.readers.documents.typography import numeral
 
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
@@ -29,7 +30,9 @@ class Numbering:
         listed = self._lists.get(value(lineage, "pPr/numPr/numId") or "")
         if listed is None or (kind := self._kind_of(listed)) is None:
             return None
-        depth = _integer(value(lineage, "pPr/numPr/ilvl"), _linked_level(kind, lineage)) % _LEVELS
+        depth = (
+            whole_number(value(lineage, "pPr/numPr/ilvl"), _linked_level(kind, lineage)) % _LEVELS
+        )
         if listed not in self._levels:
             self._levels[listed] = [_level(listed, kind, at) for at in range(_LEVELS)]
         levels = self._levels[listed]
@@ -39,12 +42,12 @@ class Numbering:
         for at, level in enumerate(levels[: depth + 1]):
             restart = None if (listed, at) in self._begun else value(level, "startOverride")
             if restart or at not in counts:
-                counts[at] = _integer(value(level, "startOverride") or value(level, "start"), 0)
+                counts[at] = whole_number(value(level, "startOverride") or value(level, "start"), 0)
             elif at == depth:
                 counts[at] += 1
             self._begun.add((listed, at))
         for at in range(depth + 1, _LEVELS):
-            if depth < _integer(value(levels[at], "lvlRestart"), _LEVELS):
+            if depth < whole_number(value(levels[at], "lvlRestart"), _LEVELS):
                 counts.pop(at, None)
         is_legal = is_on(levels[depth], "isLgl")
 
@@ -75,8 +78,4 @@ def _level(listed: Any, kind: Any, depth: int) -> list[Any]:
 def _linked_level(kind: Any, lineage: list[Any]) -> int:
     names = {style.get(f"{W}styleId") for style in lineage[1:]}
     linked = (level for level in kind.iter(f"{W}lvl") if value([level], "pStyle") in names)
-    return next((_integer(level.get(f"{W}ilvl"), 0) for level in linked), 0)
-
-
-def _integer(text: str | None, default: int) -> int:
-    return int(text[:9]) if text and text.isdecimal() else default
+    return next((whole_number(level.get(f"{W}ilvl"), 0) for level in linked), 0)
