@@ -1,5 +1,6 @@
 """Kill each command that writes, and fill its disk. Each run is a fork of one loaded process."""
 
+import errno
 import json
 import multiprocessing
 import shutil
@@ -18,6 +19,7 @@ import pytest
 from crossgloss import Draft, Vectors
 from crossgloss.dictionary.entry import Candidate, Entry
 from crossgloss.review.store import write_draft
+from crossgloss.text import language_id
 
 MODEL = Path(__file__).parent / "released" / "model-aligned-1"
 DRAFT = next((Path(__file__).parent / "released" / "draft-1").glob("*.draft"))
@@ -58,6 +60,8 @@ os.chdir(folder)
 sys.stdout = sys.stderr = io.TextIOWrapper(io.BytesIO())
 # What a destructor raises would be printed as a traceback.
 sys.unraisablehook = lambda _: os._exit(3)
+# Python would leave bytecode that the limit cuts short.
+sys.dont_write_bytecode = True
 resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 sys.addaudithook(count)
 try:
@@ -156,6 +160,15 @@ def test_no_export_is_harmed_by_a_full_disk(run, tmp_path, suffix, room):
     before = content(tmp_path)
     assert run(command, tmp_path, room=room) == 2
     assert content(tmp_path) == before
+
+
+def test_a_full_temporary_folder_is_named(monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", full)
+    with pytest.raises(OSError, match="set TMPDIR"):
+        language_id._identifier.__wrapped__()
 
 
 def test_stardicts_files_are_never_a_mixture(run, tmp_path):

@@ -160,7 +160,8 @@ def _real_words(
     if lemmatize.speller:
         real = set(lemmatize.speller.accepted(sorted(parts), progress))
     else:
-        logger.info("No Hunspell dictionary for %s is installed to filter by.", lemmatize.language)
+        message = "No Hunspell dictionary for %s is installed; with one, headwords are sounder."
+        logger.info(message, lemmatize.language)
         real = set(filter(lemmatize.knows, parts))
         if 2 * len(real) <= len(parts) or len(text.tokens) <= _SMALL_TEXT:
             real = parts

@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from os import PathLike
+from tempfile import gettempdir
 from typing import Any
 
 from langcodes import Language
@@ -110,4 +111,8 @@ def _is_word(piece: str) -> bool:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    try:
+        return LanguageIdentifier.from_model_file(MODEL_FILE)
+    except OSError as error:  # It unpacks its model into a temporary file, which has no name.
+        advice = f"{error.strerror}; make room, or set TMPDIR to a folder that has some."
+        raise OSError(error.errno, advice, error.filename or gettempdir()) from error

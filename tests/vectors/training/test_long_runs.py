@@ -141,6 +141,7 @@ def test_a_full_disk_leaves_the_earlier_result_whole(write, tmp_path, name, epoc
     run = subprocess.run(
         [*COMMAND, corpus, "-o", tmp_path / name, "--dim", "4000", "--epochs", epochs],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # The limit would cut bytecode short.
         capture_output=True,
         text=True,
     )

@@ -100,9 +100,6 @@ class Lemmatizer:
         if language and not (self or learnt):
             message = "No lemmas are known for %r, so forms stay; Hunspell or a treebank helps."
             logger.warning(message, language)
-        elif self.simplemma and not (self.speller or sentences or learnt):
-            message = "Lemmas in %r rest on simplemma alone. Hunspell or a treebank mends many."
-            logger.info(message, language)
 
     def __bool__(self) -> bool:
         return bool(self._analysers or self.annotations.table)
