@@ -32,10 +32,9 @@ lint:
 types:
 	$(BIN)/mypy
 
-# Each worker starts on one stretch of the tests, so few fixtures are made twice. Many tests wait for
-# a browser or the disk, so three workers keep two cores busy.
+# Each worker starts on one stretch of the tests, so few fixtures are made twice.
 pytest:
-	$(PYTEST) --numprocesses=3 --dist=worksteal -m 'not lanes'
+	$(PYTEST) --numprocesses=logical --maxprocesses=4 --dist=worksteal -m 'not lanes'
 
 $(LANES): lanes-%:
 	CROSSGLOSS_LANES=$* $(PYTEST) -m lanes $$(grep -rl --include='*.py' mark.lanes tests)

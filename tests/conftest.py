@@ -20,6 +20,8 @@ from crossgloss.cli.app import main
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 HUB_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 
+# Importing the libraries makes millions of objects, which would be searched for cycles often.
+gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -76,7 +76,14 @@ sys.exit(status)
 @pytest.fixture(scope="module")
 def run():
     context = multiprocessing.get_context("forkserver")
-    modules = ["torch._dynamo", "lightgbm", *(f"crossgloss.{name}" for name in PRELOADED)]
+    modules = [
+        "torch._dynamo",
+        "lightgbm",
+        "icu",
+        "matplotlib.figure",
+        "lxml.etree",
+        *(f"crossgloss.{name}" for name in PRELOADED),
+    ]
     # The server passes over a module that has moved, and every run then imports it for itself.
     assert all(map(find_spec, modules))
     context.set_forkserver_preload(modules)
