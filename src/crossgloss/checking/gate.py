@@ -55,19 +55,17 @@ class Gate:
         claims = supported + sum(
             len(new_findings(*pair, _UNSUPPORTED)) for pair in zip(earlier, texts, strict=True)
         )
-        bare = tuple(GatedText(text.id, text.question, (), (), text) for text in texts)
-        share = supported / claims if claims else None
-        outcome = GateOutcome(True, (), 0, share, self._least, bare)
+        outcome = GateOutcome(True, (), 0, supported / claims if claims else None, self._least, ())
         counted = self._kinds | {*_UNSUPPORTED} if self._least is not None else self._kinds
         failing = counted if outcome.shortfall else self._kinds
         gated = [_gated(*pair, failing, counted) for pair in zip(earlier, texts, strict=True)]
-        return replace(
+        outcome = replace(
             outcome,
-            passed=not (outcome.shortfall or any(each.failures for each in gated)),
             failing=tuple(each for each in gated if each.failures),
             known=sum(len(each.known) for each in gated),
             texts=tuple(gated),
         )
+        return replace(outcome, passed=not (outcome.shortfall or outcome.failing))
 
     def _earlier(self, texts: Sequence[TextFindings]) -> list[TextFindings | None]:
         pairs, path = pair_texts(self._baseline, texts), self._options.baseline

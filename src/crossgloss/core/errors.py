@@ -55,6 +55,14 @@ def loading_on_demand() -> Iterator[None]:
         raise ModelUnavailableError(error.problem, error.path) from error
 
 
+def full_temporary_folder(error: OSError) -> OSError:
+    """Name the folder in the failure to write a temporary file, which has no name of its own."""
+    from tempfile import gettempdir  # `--help` imports this module.
+
+    advice = f"{error.strerror}; make room, or set TMPDIR to a folder that has some."
+    return OSError(error.errno, advice, error.filename or gettempdir())
+
+
 def flag(option: str) -> str:
     """Spell an option as the command line does."""
     return "--" + option.replace("_", "-")

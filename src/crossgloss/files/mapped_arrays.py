@@ -4,11 +4,13 @@ import json
 import mmap
 import weakref
 from pathlib import Path
-from tempfile import TemporaryFile, gettempdir
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from crossgloss.core.errors import full_temporary_folder
 
 _TREE = "tree.json"
 
@@ -29,8 +31,7 @@ class ArrayWriter:
             self._file.write(np.ascontiguousarray(items, self._dtype).data)
             self._file.flush()
         except OSError as error:
-            advice = f"{error.strerror}; make room, or set TMPDIR to a folder that has some."
-            raise OSError(error.errno, advice, gettempdir()) from error
+            raise full_temporary_folder(error) from error
         self._length += len(items)
 
     def finish(self) -> NDArray[Any]:

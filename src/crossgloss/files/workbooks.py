@@ -14,7 +14,7 @@ from crossgloss.files.opening import BLOCK_BYTES, MAX_CHARACTERS, FilePath, requ
 
 logger = logging.getLogger(__name__)
 
-_MOST_ROWS = 1 << 20
+SHEET_ROWS = 1 << 20
 _MOST_SHARED_BYTES = 1 << 28
 _END_OF_ROW_OR_STRING = re.compile(rb"</(?:\w+:)?(?:row|si)>")
 
@@ -36,7 +36,7 @@ def workbook_cells(path: FilePath) -> Iterator[tuple[str, ...]]:
         # The size that a sheet states may be too small, or vast.
         sheet.reset_dimensions()
         for number, values in enumerate(sheet.iter_rows(values_only=True)):
-            if number == _MOST_ROWS:
+            if number == SHEET_ROWS:
                 raise ValueError("it numbers a row past the last of a sheet")
             yield tuple("" if value is None else str(value) for value in values)
 

@@ -39,7 +39,9 @@ def parse_in_steps(file: TextFile, finished: Callable[[], int], **options: Any) 
         held = count = 0
         for block in blocks:
             yield parser
-            held, count = len(block) + held * (count == finished()), finished()
+            if finished() != count:
+                held, count = 0, finished()
+            held += len(block)
             require_within_limit(held, "an element", file.path)
             parser.feed(block)
         yield parser

@@ -73,6 +73,7 @@ class Models:
         return self._vectors if method and METHODS[method].substitutes else None
 
     def _explainer(self, settings: Settings) -> Explainer:
+        # Loaded here in any case, so that a failure is blamed on the model and not on a request.
         classifier = self._classifier(self._options.model or DEFAULT_MODEL)
         given = {"vectors": self._substitutes(settings), **dict(settings)}
         if self._options.model is None:  # The explainer then chooses by each pair's language.

@@ -9,12 +9,11 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from os import PathLike
-from tempfile import gettempdir
 from typing import Any
 
 from langcodes import Language
 
-from crossgloss.core.errors import InputError
+from crossgloss.core.errors import InputError, full_temporary_folder
 from crossgloss.text.languages import language_tag, primary_language, supported_language
 from crossgloss.text.words import split_words
 
@@ -113,6 +112,5 @@ def _identifier() -> Any:
 
     try:
         return LanguageIdentifier.from_model_file(MODEL_FILE)
-    except OSError as error:  # It unpacks its model into a temporary file, which has no name.
-        advice = f"{error.strerror}; make room, or set TMPDIR to a folder that has some."
-        raise OSError(error.errno, advice, error.filename or gettempdir()) from error
+    except OSError as error:  # It unpacks its model into a temporary file.
+        raise full_temporary_folder(error) from error

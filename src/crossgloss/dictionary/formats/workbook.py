@@ -20,8 +20,9 @@ from crossgloss.dictionary.entry import fold_pair
 from crossgloss.dictionary.formats.base import Edition, ExportFormat
 from crossgloss.dictionary.formats.decisions import as_decisions, remarks_of
 from crossgloss.dictionary.formats.sheets import as_table
+from crossgloss.files.workbooks import SHEET_ROWS
 
-_MAX_ROWS = 1_048_575
+_MAX_ROWS = SHEET_ROWS - 1
 _TEXT_FORMAT = "@"
 # What XML cannot hold is spelt _xHHHH_, and so is the underscore of text that looks like that.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")

@@ -146,8 +146,8 @@ def _spans(elements: Any) -> list[tuple[Any, range]]:
     """Pair each column or cell with the places that it fills, since it may be repeated."""
     spans, start = [], 0
     for element in elements:
-        times = element.get(f"{_TABLE}number-columns-repeated", "1")[:9]
-        spans.append((element, range(start, start := start + whole_number(times, 1))))
+        times = whole_number(element.get(f"{_TABLE}number-columns-repeated"), 1)
+        spans.append((element, range(start, start := start + times)))
     return spans
 
 
